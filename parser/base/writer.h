@@ -1,0 +1,83 @@
+// Buffered output to a descriptor or to memory, plain or gzipped.
+//
+// A failure sticks: later writes do nothing, and writer_finish() reports it. So code that writes
+// checks once at the end, and looks at writer_failed() only to leave a long loop early.
+#pragma once
+#include "parser/base/memory.h"
+
+#include <stdint.h>
+#include <string.h>
+
+enum { WRITER_BUFFER_BYTES = 64 << 10 };
+
+struct writer_options {
+    int fd; // Borrowed. With -1, the output collects in `memory`.
+    bool gzip;
+    uint64_t max_bytes; // Of the output before compression; 0 for no limit.
+};
+
+struct writer {
+    char *at;  // The next free byte of `buffer`.
+    char *end; // The end of `buffer`.
+    char *buffer;
+    uint64_t flushed_bytes;
+    struct writer_options options;
+    struct z_stream_s *deflater;
+    ARRAY(char) memory; // Complete after writer_finish(). To keep it, take `items` and NULL it.
+    struct error error;
+};
+
+// A zeroed writer may be passed to writer_deinit() too.
+MUST_CHECK bool writer_init(struct writer *out, struct writer_options options, struct error *err);
+void writer_deinit(struct writer *out);
+
+// Writes out what is buffered and ends the gzip stream. False if any write failed.
+MUST_CHECK bool writer_finish(struct writer *out, struct error *err);
+
+// Empties the buffer.
+void writer_flush(struct writer *out);
+
+static inline bool writer_failed(const struct writer *out)
+{
+    return out->error.kind != ERROR_NONE;
+}
+
+// The number of bytes written so far, before compression.
+static inline uint64_t writer_offset(const struct writer *out)
+{
+    return out->flushed_bytes + (uint64_t)(out->at - out->buffer);
+}
+
+// Lends room for `bytes`, at most WRITER_BUFFER_BYTES. Set `out->at` to the end of what you used.
+static inline char *writer_room(struct writer *out, size_t bytes)
+{
+    if ((size_t)(out->end - out->at) < bytes)
+        writer_flush(out);
+    return out->at;
+}
+
+static inline void write_char(struct writer *out, char character)
+{
+    *writer_room(out, 1) = character;
+    out->at++;
+}
+
+void write_bytes(struct writer *out, const void *bytes, size_t count);
+
+// Writes `text` unescaped. Text from a trace or a user goes through escape.h instead.
+static inline void write_unescaped(struct writer *out, const char *text)
+{
+    write_bytes(out, text, strlen(text));
+}
+
+void write_u64(struct writer *out, uint64_t value);
+
+// Writes value / 10^decimals exactly, without trailing zeros.
+void write_decimal(struct writer *out, uint64_t value, unsigned decimals);
+
+// For short, unescaped pieces: the result must be under 4096 bytes.
+void write_format(struct writer *out, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+// Writes all of `bytes` to `fd`, through short writes and signals. Sets errno on failure.
+MUST_CHECK bool write_fully(int fd, const void *bytes, size_t count);
