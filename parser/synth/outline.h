@@ -1,0 +1,21 @@
+// Turns an indented outline of calls into a recording.
+//
+//     # A comment.
+//     define binder                      A piece to use many times. In it, % stands for the word
+//       android.os.%$Stub$Proxy.call     after its name, and a line of ... for the lines below
+//         ...                            its use.
+//     thread 4242 main
+//       wait 2ms                         Time off the CPU, between calls.
+//       com.example.Main.run 1ms         A call with 1 ms of its own on the CPU.
+//       > com.example.Main.start(I)V     Called by the line above; saves indenting a long chain.
+//         com.example.Db.read wait 3ms x5    Five calls, each 3 ms off the CPU.
+//         use binder IPowerManager
+//           com.example.Reply.parse
+//
+// Every duration varies around what is written, in the same way on each run. A call without one
+// takes a few microseconds.
+#pragma once
+#include "parser/synth/recording.h"
+
+// `outline` must be the program's own text: a piece that uses itself never ends.
+MUST_CHECK bool record_outline(const char *outline, struct recording *recording, struct error *err);
