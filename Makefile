@@ -1,4 +1,4 @@
-# `make` builds build/artflame. `make run` and `make test` first install the packages they lack.
+# `make` builds build/artflame and installs nothing. `make help` lists the other targets.
 
 VERSION := 0.1.0
 BUILD ?= build
@@ -12,14 +12,33 @@ PROJECT_LIBS = -pthread -lm $(shell pkg-config --libs $(LIBRARIES))
 
 PARSER_SOURCES := $(sort $(wildcard parser/*/*.c))
 SERVER_SOURCES := $(sort $(wildcard server/*.c server/*/*.c))
-ASSETS := $(sort $(shell find static templates -type f))
+ASSETS := $(sort $(shell find static templates -type f ! -name package.json))
 PARSER_OBJECTS := $(PARSER_SOURCES:%.c=$(BUILD)/%.o)
 SERVER_OBJECTS := $(SERVER_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/assets.o
 
-.PHONY: all clean
+# For a second run of make, once packages are installed or with other flags: on every core,
+# unless the caller chose a number.
+MAKEFLAGS += --no-print-directory
+PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+
+.PHONY: all run example help clean
 .DELETE_ON_ERROR:
 
-all: $(BUILD)/artflame
+all: $(BUILD)/artflame ## Build the program
+
+run: ## Install what the build lacks, build, and serve; ARGS go to `artflame serve`
+	@.ci/install-packages build
+	@$(MAKE) $(PARALLEL) all
+	$(BUILD)/artflame serve $(ARGS)
+
+example: $(BUILD)/artflame ## Write a synthetic trace to build/example.trace
+	$(BUILD)/artflame example -o $(BUILD)/example.trace
+
+help: ## Show this list
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+clean: ## Remove all that was built
+	rm -rf $(BUILD)
 
 $(BUILD)/artflame: $(SERVER_OBJECTS) $(PARSER_OBJECTS)
 	@echo "  link    $@"
@@ -37,7 +56,9 @@ $(BUILD)/assets.o: server/http/embed-assets server/http/assets.h $(ASSETS) $(sor
 	@sh server/http/embed-assets $(ASSETS) > $(BUILD)/assets.c
 	@$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -c -o $@ $(BUILD)/assets.c
 
-clean:
-	rm -rf $(BUILD)
+$(BUILD)/parser/synth/example.o: $(wildcard parser/synth/*.outline)
 
 -include $(PARSER_OBJECTS:.o=.d) $(SERVER_OBJECTS:.o=.d)
+
+# The container image is built without the tests.
+-include tests/tests.mk tests/lint.mk

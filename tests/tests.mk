@@ -1,0 +1,56 @@
+# The tests. docs/development.md says what each suite covers.
+
+ASAN_CFLAGS := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+ASAN_BUILD := BUILD=$(BUILD)/asan CFLAGS='$(ASAN_CFLAGS)'
+TSAN_BUILD := BUILD=$(BUILD)/tsan CFLAGS='-O1 -g -fsanitize=thread'
+
+# A report must not pass for the status 1 of a refused file. Debian 12's sanitizers fail at random
+# under the wider address randomisation of newer kernels, so it is turned off where that is allowed.
+SANITIZED = ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
+	TSAN_OPTIONS=halt_on_error=1 $(shell setarch -R true 2>/dev/null && echo setarch -R)
+
+NODE_MODULES := tests/node_modules/.package-lock.json
+NODE_TEST := node --test --test-reporter=spec
+suites = $(sort $(wildcard $(1:%=tests/%/*.test.js)))
+
+UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(sort $(wildcard tests/unit/*.c tests/unit/*/*.c)))
+
+.PHONY: test test-unit test-cli test-http test-browser test-install test-threads asan-program
+
+test: ## Install what the tests lack, build, and run them
+	@.ci/install-packages build node test
+	@$(MAKE) $(PARALLEL) all
+	@for suite in unit cli http browser install; do $(MAKE) test-$$suite || exit; done
+
+test-unit: ## The library's tests, under ASan and UBSan; CK_RUN_SUITE=NAME picks one file
+	@$(MAKE) $(PARALLEL) $(ASAN_BUILD) $(BUILD)/asan/unit-tests
+	@$(SANITIZED) $(BUILD)/asan/unit-tests
+
+test-cli: asan-program $(NODE_MODULES) ## The commands, under ASan and UBSan
+	@ARTFLAME=$(BUILD)/asan/artflame $(SANITIZED) $(NODE_TEST) $(call suites,cli)
+
+test-http: asan-program $(NODE_MODULES) ## The server, under ASan and UBSan
+	@ARTFLAME=$(BUILD)/asan/artflame $(SANITIZED) $(NODE_TEST) $(call suites,http)
+
+test-browser: all $(NODE_MODULES) ## The viewer's logic, and the pages in Chromium
+	@ARTFLAME=$(BUILD)/artflame $(NODE_TEST) $(call suites,viewer browser)
+
+test-install: all ## The installed program and the packages
+	@ARTFLAME=$(BUILD)/artflame $(NODE_TEST) $(call suites,install)
+
+test-threads: $(NODE_MODULES) ## The server, under ThreadSanitizer
+	@$(MAKE) $(PARALLEL) $(TSAN_BUILD) all
+	@ARTFLAME=$(BUILD)/tsan/artflame $(SANITIZED) $(NODE_TEST) $(call suites,http)
+
+asan-program:
+	@$(MAKE) $(PARALLEL) $(ASAN_BUILD) all
+
+$(BUILD)/unit-tests: $(UNIT_OBJECTS) $(PARSER_OBJECTS)
+	@echo "  link    $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(PROJECT_LIBS) $(shell pkg-config --libs check)
+
+$(NODE_MODULES): tests/package.json tests/package-lock.json
+	@echo "Installing the npm packages of tests/package.json into tests/node_modules"
+	@cd tests && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+
+-include $(UNIT_OBJECTS:.o=.d)
