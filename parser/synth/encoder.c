@@ -63,7 +63,7 @@ static void format_summary(const struct encoder *encoder, const char *ending,
                            char text_out[SUMMARY_MAX_BYTES])
 {
     const struct synth_format *format = encoder->format;
-    const struct recording *tables = encoder->tables;
+    const struct synth_trace *tables = encoder->tables;
     const char *clocks[] = {"dual", format->version == 1 ? "global" : "wall", "thread-cpu"};
     bool in_ns = format->layout == LAYOUT_PACKETS;
     (void)snprintf(text_out, SUMMARY_MAX_BYTES,
@@ -139,7 +139,7 @@ static void write_method(enum layout layout, const struct synth_name *method, st
 
 static void write_tables(const struct encoder *encoder)
 {
-    const struct recording *tables = encoder->tables;
+    const struct synth_trace *tables = encoder->tables;
     enum layout layout = encoder->format->layout;
     for (size_t i = 0; i < tables->threads.count; i++)
         write_thread(layout, &tables->threads.items[i], encoder->out);
@@ -155,7 +155,7 @@ static bool tables_come_last(const struct synth_format *format)
     return format->layout == LAYOUT_PACKETS && !format->streamed;
 }
 
-bool encoder_init(struct encoder *encoder, const struct recording *tables, uint64_t record_count,
+bool encoder_init(struct encoder *encoder, const struct synth_trace *tables, uint64_t record_count,
                   const struct synth_format *format, struct writer *out, struct error *err)
 {
     *encoder = (struct encoder){tables, format, out, .record_count = record_count};
@@ -293,14 +293,14 @@ void encoder_finish(struct encoder *encoder)
     }
 }
 
-bool write_recording(const struct recording *recording, const struct synth_format *format,
-                     struct writer *out, struct error *err)
+bool write_synth_trace(const struct synth_trace *trace, const struct synth_format *format,
+                       struct writer *out, struct error *err)
 {
     struct encoder encoder;
-    if (!encoder_init(&encoder, recording, recording->records.count, format, out, err))
+    if (!encoder_init(&encoder, trace, trace->records.count, format, out, err))
         return false;
-    for (size_t i = 0; i < recording->records.count; i++)
-        encoder_add(&encoder, &recording->records.items[i]);
+    for (size_t i = 0; i < trace->records.count; i++)
+        encoder_add(&encoder, &trace->records.items[i]);
     encoder_finish(&encoder);
     encoder_deinit(&encoder);
     return true;

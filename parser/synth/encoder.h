@@ -2,7 +2,7 @@
 #pragma once
 #include "parser/base/writer.h"
 #include "parser/model/kinds.h"
-#include "parser/synth/recording.h"
+#include "parser/synth/trace.h"
 
 enum synth_clocks { SYNTH_BOTH_CLOCKS, SYNTH_WALL_ONLY, SYNTH_CPU_ONLY };
 
@@ -24,14 +24,14 @@ extern const struct synth_format synth_formats[SYNTH_FORMAT_COUNT];
 // NULL if there is none of that name.
 const struct synth_format *synth_format_named(const char *name);
 
-// Writes the whole recording. The caller finishes `out`.
-MUST_CHECK bool write_recording(const struct recording *recording,
-                                const struct synth_format *format, struct writer *out,
-                                struct error *err);
+// Writes the whole trace. The caller finishes `out`.
+MUST_CHECK bool write_synth_trace(const struct synth_trace *trace,
+                                  const struct synth_format *format, struct writer *out,
+                                  struct error *err);
 
 // Writes records one at a time, for traces too large to hold in memory.
 struct encoder {
-    const struct recording *tables; // Borrowed. Its records are not used.
+    const struct synth_trace *tables; // Borrowed. Its records are not used.
     const struct synth_format *format;
     struct writer *out;
     uint64_t record_count;
@@ -47,7 +47,7 @@ struct encoder {
 };
 
 // Writes all that precedes the records, of which the summary will promise `record_count`.
-MUST_CHECK bool encoder_init(struct encoder *encoder, const struct recording *tables,
+MUST_CHECK bool encoder_init(struct encoder *encoder, const struct synth_trace *tables,
                              uint64_t record_count, const struct synth_format *format,
                              struct writer *out, struct error *err);
 void encoder_deinit(struct encoder *encoder); // Accepts a zeroed one.

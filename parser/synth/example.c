@@ -13,11 +13,11 @@ __asm__(".pushsection .rodata\n"
 
 bool write_example_trace(struct writer *out, struct error *err)
 {
-    CLEANUP(recording_deinit)
-    struct recording recording = {
+    CLEANUP(synth_trace_deinit)
+    struct synth_trace trace = {
         .properties = "pid=4242\nsynthetic=true\n"
                       "description=The start-up of an invented app, written by artflame\n",
     };
-    return record_outline(example_outline, &recording, err) &&
-           write_recording(&recording, synth_format_named("regular"), out, err);
+    return record_outline(example_outline, &trace, err) &&
+           write_synth_trace(&trace, synth_format_named("regular"), out, err);
 }

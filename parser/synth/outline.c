@@ -41,7 +41,7 @@ struct player {
     size_t depth;
     struct synth_record now;
     uint64_t random_state;
-    struct recording *recording;
+    struct synth_trace *trace;
 };
 
 static void player_deinit(struct player *player)
@@ -146,7 +146,7 @@ static bool add_record(struct player *player, const struct frame *frame, enum sy
 {
     player->now.method_id = frame->method_id;
     player->now.action = action;
-    return recording_add_record(player->recording, player->now, err);
+    return synth_trace_add_record(player->trace, player->now, err);
 }
 
 static bool enter_call(struct player *player, struct frame *frame, struct error *err)
@@ -159,7 +159,7 @@ static bool enter_call(struct player *player, struct frame *frame, struct error 
                    name[before] ? name + before + 1 : "");
     // Its caller does a little work between any two calls.
     spend(player, NS_PER_US, 0);
-    return recording_method_id(player->recording, method, &frame->method_id, err) &&
+    return synth_trace_method_id(player->trace, method, &frame->method_id, err) &&
            add_record(player, frame, SYNTH_ENTER, err);
 }
 
@@ -235,7 +235,7 @@ static bool play_thread(struct player *player, size_t index, struct error *err)
     const struct line *thread = &player->lines.items[index];
     player->now = (struct synth_record){.thread_id = (uint32_t)thread->number};
     player->random_state = thread->number;
-    if (!recording_add_thread(player->recording, player->now.thread_id, thread->name, err) ||
+    if (!synth_trace_add_thread(player->trace, player->now.thread_id, thread->name, err) ||
         !begin_line(player, index, 0, err))
         return false;
     while (player->depth) {
@@ -250,9 +250,9 @@ static bool play_thread(struct player *player, size_t index, struct error *err)
     return true;
 }
 
-bool record_outline(const char *outline, struct recording *recording, struct error *err)
+bool record_outline(const char *outline, struct synth_trace *trace, struct error *err)
 {
-    CLEANUP(player_deinit) struct player player = {.text = strdup(outline), .recording = recording};
+    CLEANUP(player_deinit) struct player player = {.text = strdup(outline), .trace = trace};
     if (!player.text)
         return error_no_memory(err);
     if (!parse_outline(&player, err))

@@ -1,4 +1,4 @@
-// Turns an indented outline of calls into a recording.
+// Turns an indented outline of calls into a trace.
 //
 //     # A comment.
 //     define binder                      A piece to use many times. In it, % stands for the word
@@ -15,7 +15,7 @@
 // Every duration varies around what is written, in the same way on each run. A call without one
 // takes a few microseconds.
 #pragma once
-#include "parser/synth/recording.h"
+#include "parser/synth/trace.h"
 
 // `outline` must be the program's own text: a piece that uses itself never ends.
-MUST_CHECK bool record_outline(const char *outline, struct recording *recording, struct error *err);
+MUST_CHECK bool record_outline(const char *outline, struct synth_trace *trace, struct error *err);

@@ -20,7 +20,7 @@ struct synth_name {
 };
 
 // All zeros is an empty one.
-struct recording {
+struct synth_trace {
     ARRAY(struct synth_name) threads;
     ARRAY(struct synth_name) methods;
     ARRAY(struct synth_record) records;
@@ -29,20 +29,20 @@ struct recording {
     const char *properties; // Borrowed: whole "key=value" lines for the summary, or NULL.
 };
 
-void recording_deinit(struct recording *recording);
+void synth_trace_deinit(struct synth_trace *trace);
 
-MUST_CHECK bool recording_add_thread(struct recording *recording, uint32_t id, const char *name,
-                                     struct error *err);
+MUST_CHECK bool synth_trace_add_thread(struct synth_trace *trace, uint32_t id, const char *name,
+                                       struct error *err);
 
 // `method` is "class.name(signature)result", or "class.name" for the signature "()V".
-MUST_CHECK bool recording_add_method(struct recording *recording, uint64_t id, const char *method,
-                                     struct error *err);
+MUST_CHECK bool synth_trace_add_method(struct synth_trace *trace, uint64_t id, const char *method,
+                                       struct error *err);
 
 // Finds the method, or adds it with the next id. It searches the whole table, so it suits
 // hundreds of methods, not millions.
-MUST_CHECK bool recording_method_id(struct recording *recording, const char *method,
-                                    uint64_t *id_out, struct error *err);
+MUST_CHECK bool synth_trace_method_id(struct synth_trace *trace, const char *method,
+                                      uint64_t *id_out, struct error *err);
 
 // Appends the record, and makes the elapsed time reach it.
-MUST_CHECK bool recording_add_record(struct recording *recording, struct synth_record record,
-                                     struct error *err);
+MUST_CHECK bool synth_trace_add_record(struct synth_trace *trace, struct synth_record record,
+                                       struct error *err);
