@@ -40,9 +40,13 @@ help: ## Show this list
 clean: ## Remove all that was built
 	rm -rf $(BUILD)
 
-$(BUILD)/artflame: $(SERVER_OBJECTS) $(PARSER_OBJECTS)
+define link
 	@echo "  link    $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(PROJECT_LIBS)
+endef
+
+$(BUILD)/artflame: $(SERVER_OBJECTS) $(PARSER_OBJECTS)
+	$(link)
 
 $(BUILD)/%.o: %.c
 	@echo "  compile $<"
@@ -61,4 +65,4 @@ $(BUILD)/parser/synth/example.o: $(wildcard parser/synth/*.outline)
 -include $(PARSER_OBJECTS:.o=.d) $(SERVER_OBJECTS:.o=.d)
 
 # The container image is built without the tests.
--include tests/tests.mk tests/lint.mk
+-include tests/tests.mk tests/lint.mk tests/bench/bench.mk tests/fuzz/fuzz.mk

@@ -45,9 +45,9 @@ test-threads: $(NODE_MODULES) ## The server, under ThreadSanitizer
 asan-program:
 	@$(MAKE) $(PARALLEL) $(ASAN_BUILD) all
 
+$(BUILD)/unit-tests: LIBRARIES += check
 $(BUILD)/unit-tests: $(UNIT_OBJECTS) $(PARSER_OBJECTS)
-	@echo "  link    $@"
-	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(PROJECT_LIBS) $(shell pkg-config --libs check)
+	$(link)
 
 $(NODE_MODULES): tests/package.json tests/package-lock.json
 	@echo "Installing the npm packages of tests/package.json into tests/node_modules"

@@ -19,11 +19,11 @@ export const exit = (method) => ({ method, action: EXIT });
 export const repeat = (count, ...steps) => Array.from({ length: count }, () => steps.flat()).flat();
 
 function methodText(method) {
-  if (typeof method !== 'string') {
-    return `${method.className}\t${method.name}\t${method.signature ?? '()V'}`;
+  if (typeof method !== "string") {
+    return `${method.className}\t${method.name}\t${method.signature ?? "()V"}`;
   }
   const [, className, name, signature] = /^([^(]*)\.([^.(]*)(\(.*)?$/s.exec(method);
-  return `${className}\t${name}\t${signature ?? '()V'}`;
+  return `${className}\t${name}\t${signature ?? "()V"}`;
 }
 
 // The records of an instrumented thread. `methodIds` gains the methods that it lacks.
@@ -31,12 +31,12 @@ function instrumentedRecords(steps, methodIds) {
   const records = [];
   let wallUs = 0;
   let cpuUs = 0;
-  for (const pending = [...steps].reverse(); pending.length; ) {
+  for (const pending = [...steps].reverse(); pending.length;) {
     const step = pending.pop();
-    if (typeof step === 'number') {
+    if (typeof step === "number") {
       wallUs += step;
       cpuUs += step;
-    } else if ('waitUs' in step) {
+    } else if ("waitUs" in step) {
       wallUs += step.waitUs;
     } else {
       const text = methodText(step.method);
@@ -44,7 +44,7 @@ function instrumentedRecords(steps, methodIds) {
       records.push({ id: methodIds.get(text), action: step.action ?? ENTER, wallUs, cpuUs });
       if (!step.steps) continue;
       pending.push(exit(step.method));
-      for (let i = step.steps.length; i--; ) pending.push(step.steps[i]);
+      for (let i = step.steps.length; i--;) pending.push(step.steps[i]);
     }
   }
   return records;
@@ -73,7 +73,7 @@ function sampledRecords(records, intervalUs) {
   return sampled;
 }
 
-const recordBytes = (clock) => (clock === 'dual' ? 14 : 10);
+const recordBytes = (clock) => (clock === "dual" ? 14 : 10);
 
 function encodeRecords(threadId, records, clock) {
   const bytes = Buffer.alloc(records.length * recordBytes(clock));
@@ -81,37 +81,37 @@ function encodeRecords(threadId, records, clock) {
   for (const { id, action, wallUs, cpuUs } of records) {
     at = bytes.writeUInt16LE(threadId, at);
     at = bytes.writeUInt32LE(id + action, at);
-    if (clock !== 'wall') at = bytes.writeUInt32LE(cpuUs, at);
-    if (clock !== 'cpu') at = bytes.writeUInt32LE(wallUs, at);
+    if (clock !== "wall") at = bytes.writeUInt32LE(cpuUs, at);
+    if (clock !== "cpu") at = bytes.writeUInt32LE(wallUs, at);
   }
   return bytes;
 }
 
 function encodeHeaders({ clock, properties, threads, methodIds }) {
   const lines = [
-    ...['*version', '3'],
+    ...["*version", "3"],
     ...Object.entries(properties).map(([key, value]) => `${key}=${value}`),
-    '*threads',
+    "*threads",
     ...threads.map(({ id, name }) => `${id}\t${name}`),
-    '*methods',
+    "*methods",
     ...[...methodIds].map(([text, id]) => `0x${id.toString(16)}\t${text}\tSource.java`),
-    '*end\n',
+    "*end\n",
   ];
   const binary = Buffer.alloc(HEADER_BYTES);
-  binary.write('SLOW');
+  binary.write("SLOW");
   binary.writeUInt16LE(3, 4);
   binary.writeUInt16LE(HEADER_BYTES, 6);
   binary.writeUInt16LE(recordBytes(clock), 16);
-  return Buffer.concat([Buffer.from(lines.join('\n')), binary]);
+  return Buffer.concat([Buffer.from(lines.join("\n")), binary]);
 }
 
 function standardProperties(clock, elapsedUs, recordCount) {
   return {
-    'data-file-overflow': false,
-    clock: clock === 'cpu' ? 'thread-cpu' : clock,
-    'elapsed-time-usec': elapsedUs,
-    'num-method-calls': recordCount,
-    vm: 'art',
+    "data-file-overflow": false,
+    clock: clock === "cpu" ? "thread-cpu" : clock,
+    "elapsed-time-usec": elapsedUs,
+    "num-method-calls": recordCount,
+    vm: "art",
     pid: PROCESS_ID,
     synthetic: true,
   };
@@ -120,7 +120,7 @@ function standardProperties(clock, elapsedUs, recordCount) {
 // threads: [{ name, steps, id }], with ids counting up from PROCESS_ID by default.
 // clock: 'dual', 'wall' or 'cpu'. sampleEveryUs: makes it a sampled trace.
 // properties: added to the summary, or replacing its own; also a way to make the bytes unique.
-export function writeTrace({ threads, clock = 'dual', sampleEveryUs = 0, properties = {} }) {
+export function writeTrace({ threads, clock = "dual", sampleEveryUs = 0, properties = {} }) {
   const methodIds = new Map();
   const runs = threads.map(({ name, steps, id }, index) => {
     const all = instrumentedRecords(steps.flat(), methodIds);
@@ -140,87 +140,96 @@ export function writeTrace({ threads, clock = 'dual', sampleEveryUs = 0, propert
 // idle (60 ms), then Object.wait (30 ms); on worker it is Sync.hash (80 ms).
 export function smallTrace(options = {}) {
   const create = call(
-    'com.example.app.MainActivity.onCreate(Landroid/os/Bundle;)V',
+    "com.example.app.MainActivity.onCreate(Landroid/os/Bundle;)V",
     5000,
-    repeat(3, call('com.example.app.Store.load', 2000, call('com.example.app.Store.parse', 20000))),
-    call('java.lang.Object.wait(JI)V', wait(30000)),
-    call('androidx.appcompat.app.AppCompatActivity.setContentView(I)V', 10000),
-    call('kotlin.text.StringsKt.trim', 4000),
+    repeat(3, call("com.example.app.Store.load", 2000, call("com.example.app.Store.parse", 20000))),
+    call("java.lang.Object.wait(JI)V", wait(30000)),
+    call("androidx.appcompat.app.AppCompatActivity.setContentView(I)V", 10000),
+    call("kotlin.text.StringsKt.trim", 4000),
   );
   const main = call(
-    'android.app.ActivityThread.main([Ljava/lang/String;)V',
+    "android.app.ActivityThread.main([Ljava/lang/String;)V",
     2000,
-    call('android.app.Activity.performCreate(Landroid/os/Bundle;)V', 3000, create),
-    call('android.os.MessageQueue.nativePollOnce(JI)V', wait(80000)),
+    call("android.app.Activity.performCreate(Landroid/os/Bundle;)V", 3000, create),
+    call("android.os.MessageQueue.nativePollOnce(JI)V", wait(80000)),
   );
   const worker = call(
-    'java.lang.Thread.run',
+    "java.lang.Thread.run",
     2000,
-    call('okhttp3.RealCall.execute', 3000, wait(15000)),
-    call('com.example.app.Sync.hash', 80000),
+    call("okhttp3.RealCall.execute", 3000, wait(15000)),
+    call("com.example.app.Sync.hash", 80000),
   );
   const threads = [
-    { name: 'main', steps: [main] },
-    { name: 'worker', steps: [wait(10000), worker] },
+    { name: "main", steps: [main] },
+    { name: "worker", steps: [wait(10000), worker] },
   ];
   return writeTrace({ threads, ...options });
 }
 
 // Names that would break out of HTML, SVG, JSON, CSV, Markdown, a folded line or a terminal.
 export const ODD_NAMES = [
-  '<img src=x onerror=alert(1)>',
-  '</script><!--',
-  '"quoted" & \'single\' \\ ]]>',
-  'semi;colon, comma',
-  '`tick` | pipe *star* [link]',
-  'bell\u0007 escape\u001b[31m',
-  '名前 😀 é',
+  "<img src=x onerror=alert(1)>",
+  "</script><!--",
+  "\"quoted\" & 'single' \\ ]]>",
+  "semi;colon, comma",
+  "`tick` | pipe *star* [link]",
+  "bell\u0007 escape\u001b[31m",
+  "名前 😀 é",
 ];
 export const ODD_THREAD_NAME = '<b>odd</b>; "thread"';
 
 // Each of ODD_NAMES is a method of com.example.Odd that takes 10 ms on main.
 export function oddNamesTrace(options = {}) {
-  const calls = ODD_NAMES.map((name) => call({ className: 'com.example.Odd', name }, 10000));
+  const calls = ODD_NAMES.map((name) => call({ className: "com.example.Odd", name }, 10000));
   const threads = [
-    { name: 'main', steps: [call('com.example.Odd.run', 10, calls)] },
-    { name: ODD_THREAD_NAME, steps: [call({ className: '=SUM(A1)', name: 'formula' }, 500)] },
+    { name: "main", steps: [call("com.example.Odd.run", 10, calls)] },
+    { name: ODD_THREAD_NAME, steps: [call({ className: "=SUM(A1)", name: "formula" }, 500)] },
   ];
   return writeTrace({ threads, ...options });
 }
 
 // com.example.Deep.recurse calls itself to `depth`, with 1 µs of work before and after each call.
 export function deepTrace(depth = 100000, options = {}) {
-  const method = 'com.example.Deep.recurse';
+  const method = "com.example.Deep.recurse";
   const steps = [repeat(depth, enter(method), 1), repeat(depth, exit(method), 1)];
-  return writeTrace({ threads: [{ name: 'main', steps }], ...options });
+  return writeTrace({ threads: [{ name: "main", steps }], ...options });
 }
 
 export function noRecordsTrace(options = {}) {
-  return writeTrace({ threads: [{ name: 'main', steps: [] }], ...options });
+  return writeTrace({ threads: [{ name: "main", steps: [] }], ...options });
 }
 
 // An instrumented trace of about `bytes`, on four threads. Each seed gives other bytes.
 export function largeTrace(bytes, seed = 1) {
   const methodIds = new Map();
   const leaf = (n) => call(`com.example.large.Work${n % 50}.step${n % 7}`, 1 + ((n * seed) % 9));
-  const task = (n) => call(`com.example.large.Task${n}.run`, 2, [0, 1, 2].map((k) => leaf(n + k)));
+  const task = (n) =>
+    call(
+      `com.example.large.Task${n}.run`,
+      2,
+      [0, 1, 2].map((k) => leaf(n + k)),
+    );
   const tasks = Array.from({ length: 100 }, (_, n) => task(n));
-  const round = instrumentedRecords([call('com.example.large.Loop.round', tasks)], methodIds);
+  const round = instrumentedRecords([call("com.example.large.Loop.round", tasks)], methodIds);
   const roundUs = round.at(-1).wallUs + 1;
-  const threads = ['main', 'worker-1', 'worker-2', 'worker-3'].map((name, index) => ({
+  const threads = ["main", "worker-1", "worker-2", "worker-3"].map((name, index) => ({
     id: PROCESS_ID + index,
     name,
   }));
-  const template = Buffer.concat(threads.map(({ id }) => encodeRecords(id, round, 'dual')));
+  const template = Buffer.concat(threads.map(({ id }) => encodeRecords(id, round, "dual")));
   const rounds = Math.ceil(bytes / template.length);
-  const summary = standardProperties('dual', rounds * roundUs, rounds * threads.length * round.length);
+  const summary = standardProperties(
+    "dual",
+    rounds * roundUs,
+    rounds * threads.length * round.length,
+  );
   const properties = { ...summary, seed };
-  const headers = encodeHeaders({ clock: 'dual', properties, threads, methodIds });
+  const headers = encodeHeaders({ clock: "dual", properties, threads, methodIds });
   const trace = Buffer.alloc(headers.length + rounds * template.length);
   headers.copy(trace);
   trace.fill(template, headers.length);
   const view = new DataView(trace.buffer, trace.byteOffset + headers.length);
-  for (let at = 0; at < rounds * template.length; at += recordBytes('dual')) {
+  for (let at = 0; at < rounds * template.length; at += recordBytes("dual")) {
     const timeUs = view.getUint32(at + 6, true) + Math.floor(at / template.length) * roundUs;
     view.setUint32(at + 6, timeUs, true);
     view.setUint32(at + 10, timeUs, true);

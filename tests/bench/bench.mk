@@ -1,0 +1,15 @@
+# The benchmark. `make bench ARGS=--help` lists its options.
+
+GENERATOR_OBJECTS := $(BUILD)/tests/bench/generate.o $(BUILD)/tests/bench/shapes.o
+
+.PHONY: bench
+
+bench: ## Measure against dmtracedump; ARGS choose parts, sizes or your own traces
+	@.ci/install-packages build node bench
+	@$(MAKE) $(PARALLEL) all $(BUILD)/generate $(NODE_MODULES) >&2
+	@ARTFLAME=$(BUILD)/artflame node tests/bench/run.js --build $(BUILD) $(ARGS)
+
+$(BUILD)/generate: $(GENERATOR_OBJECTS) $(PARSER_OBJECTS)
+	$(link)
+
+-include $(GENERATOR_OBJECTS:.o=.d)

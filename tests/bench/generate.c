@@ -1,0 +1,66 @@
+// Writes the benchmark's synthetic traces to standard output.
+//
+//     generate SHAPE MEGABYTES [FORMAT [SEED]]
+//
+// MEGABYTES is the size in the regular layout; other formats get the same records.
+#include "parser/base/text.h"
+#include "parser/synth/encoder.h"
+#include "tests/bench/shapes.h"
+
+#include <stdio.h>
+
+enum { RECORD_BYTES = 14 };
+
+static bool generate(const struct shape *shape, uint64_t record_count,
+                     const struct synth_format *format, uint64_t seed, struct error *err)
+{
+    CLEANUP(synth_trace_deinit)
+    struct synth_trace tables = {.properties = "pid=1\nsynthetic=true\n"};
+    CLEANUP(writer_deinit) struct writer out = {0};
+    CLEANUP(encoder_deinit) struct encoder encoder = {0};
+
+    // The summary precedes the records, so a first run only counts them.
+    struct run rehearsal = {.wanted_records = record_count, .random_state = seed};
+    if (!shape_name_all(shape, &tables, err) || !shape_play(shape, &rehearsal, err))
+        return false;
+    tables.elapsed_ns = rehearsal.latest_ns;
+
+    struct run run = {.wanted_records = record_count, .random_state = seed, .encoder = &encoder};
+    if (!writer_init(&out, (struct writer_options){.fd = STDOUT_FILENO}, err) ||
+        !encoder_init(&encoder, &tables, rehearsal.record_count, format, &out, err) ||
+        !shape_play(shape, &run, err))
+        return false;
+    encoder_finish(&encoder);
+    return writer_finish(&out, err);
+}
+
+static void print_usage(void)
+{
+    (void)fputs("Usage: generate SHAPE MEGABYTES [FORMAT [SEED]] > FILE\nShapes:", stderr);
+    for (const struct shape *shape = shapes; shape->name; shape++)
+        (void)fprintf(stderr, " %s", shape->name);
+    (void)fputs("\nFormats:", stderr);
+    for (size_t i = 0; i < SYNTH_FORMAT_COUNT; i++)
+        (void)fprintf(stderr, " %s", synth_formats[i].name);
+    (void)fputs("\n", stderr);
+}
+
+int main(int argc, char **argv)
+{
+    const struct shape *shape = shapes;
+    while (shape->name && (argc < 3 || strcmp(shape->name, argv[1]) != 0))
+        shape++;
+    const struct synth_format *format = synth_format_named(argc > 3 ? argv[3] : "regular");
+    uint64_t megabytes = 0;
+    uint64_t seed = 1;
+    if (!shape->name || !format || !span_to_u64(span_of(argv[2]), 10, &megabytes) ||
+        (argc > 4 && !span_to_u64(span_of(argv[4]), 10, &seed))) {
+        print_usage();
+        return 2;
+    }
+    struct error err;
+    if (generate(shape, megabytes * 1000000 / RECORD_BYTES, format, seed, &err))
+        return 0;
+    (void)fprintf(stderr, "generate: %s\n", err.message);
+    return 1;
+}

@@ -1,0 +1,88 @@
+#include "tests/fuzz/reports.h"
+
+#include "parser/base/text.h"
+
+#include <stdio.h>
+
+enum { MAX_OUTPUT_BYTES = 128 << 10 };
+
+const char *const seed_queries[] = {
+    "",
+    "thread=all\nclock=cpu\nsort=total\nlimit=3\noffset=1\ntheme=dark\ntitle=<t>",
+    "from_ns=20000\nto=900us\nclock=waiting\nwidth=40\nsearch=ma.n|load\nsort=name",
+    "thread=main\nthread=2\ninverted=true\nhide_idle=true\nhide_assumed=true\nsort=calls",
+    "tracks=true\nthread=all\nwidth=16\nmode=sampled\ninterval=50us\napp=org.lib,com.example",
+    "transform=recursion:com.example.Tree.walk\ntransform=merge:com.example.Main.run\n"
+    "transform=drop:java.lang.Object.wait(JI)V\ncategory=app,other\nfrom=1us",
+    "transform=focus:com.example.Tree.walk\ntransform=collapse:org.lib.Json.load\n"
+    "top_row=1\nrows=2\nleft_ns=1000\nright_ns=90000",
+    "callers_of=org.lib.Json.load\nmethod=org.lib.Json.load\nwidth=0\nopen=1\nmode=instrumented",
+    "select=12345\nunfolded=true\nmethod=com.example.Tree.walk()V\nto_ns=700000",
+};
+const size_t seed_query_count = COUNT_OF(seed_queries);
+
+void require(bool succeeded, const struct error *err)
+{
+    if (succeeded)
+        return;
+    (void)fprintf(stderr, "Unexpected: %s\n", err->message);
+    abort();
+}
+
+static void require_json(const struct report *report, const struct writer *out)
+{
+    json_error_t problem;
+    json_t *parsed =
+        json_loadb(out->memory.items, out->memory.count, JSON_DECODE_INT_AS_REAL, &problem);
+    struct error err;
+    require(parsed || error_set(&err, ERROR_SYSTEM, "bad_json", "%s wrote bad JSON: %s",
+                                report->name, problem.text),
+            &err);
+    json_decref(parsed);
+}
+
+static void run_report(const struct report *report, const struct index *index,
+                       const struct query *query)
+{
+    struct error err = {0};
+    CLEANUP(writer_deinit) struct writer out = {0};
+    struct writer_options options = {.fd = -1, .max_bytes = MAX_OUTPUT_BYTES};
+    require(writer_init(&out, options, &err), &err);
+    if (!report_write(report, index, query, &out, &err) || !writer_finish(&out, &err))
+        require(err.code && err.message[0] && text_is_utf8(span_of(err.message)), &err);
+    else if (strstr(report->content_type, "json") && out.memory.count < MAX_OUTPUT_BYTES / 16)
+        require_json(report, &out);
+}
+
+static void run_reports(const struct index *index, const struct query *query)
+{
+    struct error err;
+    json_decref(report_info(index, query, &err));
+    const struct report *replies[] = {&methods_report, &method_report, &flame_report,
+                                      &timeline_report};
+    for (size_t i = 0; i < COUNT_OF(replies); i++)
+        run_report(replies[i], index, query);
+    for (const struct report *format = export_formats; format->name; format++)
+        run_report(format, index, query);
+}
+
+void run_query_text(const struct index *index, const char *text, size_t length)
+{
+    CLEANUP(free_pointer) char *copy = strndup(text, length);
+    CLEANUP(query_deinit) struct query query;
+    query_init(&query);
+    for (char *rest = copy; rest;) {
+        char *value = strsep(&rest, "\n");
+        const char *name = strsep(&value, "=");
+        struct error err;
+        if (value && !query_set(&query, name, value, &err))
+            require(err.kind == ERROR_USAGE && text_is_utf8(span_of(err.message)), &err);
+    }
+    run_reports(index, &query);
+}
+
+void run_some_query(const struct index *index, size_t choice)
+{
+    const char *text = seed_queries[choice % seed_query_count];
+    run_query_text(index, text, strlen(text));
+}
