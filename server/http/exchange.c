@@ -1,0 +1,244 @@
+#include "server/http/exchange.h"
+
+#include "parser/base/numbers.h"
+#include "server/http/access.h"
+#include "server/http/failures.h"
+#include "server/http/log.h"
+#include "server/http/metrics.h"
+#include "server/http/policies.h"
+#include "server/http/reply.h"
+#include "server/http/routes.h"
+#include "server/http/upload.h"
+#include "server/store/clock.h"
+
+#include <stdio.h>
+
+// What nginx logs when the client has gone before it was answered.
+enum { STATUS_CLIENT_GONE = 499 };
+
+// The time that a client gets to send or read this many bytes.
+static uint64_t allowance_ns(const struct settings *settings, uint64_t bytes)
+{
+    uint64_t seconds = min_u64(bytes / settings->min_bytes_per_second, UINT32_MAX);
+    return settings->timeout_ns + seconds * NS_PER_SECOND +
+           scale_u64(bytes % settings->min_bytes_per_second, NS_PER_SECOND,
+                     settings->min_bytes_per_second);
+}
+
+// How much of a refused body is read, so that its sender gets to see why.
+static uint64_t max_dropped_bytes(const struct settings *settings)
+{
+    return settings->max_upload_bytes + (UINT64_C(1) << 30);
+}
+
+static struct connection *connection_of(struct MHD_Connection *mhd)
+{
+    return MHD_get_connection_info(mhd, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+}
+
+void exchange_track_connection(void *context, struct MHD_Connection *mhd, void **connection,
+                               enum MHD_ConnectionNotificationCode event)
+{
+    struct server *server = context;
+    if (event == MHD_CONNECTION_NOTIFY_CLOSED) {
+        connection_destroy(&server->connections, *connection);
+        return;
+    }
+    int fd = MHD_get_connection_info(mhd, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    *connection =
+        connection_create(&server->connections, fd, steady_now_ns() + server->settings->timeout_ns);
+}
+
+void *exchange_note_target(void *context, const char *target, struct MHD_Connection *mhd)
+{
+    (void)context;
+    struct connection *connection = connection_of(mhd);
+    if (connection) {
+        free(connection->target);
+        connection->target = strdup(target ? target : "");
+    }
+    return NULL;
+}
+
+static struct request *request_create(struct server *server, struct MHD_Connection *mhd,
+                                      const char *method, const char *path)
+{
+    struct connection *connection = connection_of(mhd);
+    struct request *request = connection && connection->target ? malloc(sizeof *request) : NULL;
+    if (!request)
+        return NULL;
+    *request = (struct request){.server = server,
+                                .settings = server->settings,
+                                .mhd = mhd,
+                                .connection = connection,
+                                .started_ns = steady_now_ns(),
+                                .path = path};
+    (void)snprintf(request->method, sizeof request->method, "%s", method);
+    server->running_requests++;
+    return request;
+}
+
+static void drop_upload(struct request *request)
+{
+    upload_destroy(request->upload);
+    request->upload = NULL;
+}
+
+static void request_destroy(struct request *request)
+{
+    drop_upload(request);
+    if (request->response)
+        MHD_destroy_response(request->response);
+    if (request->slot)
+        slots_release(request->slot);
+    request->server->running_requests--;
+    free(request->parameters.items);
+    free(request->body.items);
+    free(request);
+}
+
+static bool check_body_size(const struct request *request, uint64_t bytes, struct error *err)
+{
+    return bytes <= request->settings->max_request_bytes ||
+           error_set(err, ERROR_TOO_LARGE, "request_too_large",
+                     "The body is larger than the limit of %s. Send less, or raise --max-request.",
+                     format_size(request->settings->max_request_bytes).text);
+}
+
+static bool is_options(const struct request *request)
+{
+    return strcmp(request->method, "OPTIONS") == 0 && allowed_methods(request).text[0];
+}
+
+// Makes every check that the headers allow.
+static bool admit(struct request *request, struct error *err)
+{
+    // Decoded, the NUL would silently cut a path or a parameter short.
+    if (strstr(request->connection->target, "%00"))
+        return error_set(err, ERROR_USAGE, "bad_url", "A URL cannot hold a NUL character.");
+    if (!check_host(request, err) || !request_read_parameters(request, err))
+        return false;
+    if (!is_options(request) && (!find_route(request, err) || !authorize(request, err)))
+        return false;
+    if (route_has(request->route, ROUTE_UPLOAD)) {
+        request->upload = upload_create(request, err);
+        return request->upload != NULL;
+    }
+    uint64_t length = 0;
+    return !request_content_length(request, &length) || check_body_size(request, length, err);
+}
+
+static bool take_body(struct request *request, const char *bytes, size_t count, struct error *err)
+{
+    if (request->upload)
+        return upload_take(request->upload, bytes, count, err);
+    if (!check_body_size(request, request->body_bytes, err) ||
+        !array_reserve(&request->body, count + 1, err))
+        return false;
+    *(char *)mempcpy(request->body.items + request->body.count, bytes, count) = '\0';
+    request->body.count += count;
+    return true;
+}
+
+static bool has_failed(const struct request *request)
+{
+    return request->failure.kind != ERROR_NONE;
+}
+
+static enum MHD_Result send_reply(struct request *request)
+{
+    drop_upload(request); // Before the answer, so that a refused upload has left nothing behind.
+    struct error err;
+    if (has_failed(request) && !reply_with_failure(request, &err))
+        return MHD_NO;
+    add_policy_headers(request);
+    if (request->server->stopping)
+        reply_header(request, "Connection", "close");
+    if (strcmp(request->method, "HEAD") == 0 || request->status == MHD_HTTP_NOT_MODIFIED)
+        request->response_bytes = 0;
+    request->connection->deadline_ns =
+        steady_now_ns() + allowance_ns(request->settings, request->response_bytes);
+    return MHD_queue_response(request->mhd, request->status, request->response);
+}
+
+static enum MHD_Result after_headers(struct request *request)
+{
+    request->connection->deadline_ns = NO_DEADLINE; // Waiting for a turn is not the client's fault.
+    struct error err;
+    if (!admit(request, &err))
+        request->failure = err;
+    request->body_started_ns = steady_now_ns();
+    request->connection->deadline_ns = request->body_started_ns + request->settings->timeout_ns;
+    // An answer now closes the connection, which pays only if it spares the client a body.
+    uint64_t length = 0;
+    request->is_answered_early =
+        has_failed(request) && (!request_content_length(request, &length) || length > 0);
+    return request->is_answered_early ? send_reply(request) : MHD_YES;
+}
+
+// No answer can be sent in the middle of a body, so after a failure the rest is dropped. The
+// deadline then stops moving, which bounds the time spent on that.
+static enum MHD_Result after_piece(struct request *request, const char *bytes, size_t count)
+{
+    const struct settings *settings = request->settings;
+    request->body_bytes += count;
+    if (has_failed(request))
+        return request->body_bytes <= max_dropped_bytes(settings) ? MHD_YES : MHD_NO;
+    request->connection->deadline_ns =
+        request->body_started_ns + allowance_ns(settings, request->body_bytes);
+    struct error err;
+    if (!take_body(request, bytes, count, &err)) {
+        request->failure = err;
+        drop_upload(request);
+        request->connection->deadline_ns = steady_now_ns() + settings->timeout_ns;
+    }
+    return MHD_YES;
+}
+
+static enum MHD_Result after_body(struct request *request)
+{
+    request->connection->deadline_ns = NO_DEADLINE;
+    struct error err;
+    if (!has_failed(request) &&
+        !(request->route ? request->route->handle : reply_to_options)(request, &err))
+        request->failure = err;
+    return send_reply(request);
+}
+
+enum MHD_Result exchange_advance(void *context, struct MHD_Connection *mhd, const char *path,
+                                 const char *method, const char *version, const char *bytes,
+                                 size_t *count, void **state)
+{
+    (void)version;
+    if (!*state) {
+        *state = request_create(context, mhd, method, path);
+        return *state ? after_headers(*state) : MHD_NO;
+    }
+    size_t piece_bytes = *count;
+    *count = 0;
+    return piece_bytes ? after_piece(*state, bytes, piece_bytes) : after_body(*state);
+}
+
+void exchange_end(void *context, struct MHD_Connection *mhd, void **state,
+                  enum MHD_RequestTerminationCode reason)
+{
+    (void)mhd;
+    const struct server *server = context;
+    struct request *request = *state;
+    if (!request)
+        return;
+    *state = NULL;
+    struct connection *connection = request->connection;
+    bool is_complete = reason == MHD_REQUEST_TERMINATED_COMPLETED_OK;
+    bool lingers = is_complete && request->is_answered_early;
+    if (!request->status)
+        request->status = STATUS_CLIENT_GONE;
+    uint64_t now_ns = steady_now_ns();
+    metrics_count_request(request, now_ns - request->started_ns);
+    log_request(request, now_ns - request->started_ns, is_complete);
+    request_destroy(request);
+
+    connection->deadline_ns = now_ns + server->settings->timeout_ns;
+    if (lingers)
+        connection_linger(connection, max_dropped_bytes(server->settings));
+}

@@ -1,0 +1,71 @@
+#include "server/http/failures.h"
+
+#include "server/http/pages.h"
+#include "server/http/reply.h"
+#include "server/http/routes.h"
+
+enum { RETRY_AFTER_S = 5 };
+
+static unsigned status_of(enum error_kind kind)
+{
+    switch (kind) {
+    case ERROR_USAGE:
+    case ERROR_NO_MATCH:
+        return MHD_HTTP_BAD_REQUEST;
+    case ERROR_NOT_FOUND:
+        return MHD_HTTP_NOT_FOUND;
+    case ERROR_TOO_LARGE:
+        return MHD_HTTP_CONTENT_TOO_LARGE;
+    case ERROR_UNSUPPORTED:
+        return MHD_HTTP_UNSUPPORTED_MEDIA_TYPE;
+    case ERROR_DAMAGED:
+        return MHD_HTTP_UNPROCESSABLE_CONTENT;
+    case ERROR_BUSY:
+        return MHD_HTTP_SERVICE_UNAVAILABLE;
+    case ERROR_DISK_FULL:
+        return MHD_HTTP_INSUFFICIENT_STORAGE;
+    case ERROR_NONE:
+    case ERROR_BAD_INDEX:
+    case ERROR_SYSTEM:
+        break;
+    }
+    return MHD_HTTP_INTERNAL_SERVER_ERROR;
+}
+
+static bool wants_page(const struct request *request, unsigned status)
+{
+    if (route_has(request->route, ROUTE_UPLOAD))
+        return request_accepts(request, "Accept", "text/html");
+    if (request->route)
+        return route_has(request->route, ROUTE_PAGE);
+    return status == MHD_HTTP_NOT_FOUND && !strstr(request->path, "/api/");
+}
+
+static bool reply_with_body(struct request *request, unsigned status, struct error *err)
+{
+    const struct error *failure = &request->failure;
+    if (!wants_page(request, status))
+        return reply_json(request, status,
+                          json_pack("{s:{s:s, s:s}}", "error", "code", failure->code, "message",
+                                    failure->message),
+                          err);
+    struct page page = {.name = status == MHD_HTTP_UNAUTHORIZED ? "sign-in" : "error",
+                        .title = MHD_get_reason_phrase_for(status),
+                        .message = failure->message};
+    return reply_page(request, status, &page, err);
+}
+
+bool reply_with_failure(struct request *request, struct error *err)
+{
+    unsigned status =
+        request->failure_status ? request->failure_status : status_of(request->failure.kind);
+    if (!reply_with_body(request, status, err))
+        return false;
+    if (status == MHD_HTTP_UNAUTHORIZED)
+        reply_header(request, "WWW-Authenticate", "Bearer realm=\"artflame\"");
+    else if (status == MHD_HTTP_METHOD_NOT_ALLOWED)
+        reply_header(request, "Allow", "%s", allowed_methods(request).text);
+    else if (status == MHD_HTTP_SERVICE_UNAVAILABLE)
+        reply_header(request, "Retry-After", "%d", RETRY_AFTER_S);
+    return true;
+}

@@ -1,0 +1,26 @@
+// The functions of the route table, by the file that has them.
+#pragma once
+#include "server/http/request.h"
+
+typedef bool handler(struct request *request, struct error *err);
+
+// upload_routes.c
+handler handle_upload, handle_example;
+
+// trace_routes.c
+handler handle_list, handle_info, handle_change, handle_delete;
+
+// query_routes.c
+handler handle_methods, handle_method, handle_flame, handle_timeline, handle_export;
+
+// page_routes.c
+handler handle_index_page, handle_viewer_page, handle_embed_page, handle_static_file;
+
+// session_routes.c
+handler handle_sign_in_page, handle_sign_in, handle_sign_out;
+
+// link_routes.c
+handler handle_new_link, handle_rotate_links;
+
+// operator_routes.c
+handler handle_health, handle_readiness, handle_metrics, handle_openapi;

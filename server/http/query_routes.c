@@ -1,0 +1,202 @@
+#include "server/http/handlers.h"
+
+#include "parser/base/numbers.h"
+#include "parser/write/report.h"
+#include "server/http/reply.h"
+#include "server/http/traces.h"
+
+#include <inttypes.h>
+#include <sys/stat.h>
+
+// A longer table is treated as an export.
+enum { MAX_ROWS_IN_MEMORY = 5000 };
+
+struct report_job {
+    struct request *request;
+    const struct report *report;
+    const struct query *query;
+};
+
+static bool answer_from_memory(const struct index *index, void *context, struct error *err)
+{
+    const struct report_job *job = context;
+    struct request *request = job->request;
+    struct writer_options options = {
+        .fd = -1, .max_bytes = job->report->extension ? request->settings->max_export_bytes : 0};
+    CLEANUP(writer_deinit) struct writer out = {0};
+    if (!writer_init(&out, options, err) || !slots_take(&request->server->queries, err))
+        return false;
+    bool done = report_write(job->report, index, job->query, &out, err) &&
+                reply_written(request, MHD_HTTP_OK, job->report->content_type, &out, err);
+    slots_release(&request->server->queries);
+    return done;
+}
+
+// Writes the whole file before the status is sent, so that a failure is never a cut-off 200.
+static bool answer_from_file(const struct index *index, void *context, struct error *err)
+{
+    const struct report_job *job = context;
+    struct request *request = job->request;
+    // The slot lasts as long as the file, and so bounds the disk that exports take.
+    if (!request->slot && !slots_take(&request->server->exports, err))
+        return false;
+    request->slot = &request->server->exports;
+
+    CLEANUP(close_descriptor) int fd = open_nameless_file(request->server->store->scratch_fd, err);
+    struct writer_options options = {fd, reply_may_gzip(request),
+                                     request->settings->max_export_bytes};
+    CLEANUP(writer_deinit) struct writer out = {0};
+    if (fd < 0 || !writer_init(&out, options, err) ||
+        !report_write(job->report, index, job->query, &out, err) || !writer_finish(&out, err))
+        return false;
+    struct file_part whole = {&fd, 0, (uint64_t)lseek(fd, 0, SEEK_CUR)};
+    if (!reply_file(request, MHD_HTTP_OK, job->report->content_type, whole, err))
+        return false;
+    if (options.gzip)
+        reply_header(request, "Content-Encoding", "gzip");
+    return true;
+}
+
+static bool is_picture(const struct report *report)
+{
+    return strcmp(report->name, "svg") == 0;
+}
+
+// Whether the answer can grow with the trace.
+static bool is_unbounded(const struct report *report, const struct query *query)
+{
+    if (report->extension)
+        return !is_picture(report);
+    return query->limit == 0 || query->limit > MAX_ROWS_IN_MEMORY;
+}
+
+static bool answer(struct request *request, const struct entry *entry, const struct report *report,
+                   struct error *err)
+{
+    CLEANUP(query_deinit) struct query query;
+    query_init(&query);
+    struct short_text short_id;
+    query.title = trace_title(entry, &short_id);
+    if (!read_query(request, entry, &query, err))
+        return false;
+    struct report_job job = {request, report, &query};
+    return store_read_index(request->server->store, &entry->id,
+                            is_unbounded(report, &query) ? answer_from_file : answer_from_memory,
+                            &job, err);
+}
+
+static bool handle_query(struct request *request, const struct report *report, struct error *err)
+{
+    if (request_parameter(request, "format"))
+        return error_set(err, ERROR_USAGE, "unknown_parameter",
+                         "This route answers in JSON only. For other formats, use export.");
+    CLEANUP(entry_deinit) struct entry entry = {0};
+    return find_trace(request, &entry, err) && answer(request, &entry, report, err);
+}
+
+bool handle_methods(struct request *request, struct error *err)
+{
+    return handle_query(request, &methods_report, err);
+}
+
+bool handle_method(struct request *request, struct error *err)
+{
+    return handle_query(request, &method_report, err);
+}
+
+bool handle_flame(struct request *request, struct error *err)
+{
+    return handle_query(request, &flame_report, err);
+}
+
+bool handle_timeline(struct request *request, struct error *err)
+{
+    return handle_query(request, &timeline_report, err);
+}
+
+// Narrows `part` to "bytes=FIRST-LAST", "bytes=FIRST-" or "bytes=-COUNT". False for any other
+// header, which HTTP lets a server ignore.
+static bool apply_range(const char *header, struct file_part *part)
+{
+    struct span last_text = span_of(header ? header : "");
+    if (!span_equals(span_split(&last_text, '='), "bytes") || !strchr(last_text.start, '-'))
+        return false;
+    struct span first_text = span_split(&last_text, '-');
+    uint64_t first = 0;
+    uint64_t last = UINT64_MAX;
+    if ((last_text.length || !first_text.length) && !span_to_u64(last_text, 10, &last))
+        return false;
+    if (first_text.length && (!span_to_u64(first_text, 10, &first) || first > last))
+        return false;
+    uint64_t end = first_text.length ? min_u64(last, part->size_bytes - 1) + 1 : part->size_bytes;
+    part->offset = first_text.length ? first : excess_u64(part->size_bytes, last);
+    part->size_bytes = excess_u64(end, part->offset);
+    return true;
+}
+
+static bool send_original(struct request *request, const struct entry *entry, struct error *err)
+{
+    struct blobs *blobs = request->server->store->blobs;
+    CLEANUP(close_descriptor) int fd = blobs->open(blobs, &entry->id, err);
+    if (fd < 0)
+        return false;
+    struct stat file;
+    if (fstat(fd, &file) != 0 || (uint64_t)file.st_size != entry->size_bytes)
+        return error_set(err, ERROR_SYSTEM, "original_damaged",
+                         "The stored file of trace %s is not the size that was uploaded. Upload it "
+                         "again, or restore it from a backup.",
+                         entry->id.text);
+    struct file_part part = {&fd, 0, entry->size_bytes};
+    const char *condition = request_header(request, "If-Range");
+    bool is_partial = (!condition || strstr(condition, entry->id.text)) &&
+                      apply_range(request_header(request, "Range"), &part);
+    if (!part.size_bytes) {
+        if (!reply_empty(request, MHD_HTTP_RANGE_NOT_SATISFIABLE, err))
+            return false;
+        reply_header(request, "Content-Range", "bytes */%" PRIu64, entry->size_bytes);
+        return true;
+    }
+    if (!reply_file(request, is_partial ? MHD_HTTP_PARTIAL_CONTENT : MHD_HTTP_OK,
+                    "application/octet-stream", part, err))
+        return false;
+    if (is_partial)
+        reply_header(request, "Content-Range", "bytes %" PRIu64 "-%" PRIu64 "/%" PRIu64,
+                     part.offset, part.offset + part.size_bytes - 1, entry->size_bytes);
+    reply_header(request, "Accept-Ranges", "bytes");
+    reply_header(request, "ETag", "\"%s\"", entry->id.text);
+    reply_file_name(request, "attachment",
+                    span_of(entry->file_name ? entry->file_name : entry->id.text),
+                    entry->file_name ? NULL : "trace");
+    return true;
+}
+
+// The uploaded file's name without ".trace" or ".trace.gz".
+static struct span file_stem(const struct entry *entry)
+{
+    const char *name = entry->file_name ? entry->file_name : entry->id.text;
+    static const char *const endings[] = {".trace.gz", ".trace", ".gz"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (text_ends_with(name, endings[i]) && strlen(name) > strlen(endings[i]))
+            return (struct span){name, strlen(name) - strlen(endings[i])};
+    return span_of(name);
+}
+
+bool handle_export(struct request *request, struct error *err)
+{
+    const char *format = request_parameter(request, "format");
+    format = format ? format : "gecko";
+    if (request->access == ACCESS_LINK && strcmp(format, "svg") != 0)
+        return refuse(request, MHD_HTTP_FORBIDDEN, err, "forbidden",
+                      "A signed link exports only format=svg. Other formats need a token.");
+    CLEANUP(entry_deinit) struct entry entry = {0};
+    if (!find_trace(request, &entry, err))
+        return false;
+    if (strcmp(format, "original") == 0)
+        return send_original(request, &entry, err);
+    const struct report *report = find_export_format(format, err);
+    if (!report || !answer(request, &entry, report, err))
+        return false;
+    reply_file_name(request, is_picture(report) ? "inline" : "attachment", file_stem(&entry),
+                    report->extension);
+    return true;
+}

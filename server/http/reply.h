@@ -1,0 +1,52 @@
+// Builds the response of a request, in place of any built before. The exchange sends it.
+#pragma once
+#include "parser/base/writer.h"
+#include "server/http/request.h"
+
+#define JSON_TYPE "application/json"
+
+bool reply_may_gzip(const struct request *request);
+
+// Copies `body`, gzipped if the client takes that and it is worth it. `type` may be NULL.
+MUST_CHECK bool reply_bytes(struct request *request, unsigned status, const char *type,
+                            struct span body, struct error *err);
+
+// Finishes `out`, a writer to memory that does not gzip, and answers with its bytes.
+MUST_CHECK bool reply_written(struct request *request, unsigned status, const char *type,
+                              struct writer *out, struct error *err);
+
+// Takes over `json`. NULL stands for a failed allocation.
+MUST_CHECK bool reply_json(struct request *request, unsigned status, json_t *json,
+                           struct error *err);
+
+struct file_part {
+    int *fd; // Taken over, and set to -1, on success.
+    uint64_t offset;
+    uint64_t size_bytes;
+};
+
+MUST_CHECK bool reply_file(struct request *request, unsigned status, const char *type,
+                           struct file_part part, struct error *err);
+
+MUST_CHECK bool reply_empty(struct request *request, unsigned status, struct error *err);
+
+// 303 to a path of this server, which includes the base path.
+MUST_CHECK bool reply_redirect(struct request *request, const char *path, struct error *err);
+
+// Adds a header to the response that was built last. The value must be under 4096 bytes.
+void reply_header(struct request *request, const char *name, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+// Names the response as the file "`stem`.`extension`", or `stem` if that is NULL.
+void reply_file_name(struct request *request, const char *disposition, struct span stem,
+                     const char *extension);
+
+// Writes `text` so that it can stand as a value in a URL or in a header's parameter.
+void write_url_text(struct writer *out, struct span text);
+
+struct timestamp {
+    char text[40];
+};
+
+// RFC 3339, in UTC.
+struct timestamp format_timestamp(uint64_t calendar_ms);

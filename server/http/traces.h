@@ -1,0 +1,30 @@
+// What the routes about stored traces share: finding one, querying it and describing it.
+#pragma once
+#include "parser/base/units.h"
+#include "parser/query/query.h"
+#include "server/http/request.h"
+
+// The trace that the URL names: an id, or "latest" with its `label` and `at` parameters. The caller
+// deinitialises `entry_out`, which starts as zeros, after a failure too.
+MUST_CHECK bool find_trace(struct request *request, struct entry *entry_out, struct error *err);
+
+// The given title, else the file's name, else the start of the id, which is put in `buffer`.
+const char *trace_title(const struct entry *entry, struct short_text *buffer);
+
+// Fills an initialised query from every parameter that is not the server's own. It borrows from
+// the request and the entry.
+MUST_CHECK bool read_query(const struct request *request, const struct entry *entry,
+                           struct query *query, struct error *err);
+
+// The rest return JSON that the caller owns.
+
+// The `info` of a trace, with the app's packages as stored in `entry` if it has any.
+MUST_CHECK json_t *stored_info(const struct index *index, const struct entry *entry,
+                               struct error *err);
+
+// What the catalog keeps of a trace's `info`. NULL if memory ran out.
+json_t *summary_of(json_t *info);
+
+// The entry's fields, followed by those of `details`: its `info` or its summary. NULL if memory
+// ran out.
+json_t *describe_trace(const struct request *request, const struct entry *entry, json_t *details);

@@ -1,0 +1,235 @@
+#include "server/http/upload.h"
+
+#include "parser/base/numbers.h"
+#include "parser/base/units.h"
+#include "server/http/fields.h"
+
+#include <stdio.h>
+#include <strings.h>
+
+enum { FORM_BUFFER_BYTES = 256 << 10, MAX_PATH_BYTES = 200 };
+
+struct upload {
+    const struct settings *settings;
+    struct intake *intake;
+    json_t *fields;
+    uint64_t body_bytes;
+    uint64_t file_bytes;
+
+    // For a form.
+    bool is_form;
+    struct MHD_PostProcessor *parser;
+    bool has_file_part;
+    bool has_file_name;
+    char field_name[72]; // Of the text part that is being read.
+    ARRAY(char) field_value;
+    struct error failure; // The parser's callback has no other way out.
+};
+
+static bool error_too_large(const struct settings *settings, struct error *err)
+{
+    return error_set(err, ERROR_TOO_LARGE, "upload_too_large",
+                     "The file is larger than this server's limit of %s. Send it gzipped, or raise "
+                     "--max-upload.",
+                     format_size(settings->max_upload_bytes).text);
+}
+
+static bool error_bad_form(struct error *err)
+{
+    return error_set(err, ERROR_USAGE, "bad_form",
+                     "The multipart body is malformed: it must end with its closing boundary, and "
+                     "nothing may follow that. Try curl -F trace=@FILE.");
+}
+
+static bool take_file_bytes(struct upload *upload, const char *bytes, size_t count,
+                            struct error *err)
+{
+    upload->file_bytes += count;
+    return upload->file_bytes <= upload->settings->max_upload_bytes
+               ? intake_write(upload->intake, bytes, count, err)
+               : error_too_large(upload->settings, err);
+}
+
+static bool end_text_part(struct upload *upload, struct error *err)
+{
+    struct span value = {upload->field_value.items, upload->field_value.count};
+    upload->field_value.count = 0;
+    return !value.length ||
+           add_form_field(upload->settings, upload->fields, upload->field_name, value, err);
+}
+
+static bool take_text_bytes(struct upload *upload, const char *name, struct span bytes,
+                            struct error *err)
+{
+    (void)snprintf(upload->field_name, sizeof upload->field_name, "%s", name);
+    if (!bytes.length)
+        return true;
+    if (!array_reserve(&upload->field_value, bytes.length, err))
+        return false;
+    memcpy(upload->field_value.items + upload->field_value.count, bytes.start, bytes.length);
+    upload->field_value.count += bytes.length;
+    // Ending a part that is too long gives the error that fits its name.
+    return upload->field_value.count <= upload->settings->max_field_bytes ||
+           end_text_part(upload, err);
+}
+
+// The parser reports offset 0 twice if a part's headers arrive without its data, the first time
+// with no bytes. So what happens at offset 0 must be harmless to repeat until bytes have come.
+static bool take_part(struct upload *upload, const char *name, const char *file_name,
+                      struct span bytes, uint64_t offset, struct error *err)
+{
+    if (!name)
+        return error_set(err, ERROR_USAGE, "bad_form",
+                         "A part of the form has no name in double quotes, as in name=\"trace\".");
+    if (offset == 0 && !end_text_part(upload, err))
+        return false;
+    if (strcmp(name, "trace") != 0 && strcmp(name, "trace_file") != 0)
+        return take_text_bytes(upload, name, bytes, err);
+    if (offset == 0 && upload->file_bytes)
+        return error_set(err, ERROR_USAGE, "several_files",
+                         "The form has more than one trace. Send each in a request of its own.");
+    upload->has_file_part = true;
+    upload->has_file_name = file_name != NULL;
+    if (offset == 0 && file_name && !add_file_name(upload->fields, file_name, err))
+        return false;
+    return take_file_bytes(upload, bytes.start, bytes.length, err);
+}
+
+static enum MHD_Result on_part(void *context, enum MHD_ValueKind kind, const char *name,
+                               const char *file_name, const char *type, const char *encoding,
+                               const char *bytes, uint64_t offset, size_t count)
+{
+    (void)kind, (void)type, (void)encoding;
+    struct upload *upload = context;
+    return upload->intake && upload->failure.kind == ERROR_NONE &&
+                   take_part(upload, name, file_name, (struct span){bytes, count}, offset,
+                             &upload->failure)
+               ? MHD_YES
+               : MHD_NO;
+}
+
+static bool start_form(struct upload *upload, struct request *request, const char *type,
+                       struct error *err)
+{
+    // The parser takes all that follows "boundary=" as the boundary, and then finds no parts.
+    const char *boundary = strstr(type, "boundary=");
+    if (boundary && !strchr(boundary, ';'))
+        upload->parser =
+            MHD_create_post_processor(request->mhd, FORM_BUFFER_BYTES, on_part, upload);
+    return upload->parser ||
+           error_set(err, ERROR_USAGE, "bad_form",
+                     "The Content-Type must be 'multipart/form-data; boundary=...', in lower case "
+                     "and with nothing after the boundary. Let your HTTP client set it.");
+}
+
+// A form has its fields and boundaries on top of the file.
+static uint64_t max_body_bytes(const struct upload *upload)
+{
+    const struct settings *settings = upload->settings;
+    return settings->max_upload_bytes + (upload->is_form ? settings->max_request_bytes : 0);
+}
+
+static bool start(struct upload *upload, struct request *request, struct error *err)
+{
+    static const char multipart[] = "multipart/";
+    const char *type = request_header(request, "Content-Type");
+    upload->is_form = type && strncasecmp(type, multipart, strlen(multipart)) == 0;
+    uint64_t length = 0;
+    if (request_content_length(request, &length) && length > max_body_bytes(upload))
+        return error_too_large(upload->settings, err);
+    if (upload->is_form && !start_form(upload, request, type, err))
+        return false;
+
+    upload->fields = json_object();
+    if (!upload->fields)
+        return error_no_memory(err);
+    for (size_t i = 0; i < request->parameters.count; i++) {
+        struct parameter field = request->parameters.items[i];
+        if (!add_form_field(upload->settings, upload->fields, field.name, span_of(field.value),
+                            err))
+            return false;
+    }
+    upload->intake = store_begin_intake(request->server->store, length, err);
+    return upload->intake != NULL;
+}
+
+struct upload *upload_create(struct request *request, struct error *err)
+{
+    struct upload *upload = allocate(1, sizeof *upload, err);
+    if (!upload)
+        return NULL;
+    upload->settings = request->settings;
+    if (start(upload, request, err))
+        return upload;
+    upload_destroy(upload);
+    return NULL;
+}
+
+void upload_destroy(struct upload *upload)
+{
+    if (!upload)
+        return;
+    intake_destroy(upload->intake);
+    upload->intake = NULL; // Destroying the parser can call back.
+    if (upload->parser)
+        MHD_destroy_post_processor(upload->parser);
+    json_decref(upload->fields);
+    free(upload->field_value.items);
+    free(upload);
+}
+
+static bool check_parser(const struct upload *upload, enum MHD_Result result, struct error *err)
+{
+    if (upload->failure.kind == ERROR_NONE)
+        return result == MHD_YES || error_bad_form(err);
+    *err = upload->failure;
+    return false;
+}
+
+bool upload_take(struct upload *upload, const char *bytes, size_t count, struct error *err)
+{
+    if (!upload->is_form)
+        return take_file_bytes(upload, bytes, count, err);
+    upload->body_bytes += count;
+    if (!check_parser(upload, MHD_post_process(upload->parser, bytes, count), err))
+        return false;
+    // The parser may be holding back up to a buffer of the file.
+    uint64_t other_bytes = excess_u64(upload->body_bytes, upload->file_bytes + FORM_BUFFER_BYTES);
+    return other_bytes <= upload->settings->max_request_bytes ||
+           error_set(err, ERROR_TOO_LARGE, "request_too_large",
+                     "Apart from its trace the form is larger than the limit of %s. Check that its "
+                     "boundary is the one in the Content-Type, or raise --max-request.",
+                     format_size(upload->settings->max_request_bytes).text);
+}
+
+static bool finish_form(struct upload *upload, struct error *err)
+{
+    // Only this call notices a body that ends before its closing boundary.
+    enum MHD_Result result = MHD_destroy_post_processor(upload->parser);
+    upload->parser = NULL;
+    if (!check_parser(upload, result, err) || !end_text_part(upload, err))
+        return false;
+    return upload->has_file_part ||
+           error_set(err, ERROR_USAGE, "no_file",
+                     "The form has no field 'trace'. Send the file as in curl -F trace=@FILE.");
+}
+
+struct received *upload_finish(struct upload *upload, json_t **fields_out, struct error *err)
+{
+    if (upload->is_form && !finish_form(upload, err))
+        return NULL;
+    if (!upload->file_bytes) {
+        error_set(err, ERROR_USAGE, "empty_upload",
+                  "The upload is empty (0 bytes). Check that tracing was stopped before the file "
+                  "was copied, and send it as in curl -F trace=@FILE.");
+        return NULL;
+    }
+    *fields_out = upload->fields;
+    struct received *received = intake_finish(upload->intake, err);
+    if (!received && err->kind == ERROR_UNSUPPORTED && upload->is_form && !upload->has_file_name &&
+        upload->file_bytes <= MAX_PATH_BYTES)
+        error_set(err, ERROR_UNSUPPORTED, err->code,
+                  "The field 'trace' holds a little text, not a trace. With curl, put @ before the "
+                  "file's name: -F trace=@FILE.");
+    return received;
+}

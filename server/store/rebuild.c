@@ -1,0 +1,82 @@
+// The part of the store that reads an index, and rebuilds it from the original when need be.
+#include "server/store/store.h"
+
+#include "parser/index/ingest.h"
+
+#include <nettle/sha2.h>
+
+// Reads the original and checks it against its id. An index of other bytes would give wrong
+// numbers without a word.
+static bool verify_original(const struct input *input, const struct content_id *id,
+                            struct error *err)
+{
+    struct sha256_ctx hash;
+    sha256_init(&hash);
+    uint8_t buffer[64 << 10];
+    size_t count = 1;
+    for (uint64_t offset = 0; count; offset += count) {
+        if (!input->read_at(input->context, offset, buffer, sizeof buffer, &count, err))
+            return false;
+        sha256_update(&hash, count, buffer);
+    }
+    struct content_id actual;
+    sha256_digest(&hash, CONTENT_ID_DIGITS / 2, buffer);
+    format_hex(buffer, CONTENT_ID_DIGITS / 2, actual.text);
+    return content_id_equals(&actual, id) ||
+           error_set(err, ERROR_SYSTEM, "original_damaged",
+                     "The stored file of trace %s has changed since it was uploaded. Upload it "
+                     "again, or restore it from a backup.",
+                     id->text);
+}
+
+static bool write_index(struct store *store, const struct content_id *id, struct error *err)
+{
+    CLEANUP(close_descriptor) int original_fd = store->blobs->open(store->blobs, id, err);
+    if (original_fd < 0)
+        return false;
+    struct input input = input_from_descriptor(&original_fd);
+    struct ingest_options options = {.limits = store->settings.trace_limits};
+    CLEANUP(scratch_file_deinit) struct scratch_file file = {0};
+    return verify_original(&input, id, err) && scratch_file_init(&file, store->scratch_fd, err) &&
+           ingest(&input, &options, file.fd, err) &&
+           scratch_file_move(&file, store->indexes_fd, id->text, err);
+}
+
+// `failed` is the index that a query found damaged, or NULL if none could be opened.
+static struct cached_index *rebuild(struct store *store, const struct content_id *id,
+                                    const struct cached_index *failed, struct error *err)
+{
+    CLEANUP(id_lock_release) struct id_lock lock;
+    id_lock_take(&lock, &store->locks, id);
+
+    // Another thread may have rebuilt or deleted it while this one waited.
+    if (!failed || !index_cache_is_current(&store->indexes, failed)) {
+        struct cached_index *cached = index_cache_acquire(&store->indexes, id, err);
+        if (cached || err->kind != ERROR_BAD_INDEX)
+            return cached;
+    }
+    CLEANUP(entry_deinit) struct entry entry = {0};
+    if (!store->catalog->get(store->catalog, id, &entry, err) || !slots_take(&store->ingests, err))
+        return NULL;
+    index_cache_remove(&store->indexes, id);
+    bool written = write_index(store, id, err);
+    slots_release(&store->ingests);
+    if (!written)
+        return NULL;
+    store->rebuilt_indexes++;
+    return index_cache_acquire(&store->indexes, id, err);
+}
+
+bool store_read_index(struct store *store, const struct content_id *id, index_reader *read,
+                      void *context, struct error *err)
+{
+    struct cached_index *first = index_cache_acquire(&store->indexes, id, err);
+    bool done = first && read(first->index, context, err);
+    if (!done && err->kind == ERROR_BAD_INDEX) {
+        struct cached_index *second = rebuild(store, id, first, err);
+        done = second && read(second->index, context, err);
+        index_cache_release(&store->indexes, second);
+    }
+    index_cache_release(&store->indexes, first);
+    return done;
+}

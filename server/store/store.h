@@ -1,0 +1,65 @@
+// Everything that the server keeps. The blobs and the catalog are the truth; an index is a cache
+// that is rebuilt from its blob when need be. Any thread may call any function.
+#pragma once
+#include "server/store/blobs.h"
+#include "server/store/catalog.h"
+#include "server/store/id_locks.h"
+#include "server/store/index_cache.h"
+#include "server/store/intake.h"
+
+#include <stdatomic.h>
+
+struct store_settings {
+    const char *data_path;
+    struct trace_limits trace_limits;
+    struct retention retention;
+    uint64_t max_ingests; // Uploads and rebuilds together.
+    uint64_t max_wait_ns; // For a turn to ingest.
+};
+
+struct store {
+    struct catalog *catalog; // Change traces only through the functions below.
+    struct blobs *blobs;
+    struct slots ingests;
+    int scratch_fd; // The folder for unfinished files, which is emptied at start.
+    atomic_uint_least64_t rebuilt_indexes;
+    atomic_uint_least64_t expired_traces;
+
+    // The rest is the store's own.
+    struct store_settings settings;
+    int data_fd;
+    int indexes_fd;
+    struct index_cache indexes;
+    struct id_locks locks;
+};
+
+// Locks the data directory against other servers, and clears away what a crash left half done.
+MUST_CHECK struct store *store_create(const struct store_settings *settings, struct error *err);
+void store_destroy(struct store *store); // Accepts NULL.
+
+// Waits for a turn to ingest. Fails with ERROR_DISK_FULL if `expected_bytes` plainly will not fit.
+MUST_CHECK struct intake *store_begin_intake(struct store *store, uint64_t expected_bytes,
+                                             struct error *err);
+
+// Fails if the catalog or the data directory cannot be used.
+MUST_CHECK bool store_check_health(struct store *store, struct error *err);
+
+// Stores a received trace. Once this returns true, it survives a crash. See the catalog's put().
+MUST_CHECK bool store_put(struct store *store, struct received *received, json_t *summary,
+                          const struct entry_changes *changes, struct entry *entry_out,
+                          bool *is_new_out, struct error *err);
+
+MUST_CHECK bool store_update(struct store *store, const struct content_id *id,
+                             const struct entry_changes *changes, struct entry *entry_out,
+                             struct error *err);
+MUST_CHECK bool store_remove(struct store *store, const struct content_id *id, struct error *err);
+
+// Removes the traces that the retention rules no longer allow.
+MUST_CHECK bool store_expire(struct store *store, struct error *err);
+
+typedef bool index_reader(const struct index *index, void *context, struct error *err);
+
+// Calls `read` with the trace's index. If that is missing or fails with ERROR_BAD_INDEX, it is
+// rebuilt, once however many threads ask, and `read` is called again and must start over.
+MUST_CHECK bool store_read_index(struct store *store, const struct content_id *id,
+                                 index_reader *read, void *context, struct error *err);
