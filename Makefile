@@ -12,7 +12,7 @@ PROJECT_LIBS = -pthread -lm $(shell pkg-config --libs $(LIBRARIES))
 
 PARSER_SOURCES := $(sort $(wildcard parser/*/*.c))
 SERVER_SOURCES := $(sort $(wildcard server/*.c server/*/*.c))
-ASSETS := $(sort $(shell find static templates -type f ! -name package.json))
+ASSETS := $(sort server/http/openapi.json $(shell find static templates -type f ! -name package.json))
 PARSER_OBJECTS := $(PARSER_SOURCES:%.c=$(BUILD)/%.o)
 SERVER_OBJECTS := $(SERVER_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/assets.o
 
