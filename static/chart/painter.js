@@ -1,0 +1,253 @@
+// Draws a scene's boxes and their labels.
+
+import { formatDuration } from '../logic/format.js';
+import { LABEL_PADDING_PX, MIN_LABELLED_PX, fitLabel } from '../logic/labels.js';
+import { FLAG, firstEndingAfter } from '../logic/scene.js';
+import { lengthOf } from '../logic/viewport.js';
+import { FONT, palette } from './canvas.js';
+
+/** @import { Box, Lane, Scene } from '../logic/scene.js' */
+/** @import { Span } from '../logic/viewport.js' */
+
+export const BOX_PX = 18;
+export const ROW_PX = BOX_PX + 1;
+/** The room that a fold's "+5" takes at the left of its box. */
+export const FOLD_MARK_PX = 28;
+
+const BASELINE_PX = 13;
+const CUT_MARK_PX = 5;
+const MAX_MEASURED_TEXTS = 50_000;
+
+/**
+ * @typedef {object} Look
+ * @property {Span} view
+ * @property {number} widthPx
+ * @property {number} heightPx
+ * @property {number} topPx Where the first row is, which is above the canvas once it is scrolled.
+ * @property {boolean} searching
+ * @property {(box: Box) => boolean} isSelected
+ * @property {Box | null} hovered
+ */
+
+/** @type {Map<string, number>} */
+const textWidthsPx = new Map();
+
+export class Painter {
+  #context;
+  #look;
+  #colours = palette();
+  #ratio = devicePixelRatio;
+  #pxPerNs;
+
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {Look} look
+   */
+  constructor(context, look) {
+    this.#context = context;
+    this.#look = look;
+    this.#pxPerNs = look.widthPx / lengthOf(look.view);
+    if (textWidthsPx.size > MAX_MEASURED_TEXTS) textWidthsPx.clear();
+  }
+
+  /**
+   * Paints the part of a scene that lies in `span`, over whatever was there.
+   * @param {Scene} scene
+   * @param {Span} span
+   */
+  paint(scene, span) {
+    const context = this.#context;
+    const { heightPx, topPx } = this.#look;
+    const [leftPx, rightPx] = [this.#x(span.leftNs), this.#x(span.rightNs)];
+    if (rightPx <= leftPx) return;
+    context.save();
+    context.beginPath();
+    context.rect(leftPx, 0, rightPx - leftPx, heightPx);
+    context.clip();
+    const endRow = Math.min(scene.rows.length, Math.ceil((heightPx - topPx) / ROW_PX));
+    for (let row = Math.max(0, Math.floor(-topPx / ROW_PX)); row < endRow; row++) {
+      const lane = scene.lanes.find((each) => row < each.row + each.rowCount);
+      this.#paintRow(scene.rows[row], span, this.#y(row), lane);
+    }
+    context.restore();
+  }
+
+  /** @param {Lane[]} lanes */
+  paintHeadings(lanes) {
+    const context = this.#context;
+    context.font = `600 ${FONT}`;
+    for (const { title, row } of lanes) {
+      context.fillStyle = this.#colours.panel;
+      context.fillRect(0, this.#y(row), this.#look.widthPx, BOX_PX);
+      context.fillStyle = this.#colours.text;
+      context.fillText(title, LABEL_PADDING_PX, this.#y(row) + BASELINE_PX);
+    }
+    context.font = FONT;
+  }
+
+  /** @param {number} px */
+  #snap(px) {
+    return Math.round(px * this.#ratio) / this.#ratio;
+  }
+
+  /**
+   * Clamped to the canvas, which pins a label to the visible left edge.
+   * @param {number} ns
+   */
+  #x(ns) {
+    const { view, widthPx } = this.#look;
+    return this.#snap(Math.max(0, Math.min(widthPx, (ns - view.leftNs) * this.#pxPerNs)));
+  }
+
+  /** @param {number} row */
+  #y(row) {
+    return this.#snap(this.#look.topPx + row * ROW_PX);
+  }
+
+  /**
+   * @param {Box[]} boxes
+   * @param {Span} span
+   * @param {number} yPx
+   * @param {Lane | undefined} lane
+   */
+  #paintRow(boxes, span, yPx, lane) {
+    const { searching, isSelected } = this.#look;
+    let paintedToPx = -1;
+    for (let i = firstEndingAfter(boxes, span.leftNs); i < boxes.length && boxes[i].leftNs < span.rightNs; i++) {
+      const box = boxes[i];
+      const xPx = this.#x(box.leftNs);
+      const fullPx = this.#x(box.rightNs) - xPx;
+      const widthPx = fullPx >= 3 ? fullPx - 1 : Math.max(fullPx, 1);
+      const selected = isSelected(box);
+      if (xPx + widthPx <= paintedToPx && !selected && !box.match) continue;
+      paintedToPx = xPx + widthPx;
+      const dimmed = searching && !box.match;
+      this.#paintBox(box, xPx, yPx, widthPx, dimmed, lane);
+      if (widthPx >= MIN_LABELLED_PX - 1) this.#paintText(box, xPx, yPx, fullPx, dimmed ? 0.45 : 1);
+      if (selected) this.#outline(xPx, yPx, widthPx, 2);
+      else if (box === this.#look.hovered) this.#outline(xPx, yPx, widthPx, 1);
+    }
+  }
+
+  /**
+   * @param {Box} box
+   * @param {number} xPx
+   * @param {number} yPx
+   * @param {number} widthPx
+   * @param {boolean} dimmed
+   * @param {Lane | undefined} lane
+   */
+  #paintBox(box, xPx, yPx, widthPx, dimmed, lane) {
+    const context = this.#context;
+    const { categories, blockedHatch, assumedHatch } = this.#colours;
+    const heightPx = this.#snap(BOX_PX);
+    context.globalAlpha = dimmed ? 0.22 : box.frame || box.match ? 1 : 0.6;
+    context.fillStyle = categories[box.category] ?? categories.other;
+    context.fillRect(xPx, yPx, widthPx, heightPx);
+    if (widthPx < 3) return;
+    if (box.category === 'blocked') {
+      context.fillStyle = blockedHatch;
+      context.fillRect(xPx, yPx, widthPx, heightPx);
+    }
+    if (box.flags & FLAG.assumed) {
+      const fromPx = Math.min(Math.max(xPx, this.#x(lane?.assumedFromNs ?? 0)), xPx + widthPx);
+      context.globalAlpha = 0.55;
+      context.fillStyle = assumedHatch;
+      context.fillRect(fromPx, yPx, xPx + widthPx - fromPx, heightPx);
+    }
+    if (widthPx < 3 * CUT_MARK_PX) return;
+    if (box.flags & FLAG.beganBefore && box.leftNs >= this.#look.view.leftNs) this.#point(xPx, yPx, 1);
+    if (box.flags & FLAG.stillRunning && box.rightNs <= this.#look.view.rightNs) this.#point(xPx + widthPx, yPx, -1);
+  }
+
+  /**
+   * Cuts the corners off one end of a box, so that it points to where the call goes on.
+   * @param {number} xPx
+   * @param {number} yPx
+   * @param {1 | -1} inward
+   */
+  #point(xPx, yPx, inward) {
+    const context = this.#context;
+    context.globalAlpha = 1;
+    context.fillStyle = this.#colours.page;
+    context.beginPath();
+    context.moveTo(xPx, yPx);
+    context.lineTo(xPx + inward * CUT_MARK_PX, yPx);
+    context.lineTo(xPx, yPx + BOX_PX / 2);
+    context.lineTo(xPx + inward * CUT_MARK_PX, yPx + BOX_PX);
+    context.lineTo(xPx, yPx + BOX_PX);
+    context.fill();
+  }
+
+  /** @param {string} text */
+  #measure = (text) => {
+    let widthPx = textWidthsPx.get(text);
+    if (widthPx === undefined) textWidthsPx.set(text, (widthPx = this.#context.measureText(text).width));
+    return widthPx;
+  };
+
+  /**
+   * @param {Box} box
+   * @param {number} xPx
+   * @param {number} yPx
+   * @param {number} widthPx
+   * @param {number} opacity
+   */
+  #paintText(box, xPx, yPx, widthPx, opacity) {
+    if (!box.frame) return;
+    const context = this.#context;
+    context.fillStyle = this.#colours.text;
+    const markPx = hasFoldMark(box, widthPx) ? this.#paintFoldMark(box, xPx, yPx, opacity) : 0;
+    const label = fitLabel(box.frame.parts, formatDuration(lengthOf(box)), widthPx - markPx, this.#measure);
+    if (!label) return;
+    const textPx = xPx + markPx + LABEL_PADDING_PX + this.#measure(label.prefix);
+    context.globalAlpha = opacity;
+    context.fillText(label.text, textPx, yPx + BASELINE_PX);
+    context.globalAlpha = opacity * 0.7;
+    if (label.prefix) context.fillText(label.prefix, xPx + markPx + LABEL_PADDING_PX, yPx + BASELINE_PX);
+    if (label.duration) context.fillText(label.duration, textPx + this.#measure(label.text) + 8, yPx + BASELINE_PX);
+  }
+
+  /**
+   * @param {Box} box
+   * @param {number} xPx
+   * @param {number} yPx
+   * @param {number} opacity
+   * @returns {number} The width that it took.
+   */
+  #paintFoldMark(box, xPx, yPx, opacity) {
+    const context = this.#context;
+    const text = box.unfolded ? `−${box.unfolded}` : `+${box.folded.length}`;
+    const widthPx = Math.ceil(this.#measure(text)) + 6;
+    context.globalAlpha = opacity * 0.12;
+    context.beginPath();
+    context.roundRect(xPx + 2, yPx + 2, widthPx, BOX_PX - 4, 3);
+    context.fill();
+    context.globalAlpha = opacity * 0.85;
+    context.fillText(text, xPx + 5, yPx + BASELINE_PX);
+    return widthPx + 2;
+  }
+
+  /**
+   * @param {number} xPx
+   * @param {number} yPx
+   * @param {number} widthPx
+   * @param {number} linePx
+   */
+  #outline(xPx, yPx, widthPx, linePx) {
+    const context = this.#context;
+    context.globalAlpha = 1;
+    context.strokeStyle = this.#colours.text;
+    context.lineWidth = linePx;
+    context.strokeRect(xPx + linePx / 2, yPx + linePx / 2, Math.max(widthPx - linePx, 0), BOX_PX - linePx);
+  }
+}
+
+/**
+ * In a narrow box the name needs the room.
+ * @param {Box} box
+ * @param {number} widthPx
+ */
+function hasFoldMark(box, widthPx) {
+  return box.folded.length + box.unfolded > 0 && widthPx >= 3 * FOLD_MARK_PX;
+}

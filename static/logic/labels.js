@@ -1,0 +1,53 @@
+// Chooses the text that fits on a frame.
+
+/** @import { NameParts } from './names.js' */
+
+export const MIN_LABELLED_PX = 24;
+export const LABEL_PADDING_PX = 4;
+const GAP_PX = 8;
+
+/**
+ * @typedef {object} Label
+ * @property {string} prefix Drawn dimmed, before the text.
+ * @property {string} text
+ * @property {string} duration Drawn dimmed, after it.
+ */
+
+/**
+ * The longest form of a name that fits: in full, `Class.method`, the method, then its beginning.
+ * @param {NameParts} name
+ * @param {string} duration
+ * @param {number} widthPx Of the frame's visible part.
+ * @param {(text: string) => number} measure
+ * @returns {Label | null}
+ */
+export function fitLabel({ prefix, short, shortest }, duration, widthPx, measure) {
+  if (widthPx < MIN_LABELLED_PX) return null;
+  const roomPx = widthPx - 2 * LABEL_PADDING_PX;
+  const shortPx = measure(short);
+  if (shortPx > roomPx) {
+    const text = clip(shortest, roomPx, measure);
+    return text ? { prefix: '', text, duration: '' } : null;
+  }
+  // The duration says more than the package, so it is the first to be added.
+  const sparePx = roomPx - shortPx - GAP_PX - measure(duration);
+  if (sparePx < 0) return { prefix: '', text: short, duration: '' };
+  return { prefix: measure(prefix) <= sparePx ? prefix : '', text: short, duration };
+}
+
+/**
+ * @param {string} text
+ * @param {number} roomPx
+ * @param {(text: string) => number} measure
+ */
+function clip(text, roomPx, measure) {
+  if (measure(text) <= roomPx) return text;
+  let clipped = '';
+  let usedPx = measure('…');
+  for (const character of text) {
+    usedPx += measure(character);
+    if (usedPx > roomPx) break;
+    clipped += character;
+  }
+  return clipped && `${clipped}…`;
+}

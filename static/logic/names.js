@@ -1,0 +1,65 @@
+// The parts of a Java method's name and signature.
+
+/** @import { Method } from '../api/types.js' */
+
+/** These say nothing without their class. */
+const GENERIC_METHODS = new Set(['run', 'invoke', 'invokeSuspend', '<init>', '<clinit>']);
+
+/** @type {Record<string, string>} */
+const PRIMITIVES = {
+  V: 'void', Z: 'boolean', B: 'byte', S: 'short', C: 'char', I: 'int', J: 'long', F: 'float', D: 'double',
+};
+
+/**
+ * @typedef {object} NameParts
+ * @property {string} prefix The package with its final dot, or "".
+ * @property {string} short `Class.method`
+ * @property {string} shortest The method, with its class if that is needed to make sense of it.
+ */
+
+/**
+ * @param {string} name
+ * @returns {NameParts}
+ */
+export function splitName(name) {
+  const methodAt = name.lastIndexOf('.') + 1;
+  if (methodAt < 2 || methodAt === name.length) return { prefix: '', short: name, shortest: name };
+  const classAt = name.lastIndexOf('.', methodAt - 2) + 1;
+  const [short, method] = [name.slice(classAt), name.slice(methodAt)];
+  return { prefix: name.slice(0, classAt), short, shortest: GENERIC_METHODS.has(method) ? short : method };
+}
+
+/**
+ * "(Ljava/lang/String;[I)V" as "(String, int[]): void". Anything else is returned as it is.
+ * @param {string} signature
+ */
+export function readableSignature(signature) {
+  const type = String.raw`\[*(?:[VZBSCIJFD]|L[^;]+;)`;
+  const parts = new RegExp(String.raw`^\(((?:${type})*)\)(${type})$`).exec(signature);
+  if (!parts) return signature;
+  const parameters = parts[1].match(new RegExp(type, 'g')) ?? [];
+  return `(${parameters.map(readableType).join(', ')}): ${readableType(parts[2])}`;
+}
+
+/** @param {string} descriptor */
+function readableType(descriptor) {
+  const element = descriptor.replace(/^\[+/, '');
+  const name = PRIMITIVES[element] ?? element.slice(1, -1).replace(/^.*[/.]/, '');
+  return name + '[]'.repeat(descriptor.length - element.length);
+}
+
+/**
+ * How the API and the URL name one overload.
+ * @param {Pick<Method, 'name' | 'signature'>} method
+ */
+export function methodId({ name, signature }) {
+  return name + signature;
+}
+
+/**
+ * The name in what `methodId` returned.
+ * @param {string} id
+ */
+export function nameInId(id) {
+  return id.replace(/\([^(]*$/, '');
+}

@@ -1,0 +1,61 @@
+// The dialogs that change or remove a stored trace.
+
+import { requestJson } from '../api/request.js';
+import { labelChanges, labelTexts, parseLabels } from '../logic/trace-labels.js';
+import { field, openForm } from './dialog.js';
+import { element } from './dom.js';
+import { page } from './page.js';
+
+/** @import { Entry, Trace } from '../api/types.js' */
+
+/** @param {Entry} entry */
+function urlOf({ id }) {
+  return `${page.base}/api/v1/traces/${id}`;
+}
+
+/**
+ * @param {Entry} entry
+ * @param {(trace: Trace) => void} onSaved
+ */
+export function editTrace(entry, onSaved) {
+  const title = element('input', { value: entry.title, required: true });
+  const labels = element('textarea', { rows: 3, placeholder: 'branch=main' }, labelTexts(entry.labels).join('\n'));
+  const app = element('input', { value: entry.app, placeholder: entry.app ? '' : entry.app_packages.join(',') });
+  const pinned = element('input', { type: 'checkbox', checked: entry.pinned });
+  openForm({
+    title: 'Edit trace',
+    action: 'Save',
+    content: [
+      field('Title', title),
+      field('Labels, one key=value a line', labels),
+      field('The app’s packages, if the guess is wrong', app),
+      element('label', { class: 'row' }, pinned, 'Pinned: never removed automatically'),
+    ],
+    async submit() {
+      const body = {
+        title: title.value,
+        labels: labelChanges(entry.labels, parseLabels(labels.value.split('\n'))),
+        app: app.value.replaceAll(' ', '') || null,
+        pinned: pinned.checked,
+      };
+      onSaved(await requestJson(urlOf(entry), { method: 'PATCH', body }));
+    },
+  });
+}
+
+/**
+ * @param {Entry} entry
+ * @param {() => void} onDeleted
+ */
+export function deleteTrace(entry, onDeleted) {
+  openForm({
+    title: 'Delete this trace?',
+    action: 'Delete',
+    destructive: true,
+    content: [element('p', {}, `“${entry.title}” will be removed from the server, and links to it will stop working.`)],
+    async submit() {
+      await requestJson(urlOf(entry), { method: 'DELETE' });
+      onDeleted();
+    },
+  });
+}

@@ -1,0 +1,58 @@
+// What can be done with a method: the right-click menu.
+
+import { stackText } from '../logic/markdown.js';
+import { methodId, splitName } from '../logic/names.js';
+import { TRANSFORMS } from '../logic/selection.js';
+import { NO_SELECTION } from '../logic/state.js';
+import { copyText } from '../ui/clipboard.js';
+
+/** @import { Method } from '../api/types.js' */
+/** @import { Picked } from '../logic/scene.js' */
+/** @import { MenuItem } from '../ui/menu.js' */
+/** @import { Session } from './session.js' */
+
+/**
+ * @param {Session} session
+ * @param {string} kind
+ * @param {Method} method
+ */
+export function applyTransform(session, kind, method) {
+  const { transforms } = session.state;
+  const transform = `${kind}:${methodId(method)}`;
+  if (transforms.at(-1) === transform) return;
+  const removesIt = kind === 'drop' || kind === 'merge';
+  session.update({ transforms: [...transforms, transform], ...(removesIt && NO_SELECTION) });
+}
+
+/**
+ * Whether a picked stack runs from callee to caller.
+ * @param {Session} session
+ */
+export function stackIsInverted({ state }) {
+  return state.inverted && state.tab !== 'timeline';
+}
+
+/**
+ * @param {Session} session
+ * @param {Method} method
+ * @param {Picked | null} picked
+ * @returns {MenuItem[]}
+ */
+export function frameMenu(session, method, picked) {
+  /** @type {MenuItem[]} */
+  const items = [splitName(method.name).short];
+  // An embed has no breadcrumbs to undo a transform with.
+  if (!session.embedded) {
+    for (const [kind, { action, hint }] of Object.entries(TRANSFORMS)) {
+      items.push({ label: action, hint, run: () => applyTransform(session, kind, method) });
+    }
+    if (picked && picked.startNs !== null) {
+      const range = { fromNs: picked.startNs, toNs: picked.startNs + Math.max(1, picked.times.total_wall_ns ?? picked.ns) };
+      items.push({ label: 'Select its time range', hint: 'Limit every tab to this call’s time', run: () => session.update(range) });
+    }
+    items.push(null);
+  }
+  items.push({ label: 'Copy name', run: () => copyText(method.name, 'Name') });
+  if (picked) items.push({ label: 'Copy stack', run: () => copyText(stackText(picked.stack, stackIsInverted(session)), 'Stack') });
+  return items;
+}

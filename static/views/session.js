@@ -1,0 +1,106 @@
+// One open trace: its state, kept in step with the URL, and the frame that is picked in it.
+
+import { withParams } from '../api/request.js';
+import { TraceClient } from '../api/trace-client.js';
+import { queryParams } from '../logic/selection.js';
+import { changeState, parseState, stateParams } from '../logic/state.js';
+import { applyTheme, page } from '../ui/page.js';
+
+/** @import { Params, Trace } from '../api/types.js' */
+/** @import { Picked } from '../logic/scene.js' */
+/** @import { State } from '../logic/state.js' */
+
+/** The parameters that say which trace to show, and not how. */
+const ADDRESS_PARAMS = ['label', 'signature'];
+
+export class Session {
+  state = parseState(location.search);
+  /** @type {Picked | null} What the tab in view knows of the selection. */
+  picked = null;
+  /** @type {(() => void)[]} */
+  #stateListeners = [];
+  /** @type {(() => void)[]} */
+  #pickListeners = [];
+  /** @type {string | undefined} */
+  #lastGesture;
+
+  /** @param {{ embedded: boolean }} options */
+  static async open({ embedded }) {
+    const params = new URLSearchParams(location.search);
+    applyTheme(parseState(location.search).theme);
+    const address = { base: page.base, id: page.traceId, labels: params.getAll('label'), signature: params.get('signature') };
+    const client = new TraceClient(address);
+    return new Session(client, await client.open(), embedded);
+  }
+
+  /**
+   * @param {TraceClient} client
+   * @param {Trace} trace
+   * @param {boolean} embedded
+   */
+  constructor(client, trace, embedded) {
+    this.client = client;
+    this.trace = trace;
+    this.embedded = embedded;
+    addEventListener('popstate', () => {
+      this.state = parseState(location.search);
+      this.#lastGesture = undefined;
+      this.refresh();
+    });
+  }
+
+  /** The API's parameters for the numbers in view. */
+  get query() {
+    return queryParams(this.trace, this.state);
+  }
+
+  /** A link to this view of this very trace. It holds no credential. */
+  get link() {
+    return withParams(`${page.publicUrl}/t/${this.trace.id}`, stateParams(this.state));
+  }
+
+  /**
+   * @param {Partial<State>} change
+   * @param {string} [gesture] Changes in a row with the same gesture are one step for Back.
+   */
+  update(change, gesture) {
+    const before = this.#url();
+    this.state = changeState(this.state, change);
+    const url = this.#url();
+    if (url === before) return;
+    // A frame's history is its host page's too, so an embed adds nothing to it.
+    const replace = this.embedded || (gesture !== undefined && gesture === this.#lastGesture);
+    this.#lastGesture = gesture;
+    this.refresh();
+    history[replace ? 'replaceState' : 'pushState'](null, '', url);
+  }
+
+  /** Has every part catch up with the state, which also retries whatever failed to load. */
+  refresh() {
+    for (const listener of this.#stateListeners) listener();
+  }
+
+  /** @param {() => void} listener Called now, and after every change. */
+  watch(listener) {
+    this.#stateListeners.push(listener);
+    listener();
+  }
+
+  /** @param {Picked | null} picked */
+  pick(picked) {
+    if (picked === this.picked) return;
+    this.picked = picked;
+    for (const listener of this.#pickListeners) listener();
+  }
+
+  /** @param {() => void} listener */
+  watchPicked(listener) {
+    this.#pickListeners.push(listener);
+  }
+
+  #url() {
+    /** @type {Params} */
+    const address = [...new URLSearchParams(location.search)].filter(([name]) => ADDRESS_PARAMS.includes(name));
+    return withParams(location.pathname, [...address, ...stateParams(this.state)]);
+  }
+}
