@@ -18,7 +18,11 @@ export class RequestError extends Error {
 }
 
 export function unreachable() {
-  return new RequestError(0, 'unreachable', 'The server is not answering. Check that it is running and that you are online.');
+  return new RequestError(
+    0,
+    "unreachable",
+    "The server is not answering. Check that it is running and that you are online.",
+  );
 }
 
 /**
@@ -31,7 +35,7 @@ export function failureOf(status, body) {
     const { code, message } = JSON.parse(body).error;
     return new RequestError(status, code, message);
   } catch {
-    return new RequestError(status, 'bad_reply', `The server answered with status ${status}.`);
+    return new RequestError(status, "bad_reply", `The server answered with status ${status}.`);
   }
 }
 
@@ -45,7 +49,9 @@ export function messageOf(error) {
  * @param {Params} params
  */
 export function withParams(path, params) {
-  const query = new URLSearchParams(params.map(([name, value]) => [name, String(value)])).toString();
+  const query = new URLSearchParams(
+    params.map(([name, value]) => [name, String(value)]),
+  ).toString();
   return query ? `${path}?${query}` : path;
 }
 
@@ -57,7 +63,7 @@ export function withParams(path, params) {
 export async function requestBytes(url, init = {}) {
   const controller = new AbortController();
   const timer = setTimeout(() => controller.abort(), TIMEOUT_MS);
-  init.signal?.addEventListener('abort', () => controller.abort(), { once: true });
+  init.signal?.addEventListener("abort", () => controller.abort(), { once: true });
   let response, body;
   try {
     response = await fetch(url, { ...init, signal: controller.signal });
@@ -77,12 +83,24 @@ export async function requestBytes(url, init = {}) {
  * @returns {Promise<any>} The parsed reply, or null if it is empty.
  */
 export async function requestJson(url, { method, body, signal } = {}) {
-  const headers = { Accept: 'application/json', ...(body && { 'Content-Type': 'application/json' }) };
-  const bytes = await requestBytes(url, { method, headers, signal, body: body && JSON.stringify(body) });
+  const headers = {
+    Accept: "application/json",
+    ...(body && { "Content-Type": "application/json" }),
+  };
+  const bytes = await requestBytes(url, {
+    method,
+    headers,
+    signal,
+    body: body && JSON.stringify(body),
+  });
   if (!bytes.byteLength) return null;
   try {
     return JSON.parse(new TextDecoder().decode(bytes));
   } catch {
-    throw new RequestError(502, 'bad_reply', 'The reply is not from artflame. A proxy may want you to sign in again.');
+    throw new RequestError(
+      502,
+      "bad_reply",
+      "The reply is not from artflame. A proxy may want you to sign in again.",
+    );
   }
 }

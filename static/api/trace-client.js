@@ -1,6 +1,6 @@
 // The routes of one stored trace.
 
-import { RequestError, requestJson, withParams } from './request.js';
+import { RequestError, requestJson, withParams } from "./request.js";
 
 /** @import { FlameReply, MethodReply, MethodsReply, Params, TimelineReply, Trace, TracksReply } from './types.js' */
 
@@ -41,7 +41,7 @@ export class TraceClient {
     const { id, signature } = this.#address;
     if (!signature) this.#path = this.#pathOf(trace.id);
     else this.#credentials = this.#addressParams();
-    if (signature && id === 'latest') this.#credentials.push(['at', trace.id]);
+    if (signature && id === "latest") this.#credentials.push(["at", trace.id]);
     return trace;
   }
 
@@ -64,7 +64,7 @@ export class TraceClient {
     try {
       return await requestJson(this.url(route, params), { signal });
     } catch (error) {
-      if (error instanceof RequestError && error.code === 'latest_changed') this.onSuperseded();
+      if (error instanceof RequestError && error.code === "latest_changed") this.onSuperseded();
       throw error;
     }
   }
@@ -75,7 +75,7 @@ export class TraceClient {
    * @returns {Promise<TracksReply>}
    */
   tracks(params, signal) {
-    return requestJson(this.url('timeline', [['tracks', true], ...params]), { signal });
+    return requestJson(this.url("timeline", [["tracks", true], ...params]), { signal });
   }
 
   /** @param {string} id */
@@ -86,8 +86,8 @@ export class TraceClient {
   #addressParams() {
     const { labels, signature } = this.#address;
     /** @type {Params} */
-    const params = labels.map((label) => ['label', label]);
-    if (signature) params.push(['signature', signature]);
+    const params = labels.map((label) => ["label", label]);
+    if (signature) params.push(["signature", signature]);
     return params;
   }
 }

@@ -1,6 +1,6 @@
 // Sends a file to the server. Only XMLHttpRequest reports an upload's progress.
 
-import { RequestError, failureOf } from './request.js';
+import { RequestError, failureOf } from "./request.js";
 
 /** @import { Trace } from './types.js' */
 
@@ -14,23 +14,33 @@ import { RequestError, failureOf } from './request.js';
 export function sendUpload(url, form, onProgress, signal) {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
-    const cancelled = () => reject(new RequestError(0, 'cancelled', 'Cancelled.'));
+    const cancelled = () => reject(new RequestError(0, "cancelled", "Cancelled."));
     if (signal.aborted) return cancelled();
-    signal.addEventListener('abort', () => request.abort());
+    signal.addEventListener("abort", () => request.abort());
     request.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
     request.onabort = cancelled;
     request.onerror = () =>
-      reject(new RequestError(0, 'unreachable', 'The upload broke off. Check that the server is running and that this is a file, not a folder.'));
+      reject(
+        new RequestError(
+          0,
+          "unreachable",
+          "The upload broke off. Check that the server is running and that this is a file, not a folder.",
+        ),
+      );
     request.onload = () => {
       try {
-        if (request.status < 300) return resolve({ trace: JSON.parse(request.responseText), isNew: request.status === 201 });
+        if (request.status < 300)
+          return resolve({
+            trace: JSON.parse(request.responseText),
+            isNew: request.status === 201,
+          });
       } catch {
         // Not our JSON, so it is reported by its status.
       }
       reject(failureOf(request.status, request.responseText));
     };
-    request.open('POST', url);
-    request.setRequestHeader('Accept', 'application/json');
+    request.open("POST", url);
+    request.setRequestHeader("Accept", "application/json");
     request.send(form);
   });
 }

@@ -1,12 +1,20 @@
 // Sharp canvases, and the style sheet's colours in a form that they can use.
 
-import { CATEGORIES } from '../logic/categories.js';
-import { element } from '../ui/dom.js';
+import { CATEGORIES } from "../logic/categories.js";
+import { element } from "../ui/dom.js";
 
 export const FONT = '12px system-ui, -apple-system, "Segoe UI", Roboto, sans-serif';
 
-const COLOURS = /** @type {const} */ (['page', 'panel', 'line', 'text', 'muted', 'accent', 'hatch']);
-const darkScheme = matchMedia('(prefers-color-scheme: dark)');
+const COLOURS = /** @type {const} */ ([
+  "page",
+  "panel",
+  "line",
+  "text",
+  "muted",
+  "accent",
+  "hatch",
+]);
+const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 
 /**
  * @typedef {Record<typeof COLOURS[number], string> & {
@@ -21,14 +29,18 @@ let cached = null;
 
 /** @returns {Palette} */
 export function palette() {
-  const look = [darkScheme.matches, document.documentElement.dataset.theme, devicePixelRatio].join();
+  const look = [
+    darkScheme.matches,
+    document.documentElement.dataset.theme,
+    devicePixelRatio,
+  ].join();
   if (cached?.look !== look) cached = { look, palette: readPalette() };
   return cached.palette;
 }
 
 function readPalette() {
   // Only a used value has its light-dark() resolved.
-  const probe = document.body.appendChild(element('span', { hidden: true }));
+  const probe = document.body.appendChild(element("span", { hidden: true }));
   /** @param {string} name */
   const read = (name) => {
     probe.style.color = `var(--${name})`;
@@ -37,7 +49,10 @@ function readPalette() {
   const colours = Object.fromEntries(COLOURS.map((name) => [name, read(name)]));
   const categories = Object.fromEntries(CATEGORIES.map((name) => [name, read(`category-${name}`)]));
   probe.remove();
-  const hatches = { blockedHatch: stripes(colours.hatch, 6, 1.5, -1), assumedHatch: stripes(colours.page, 8, 2, 1) };
+  const hatches = {
+    blockedHatch: stripes(colours.hatch, 6, 1.5, -1),
+    assumedHatch: stripes(colours.page, 8, 2, 1),
+  };
   return /** @type {Palette} */ ({ ...colours, categories, ...hatches });
 }
 
@@ -49,8 +64,8 @@ function readPalette() {
  */
 function stripes(colour, pitchPx, thicknessPx, slope) {
   const size = Math.round(pitchPx * devicePixelRatio);
-  const tile = element('canvas', { width: size, height: size });
-  const context = /** @type {CanvasRenderingContext2D} */ (tile.getContext('2d'));
+  const tile = element("canvas", { width: size, height: size });
+  const context = /** @type {CanvasRenderingContext2D} */ (tile.getContext("2d"));
   context.strokeStyle = colour;
   context.lineWidth = thicknessPx * devicePixelRatio;
   for (let y = -size; y <= 2 * size; y += size) {
@@ -58,7 +73,7 @@ function stripes(colour, pitchPx, thicknessPx, slope) {
     context.lineTo(2 * size, y + 2 * slope * size);
   }
   context.stroke();
-  const pattern = context.createPattern(tile, 'repeat');
+  const pattern = context.createPattern(tile, "repeat");
   pattern?.setTransform(new DOMMatrix().scale(1 / devicePixelRatio));
   return pattern ?? colour;
 }
@@ -76,7 +91,7 @@ export function prepare(canvas, widthPx, heightPx) {
     canvas.style.width = `${width / devicePixelRatio}px`;
     canvas.style.height = `${height / devicePixelRatio}px`;
   }
-  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
   context.clearRect(0, 0, widthPx, heightPx);
   context.font = FONT;
@@ -90,9 +105,11 @@ export function prepare(canvas, widthPx, heightPx) {
  */
 export function watchLook(target, repaint) {
   new ResizeObserver(repaint).observe(target);
-  darkScheme.addEventListener('change', repaint);
+  darkScheme.addEventListener("change", repaint);
   const watchRatio = () =>
-    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener('change', onRatio, { once: true });
+    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", onRatio, {
+      once: true,
+    });
   function onRatio() {
     repaint();
     watchRatio();

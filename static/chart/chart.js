@@ -1,12 +1,12 @@
 // A canvas that shows scenes, and that can be zoomed, panned and scrolled. It loads nothing.
 
-import { boxAt } from '../logic/scene.js';
-import { confine, covers, lengthOf, pan, reveal, zoom } from '../logic/viewport.js';
-import { element } from '../ui/dom.js';
-import { palette, prepare, watchLook } from './canvas.js';
-import { watchGestures } from './gestures.js';
-import { FOLD_MARK_PX, Painter, ROW_PX } from './painter.js';
-import { RULER_PX, paintRuler } from './ruler.js';
+import { boxAt } from "../logic/scene.js";
+import { confine, covers, lengthOf, pan, reveal, zoom } from "../logic/viewport.js";
+import { element } from "../ui/dom.js";
+import { palette, prepare, watchLook } from "./canvas.js";
+import { watchGestures } from "./gestures.js";
+import { FOLD_MARK_PX, Painter, ROW_PX } from "./painter.js";
+import { RULER_PX, paintRuler } from "./ruler.js";
 
 /** @import { Box, Scene } from '../logic/scene.js' */
 /** @import { Span } from '../logic/viewport.js' */
@@ -37,8 +37,8 @@ const BOTTOM_SPACE_PX = 64;
  */
 
 export class Chart {
-  #canvas = element('canvas');
-  #extent = element('div', { class: 'chart-extent' }, this.#canvas);
+  #canvas = element("canvas");
+  #extent = element("div", { class: "chart-extent" }, this.#canvas);
   #options;
   #rulerPx;
   /** @type {Content | null} */
@@ -54,8 +54,17 @@ export class Chart {
   constructor(options) {
     this.#options = options;
     this.#rulerPx = options.ruler ? RULER_PX : 0;
-    const attributes = { class: 'chart', tabindex: 0, role: 'application', 'aria-label': options.label };
-    this.element = element('div', { ...attributes, onscroll: () => this.#requestPaint() }, this.#extent);
+    const attributes = {
+      class: "chart",
+      tabindex: 0,
+      role: "application",
+      "aria-label": options.label,
+    };
+    this.element = element(
+      "div",
+      { ...attributes, onscroll: () => this.#requestPaint() },
+      this.#extent,
+    );
     watchLook(this.element, () => {
       this.#paint();
       options.onResize();
@@ -99,7 +108,9 @@ export class Chart {
    * @param {number} [clientX] By default the pointer, or the middle if the pointer is elsewhere.
    */
   zoomBy(factor, clientX = this.#pointer?.clientX) {
-    this.moveTo(zoom(this.view, this.bounds, factor, clientX === undefined ? 0.5 : this.#shareAt(clientX)));
+    this.moveTo(
+      zoom(this.view, this.bounds, factor, clientX === undefined ? 0.5 : this.#shareAt(clientX)),
+    );
   }
 
   /** @param {number} widths */
@@ -114,7 +125,10 @@ export class Chart {
   reveal(box) {
     const { scrollTop, clientHeight } = this.element;
     const lowestTop = this.#rulerPx + (box.row + 2) * ROW_PX - clientHeight;
-    this.element.scrollTop = Math.min(Math.max(scrollTop, lowestTop), Math.max(0, box.row - 1) * ROW_PX);
+    this.element.scrollTop = Math.min(
+      Math.max(scrollTop, lowestTop),
+      Math.max(0, box.row - 1) * ROW_PX,
+    );
     return reveal(this.view, this.bounds, box);
   }
 
@@ -138,11 +152,11 @@ export class Chart {
         this.#requestPaint();
       },
     });
-    this.#canvas.addEventListener('dblclick', (event) => {
+    this.#canvas.addEventListener("dblclick", (event) => {
       const box = this.#boxUnder(event);
       if (box) options.onDoubleClick(box);
     });
-    this.#canvas.addEventListener('contextmenu', (event) => {
+    this.#canvas.addEventListener("contextmenu", (event) => {
       const box = this.#boxUnder(event);
       if (!box?.frame) return;
       event.preventDefault();
@@ -168,7 +182,12 @@ export class Chart {
     const { whole, detail } = this.#content;
     const ns = this.#timeAt(clientX);
     const scene = detail && covers(detail.span, { leftNs: ns, rightNs: ns }) ? detail : whole;
-    return boxAt(scene, Math.floor((yPx + this.element.scrollTop) / ROW_PX), ns, lengthOf(this.view) / this.widthPx);
+    return boxAt(
+      scene,
+      Math.floor((yPx + this.element.scrollTop) / ROW_PX),
+      ns,
+      lengthOf(this.view) / this.widthPx,
+    );
   }
 
   #requestPaint() {
@@ -187,15 +206,29 @@ export class Chart {
     const { view } = this;
     const context = prepare(this.#canvas, widthPx, heightPx);
     const topPx = this.#rulerPx - scrollTop;
-    const painter = new Painter(context, { view, widthPx, heightPx, topPx, searching, isSelected, hovered });
+    const painter = new Painter(context, {
+      view,
+      widthPx,
+      heightPx,
+      topPx,
+      searching,
+      isSelected,
+      hovered,
+    });
     if (detail) {
       // The coarse picture stands in wherever the view has left the fine one.
-      painter.paint(whole, { leftNs: view.leftNs, rightNs: Math.min(detail.span.leftNs, view.rightNs) });
+      painter.paint(whole, {
+        leftNs: view.leftNs,
+        rightNs: Math.min(detail.span.leftNs, view.rightNs),
+      });
       painter.paint(detail, {
         leftNs: Math.max(detail.span.leftNs, view.leftNs),
         rightNs: Math.min(detail.span.rightNs, view.rightNs),
       });
-      painter.paint(whole, { leftNs: Math.max(detail.span.rightNs, view.leftNs), rightNs: view.rightNs });
+      painter.paint(whole, {
+        leftNs: Math.max(detail.span.rightNs, view.leftNs),
+        rightNs: view.rightNs,
+      });
     } else {
       painter.paint(whole, view);
     }

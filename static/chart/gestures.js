@@ -55,20 +55,20 @@ export function watchGestures(target, handlers) {
     else handlers.pan(dxPx, dyPx);
   }
 
-  target.addEventListener('wheel', onWheel, { passive: false });
-  target.addEventListener('pointermove', onMove);
-  target.addEventListener('pointerdown', (event) => {
+  target.addEventListener("wheel", onWheel, { passive: false });
+  target.addEventListener("pointermove", onMove);
+  target.addEventListener("pointerdown", (event) => {
     if (event.button !== 0 || event.ctrlKey) return;
     if (event.isPrimary) pressed.clear();
     dragged = false;
     pressed.set(event.pointerId, event);
   });
-  target.addEventListener('pointerup', (event) => pressed.delete(event.pointerId));
-  target.addEventListener('pointerleave', (event) => {
+  target.addEventListener("pointerup", (event) => pressed.delete(event.pointerId));
+  target.addEventListener("pointerleave", (event) => {
     pressed.delete(event.pointerId);
     handlers.hover(null);
   });
-  target.addEventListener('click', (event) => {
+  target.addEventListener("click", (event) => {
     if (!dragged) handlers.click(event);
   });
 }

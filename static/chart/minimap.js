@@ -1,8 +1,8 @@
 // The whole picture in small, with the part in view marked. Dragging on it pans.
 
-import { lengthOf } from '../logic/viewport.js';
-import { element } from '../ui/dom.js';
-import { palette, prepare } from './canvas.js';
+import { lengthOf } from "../logic/viewport.js";
+import { element } from "../ui/dom.js";
+import { palette, prepare } from "./canvas.js";
 
 /** @import { Scene } from '../logic/scene.js' */
 /** @import { Span } from '../logic/viewport.js' */
@@ -12,21 +12,22 @@ const HEIGHT_PX = 44;
 const MAX_ROWS = 44;
 
 export class Minimap {
-  #canvas = element('canvas');
-  #window = element('div', { class: 'minimap-window' });
-  element = element('div', { class: 'minimap', 'aria-hidden': true }, this.#canvas, this.#window);
+  #canvas = element("canvas");
+  #window = element("div", { class: "minimap-window" });
+  element = element("div", { class: "minimap", "aria-hidden": true }, this.#canvas, this.#window);
   /** @type {unknown[]} */
   #painted = [];
 
   /** @param {(share: number) => void} onCentre Gets the place pointed at, from 0 to 1. */
   constructor(onCentre) {
     /** @param {PointerEvent} event */
-    const centre = (event) => onCentre((event.clientX - this.element.getBoundingClientRect().left) / WIDTH_PX);
-    this.element.addEventListener('pointerdown', (event) => {
+    const centre = (event) =>
+      onCentre((event.clientX - this.element.getBoundingClientRect().left) / WIDTH_PX);
+    this.element.addEventListener("pointerdown", (event) => {
       this.element.setPointerCapture(event.pointerId);
       centre(event);
     });
-    this.element.addEventListener('pointermove', (event) => {
+    this.element.addEventListener("pointermove", (event) => {
       if (this.element.hasPointerCapture(event.pointerId)) centre(event);
     });
   }
@@ -47,7 +48,12 @@ export class Minimap {
     const rowPx = Math.min(4, HEIGHT_PX / rows.length);
     for (const box of rows.flat()) {
       context.fillStyle = colours.categories[box.category] ?? colours.categories.other;
-      context.fillRect((box.leftNs - scene.span.leftNs) * pxPerNs, box.row * rowPx, lengthOf(box) * pxPerNs, rowPx);
+      context.fillRect(
+        (box.leftNs - scene.span.leftNs) * pxPerNs,
+        box.row * rowPx,
+        lengthOf(box) * pxPerNs,
+        rowPx,
+      );
     }
   }
 }

@@ -1,10 +1,10 @@
 // Draws a scene's boxes and their labels.
 
-import { formatDuration } from '../logic/format.js';
-import { LABEL_PADDING_PX, MIN_LABELLED_PX, fitLabel } from '../logic/labels.js';
-import { FLAG, firstEndingAfter } from '../logic/scene.js';
-import { lengthOf } from '../logic/viewport.js';
-import { FONT, palette } from './canvas.js';
+import { formatDuration } from "../logic/format.js";
+import { LABEL_PADDING_PX, MIN_LABELLED_PX, fitLabel } from "../logic/labels.js";
+import { FLAG, firstEndingAfter } from "../logic/scene.js";
+import { lengthOf } from "../logic/viewport.js";
+import { FONT, palette } from "./canvas.js";
 
 /** @import { Box, Lane, Scene } from '../logic/scene.js' */
 /** @import { Span } from '../logic/viewport.js' */
@@ -113,7 +113,11 @@ export class Painter {
   #paintRow(boxes, span, yPx, lane) {
     const { searching, isSelected } = this.#look;
     let paintedToPx = -1;
-    for (let i = firstEndingAfter(boxes, span.leftNs); i < boxes.length && boxes[i].leftNs < span.rightNs; i++) {
+    for (
+      let i = firstEndingAfter(boxes, span.leftNs);
+      i < boxes.length && boxes[i].leftNs < span.rightNs;
+      i++
+    ) {
       const box = boxes[i];
       const xPx = this.#x(box.leftNs);
       const fullPx = this.#x(box.rightNs) - xPx;
@@ -145,7 +149,7 @@ export class Painter {
     context.fillStyle = categories[box.category] ?? categories.other;
     context.fillRect(xPx, yPx, widthPx, heightPx);
     if (widthPx < 3) return;
-    if (box.category === 'blocked') {
+    if (box.category === "blocked") {
       context.fillStyle = blockedHatch;
       context.fillRect(xPx, yPx, widthPx, heightPx);
     }
@@ -156,8 +160,10 @@ export class Painter {
       context.fillRect(fromPx, yPx, xPx + widthPx - fromPx, heightPx);
     }
     if (widthPx < 3 * CUT_MARK_PX) return;
-    if (box.flags & FLAG.beganBefore && box.leftNs >= this.#look.view.leftNs) this.#point(xPx, yPx, 1);
-    if (box.flags & FLAG.stillRunning && box.rightNs <= this.#look.view.rightNs) this.#point(xPx + widthPx, yPx, -1);
+    if (box.flags & FLAG.beganBefore && box.leftNs >= this.#look.view.leftNs)
+      this.#point(xPx, yPx, 1);
+    if (box.flags & FLAG.stillRunning && box.rightNs <= this.#look.view.rightNs)
+      this.#point(xPx + widthPx, yPx, -1);
   }
 
   /**
@@ -182,7 +188,8 @@ export class Painter {
   /** @param {string} text */
   #measure = (text) => {
     let widthPx = textWidthsPx.get(text);
-    if (widthPx === undefined) textWidthsPx.set(text, (widthPx = this.#context.measureText(text).width));
+    if (widthPx === undefined)
+      textWidthsPx.set(text, (widthPx = this.#context.measureText(text).width));
     return widthPx;
   };
 
@@ -198,14 +205,21 @@ export class Painter {
     const context = this.#context;
     context.fillStyle = this.#colours.text;
     const markPx = hasFoldMark(box, widthPx) ? this.#paintFoldMark(box, xPx, yPx, opacity) : 0;
-    const label = fitLabel(box.frame.parts, formatDuration(lengthOf(box)), widthPx - markPx, this.#measure);
+    const label = fitLabel(
+      box.frame.parts,
+      formatDuration(lengthOf(box)),
+      widthPx - markPx,
+      this.#measure,
+    );
     if (!label) return;
     const textPx = xPx + markPx + LABEL_PADDING_PX + this.#measure(label.prefix);
     context.globalAlpha = opacity;
     context.fillText(label.text, textPx, yPx + BASELINE_PX);
     context.globalAlpha = opacity * 0.7;
-    if (label.prefix) context.fillText(label.prefix, xPx + markPx + LABEL_PADDING_PX, yPx + BASELINE_PX);
-    if (label.duration) context.fillText(label.duration, textPx + this.#measure(label.text) + 8, yPx + BASELINE_PX);
+    if (label.prefix)
+      context.fillText(label.prefix, xPx + markPx + LABEL_PADDING_PX, yPx + BASELINE_PX);
+    if (label.duration)
+      context.fillText(label.duration, textPx + this.#measure(label.text) + 8, yPx + BASELINE_PX);
   }
 
   /**
@@ -239,7 +253,12 @@ export class Painter {
     context.globalAlpha = 1;
     context.strokeStyle = this.#colours.text;
     context.lineWidth = linePx;
-    context.strokeRect(xPx + linePx / 2, yPx + linePx / 2, Math.max(widthPx - linePx, 0), BOX_PX - linePx);
+    context.strokeRect(
+      xPx + linePx / 2,
+      yPx + linePx / 2,
+      Math.max(widthPx - linePx, 0),
+      BOX_PX - linePx,
+    );
   }
 }
 

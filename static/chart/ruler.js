@@ -1,8 +1,8 @@
 // The time scale above the tracks and the timeline.
 
-import { formatInstant } from '../logic/format.js';
-import { lengthOf, ticks } from '../logic/viewport.js';
-import { FONT, palette } from './canvas.js';
+import { formatInstant } from "../logic/format.js";
+import { lengthOf, ticks } from "../logic/viewport.js";
+import { FONT, palette } from "./canvas.js";
 
 /** @import { Span } from '../logic/viewport.js' */
 
@@ -17,7 +17,7 @@ const TICK_SPACING_PX = 100;
 export function paintRuler(context, view, widthPx) {
   const { line, muted } = palette();
   const { stepNs, timesNs } = ticks(view, widthPx / TICK_SPACING_PX);
-  context.font = FONT.replace('12px', '11px');
+  context.font = FONT.replace("12px", "11px");
   for (const ns of timesNs) {
     const xPx = Math.round(((ns - view.leftNs) / lengthOf(view)) * widthPx);
     const text = formatInstant(ns, stepNs, view.rightNs);

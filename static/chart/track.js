@@ -1,6 +1,6 @@
 // One thread's activity: pale in the colour of what it ran, and solid as high as its share of the CPU.
 
-import { palette } from './canvas.js';
+import { palette } from "./canvas.js";
 
 /** @import { Track } from '../api/types.js' */
 
@@ -18,12 +18,19 @@ const HEIGHT_PX = TRACK_PX - 2 * MARGIN_PX;
 export function paintTrack(context, widthPx, { categories, cpu }, categoryNames, assumedShare) {
   const colours = palette();
   /** @param {number} column */
-  const x = (column) => Math.round((column * widthPx * devicePixelRatio) / categories.length) / devicePixelRatio;
+  const x = (column) =>
+    Math.round((column * widthPx * devicePixelRatio) / categories.length) / devicePixelRatio;
   for (let start = 0, end = 1; start < categories.length; start = end++) {
-    while (end < categories.length && categories[end] === categories[start] && cpu?.[end] === cpu?.[start]) end++;
-    if (categories[start] === '-') continue;
+    while (
+      end < categories.length &&
+      categories[end] === categories[start] &&
+      cpu?.[end] === cpu?.[start]
+    )
+      end++;
+    if (categories[start] === "-") continue;
     const busyPx = cpu ? Math.round((HEIGHT_PX * Number(cpu[start])) / 9) : HEIGHT_PX;
-    context.fillStyle = colours.categories[categoryNames[Number(categories[start])]] ?? colours.categories.other;
+    context.fillStyle =
+      colours.categories[categoryNames[Number(categories[start])]] ?? colours.categories.other;
     context.globalAlpha = 0.45;
     context.fillRect(x(start), MARGIN_PX, x(end) - x(start), HEIGHT_PX);
     context.globalAlpha = 1;

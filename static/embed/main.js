@@ -1,16 +1,16 @@
 // The page at /embed/ID: one view under a thin bar, for a frame in someone else's page.
 
-import { Loader } from '../api/loader.js';
-import { CATEGORY_LABELS } from '../logic/categories.js';
-import { formatDuration } from '../logic/format.js';
-import { describeScope, describeTransform } from '../logic/selection.js';
-import { byId, element, fill } from '../ui/dom.js';
-import { icon } from '../ui/icons.js';
-import { page } from '../ui/page.js';
-import { Session } from '../views/session.js';
-import { whileOpening } from '../views/status.js';
-import { loadTotals } from '../views/totals.js';
-import { ViewHost } from '../views/view-host.js';
+import { Loader } from "../api/loader.js";
+import { CATEGORY_LABELS } from "../logic/categories.js";
+import { formatDuration } from "../logic/format.js";
+import { describeScope, describeTransform } from "../logic/selection.js";
+import { byId, element, fill } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { page } from "../ui/page.js";
+import { Session } from "../views/session.js";
+import { whileOpening } from "../views/status.js";
+import { loadTotals } from "../views/totals.js";
+import { ViewHost } from "../views/view-host.js";
 
 /** @import { FlameReply } from '../api/types.js' */
 
@@ -20,11 +20,20 @@ const NEWEST_CHECK_MS = 60_000;
 function mountBar(session) {
   const { trace } = session;
   const loader = new Loader();
-  const link = element('a', { class: 'row', target: '_blank', rel: 'noopener noreferrer' }, 'Full view', icon('external'));
-  const messages = trace.warnings.map(({ message }) => message).join('\n');
-  const warning = element('span', { class: 'badge warning row', role: 'img', title: messages, 'aria-label': messages }, icon('warning'));
-  byId('title').textContent = byId('title').title = trace.title;
-  fill(byId('controls'), messages && warning, link);
+  const link = element(
+    "a",
+    { class: "row", target: "_blank", rel: "noopener noreferrer" },
+    "Full view",
+    icon("external"),
+  );
+  const messages = trace.warnings.map(({ message }) => message).join("\n");
+  const warning = element(
+    "span",
+    { class: "badge warning row", role: "img", title: messages, "aria-label": messages },
+    icon("warning"),
+  );
+  byId("title").textContent = byId("title").title = trace.title;
+  fill(byId("controls"), messages && warning, link);
 
   /** @param {FlameReply | null} totals */
   function showScope(totals) {
@@ -33,24 +42,29 @@ function mountBar(session) {
       describeScope(trace, state),
       ...state.transforms.map(describeTransform),
       ...state.categories.map((name) => CATEGORY_LABELS[name]),
-      totals?.idle_ns ? `${formatDuration(totals.idle_ns)} idle hidden` : '',
+      totals?.idle_ns ? `${formatDuration(totals.idle_ns)} idle hidden` : "",
     ];
-    byId('scope').textContent = byId('scope').title = parts.filter(Boolean).join(' · ');
+    byId("scope").textContent = byId("scope").title = parts.filter(Boolean).join(" · ");
   }
 
   session.watch(() => {
     link.href = session.link;
-    loader.load(session.query, (signal) => loadTotals(session, signal), showScope, () => showScope(null));
+    loader.load(
+      session.query,
+      (signal) => loadTotals(session, signal),
+      showScope,
+      () => showScope(null),
+    );
   });
 }
 
 /** Until the frame is clicked or focused, nothing in it scrolls or zooms, so the wheel is the host page's. */
 function leaveWheelToHost() {
   const { classList } = document.body;
-  classList.add('inactive');
-  addEventListener('pointerdown', () => classList.remove('inactive'));
-  addEventListener('focusin', () => classList.remove('inactive'));
-  addEventListener('blur', () => classList.add('inactive'));
+  classList.add("inactive");
+  addEventListener("pointerdown", () => classList.remove("inactive"));
+  addEventListener("focusin", () => classList.remove("inactive"));
+  addEventListener("blur", () => classList.add("inactive"));
 }
 
 /**
@@ -60,16 +74,16 @@ function leaveWheelToHost() {
 function followNewest({ client, trace }) {
   client.onSuperseded = () => location.reload();
   setInterval(async () => {
-    if (document.hidden || !document.body.classList.contains('inactive')) return;
+    if (document.hidden || !document.body.classList.contains("inactive")) return;
     const newest = await client.resolve().catch(() => trace);
     if (newest.id !== trace.id) location.reload();
   }, NEWEST_CHECK_MS);
 }
 
 leaveWheelToHost();
-const session = await whileOpening(byId('view'), Session.open({ embedded: true }));
+const session = await whileOpening(byId("view"), Session.open({ embedded: true }));
 if (session) {
-  if (page.traceId === 'latest') followNewest(session);
-  new ViewHost(session, byId('view'));
+  if (page.traceId === "latest") followNewest(session);
+  new ViewHost(session, byId("view"));
   mountBar(session);
 }

@@ -1,13 +1,13 @@
 // The page at /: uploads, and the list of stored traces.
 
-import { byId } from '../ui/dom.js';
-import { applyTheme, page } from '../ui/page.js';
-import { TraceList } from './trace-list.js';
-import { mountUploads } from './uploads.js';
+import { byId } from "../ui/dom.js";
+import { applyTheme, page } from "../ui/page.js";
+import { TraceList } from "./trace-list.js";
+import { mountUploads } from "./uploads.js";
 
-applyTheme(new URLSearchParams(location.search).get('theme'));
-byId('sign-out').hidden = !page.needsToken;
-byId('upload').hidden = !page.canWrite;
+applyTheme(new URLSearchParams(location.search).get("theme"));
+byId("sign-out").hidden = !page.needsToken;
+byId("upload").hidden = !page.canWrite;
 
 const list = new TraceList();
 if (page.canWrite) mountUploads(() => list.reload());

@@ -1,14 +1,14 @@
 // The stored traces: searched, filtered by label and paged, with all of that in the URL.
 
-import { Loader } from '../api/loader.js';
-import { messageOf, requestJson, withParams } from '../api/request.js';
-import { formatAge, formatCount, formatDuration, formatSize } from '../logic/format.js';
-import { toParams } from '../logic/state.js';
-import { labelTexts } from '../logic/trace-labels.js';
-import { byId, element, fill, iconButton } from '../ui/dom.js';
-import { deleteTrace, editTrace } from '../ui/edit-trace.js';
-import { icon } from '../ui/icons.js';
-import { page } from '../ui/page.js';
+import { Loader } from "../api/loader.js";
+import { messageOf, requestJson, withParams } from "../api/request.js";
+import { formatAge, formatCount, formatDuration, formatSize } from "../logic/format.js";
+import { toParams } from "../logic/state.js";
+import { labelTexts } from "../logic/trace-labels.js";
+import { byId, element, fill, iconButton } from "../ui/dom.js";
+import { deleteTrace, editTrace } from "../ui/edit-trace.js";
+import { icon } from "../ui/icons.js";
+import { page } from "../ui/page.js";
 
 /** @import { Entry } from '../api/types.js' */
 
@@ -20,22 +20,29 @@ const TYPING_PAUSE_MS = 150;
 /** @returns {Filter} */
 function filterInUrl() {
   const params = new URLSearchParams(location.search);
-  return { q: params.get('q') ?? '', label: params.getAll('label'), offset: Math.max(0, parseInt(params.get('offset') ?? '') || 0) };
+  return {
+    q: params.get("q") ?? "",
+    label: params.getAll("label"),
+    offset: Math.max(0, parseInt(params.get("offset") ?? "") || 0),
+  };
 }
 
 export class TraceList {
   #loader = new Loader();
-  #search = /** @type {HTMLInputElement} */ (byId('filter'));
+  #search = /** @type {HTMLInputElement} */ (byId("filter"));
   #timer = 0;
 
   constructor() {
-    this.#search.addEventListener('input', () => {
+    this.#search.addEventListener("input", () => {
       clearTimeout(this.#timer);
-      this.#timer = setTimeout(() => this.#go({ q: this.#search.value, offset: 0 }, 'replaceState'), TYPING_PAUSE_MS);
+      this.#timer = setTimeout(
+        () => this.#go({ q: this.#search.value, offset: 0 }, "replaceState"),
+        TYPING_PAUSE_MS,
+      );
     });
     // Coming back from a trace may restore the page as it was, without the newest upload.
-    addEventListener('pageshow', (event) => event.persisted && this.reload());
-    addEventListener('popstate', () => this.#restore());
+    addEventListener("pageshow", (event) => event.persisted && this.reload());
+    addEventListener("popstate", () => this.#restore());
     this.#restore();
   }
 
@@ -43,14 +50,30 @@ export class TraceList {
     const filter = filterInUrl();
     const text = filter.q.trim();
     const typedLabel = /^[^\s=]+=./.test(text);
-    const params = toParams({ ...filter, ...(typedLabel ? { q: '', label: [...filter.label, text] } : { q: text }), limit: PAGE_SIZE });
+    const params = toParams({
+      ...filter,
+      ...(typedLabel ? { q: "", label: [...filter.label, text] } : { q: text }),
+      limit: PAGE_SIZE,
+    });
     const url = withParams(`${page.base}/api/v1/traces`, params);
     this.#loader.cancel();
-    this.#loader.load(url, (signal) => requestJson(url, { signal }), (reply) => this.#render(filter, reply), (error) => {
-      const retry = element('button', { class: 'link', onclick: () => this.reload() }, 'Try again');
-      fill(byId('traces'), element('p', { class: 'empty error' }, `${messageOf(error)} `, retry));
-    });
-    fill(byId('label-filters'), filter.label.map((label) => this.#filterChip(label)));
+    this.#loader.load(
+      url,
+      (signal) => requestJson(url, { signal }),
+      (reply) => this.#render(filter, reply),
+      (error) => {
+        const retry = element(
+          "button",
+          { class: "link", onclick: () => this.reload() },
+          "Try again",
+        );
+        fill(byId("traces"), element("p", { class: "empty error" }, `${messageOf(error)} `, retry));
+      },
+    );
+    fill(
+      byId("label-filters"),
+      filter.label.map((label) => this.#filterChip(label)),
+    );
   }
 
   #restore() {
@@ -62,9 +85,13 @@ export class TraceList {
    * @param {Partial<Filter>} change
    * @param {'pushState' | 'replaceState'} [step]
    */
-  #go(change, step = 'pushState') {
+  #go(change, step = "pushState") {
     const filter = { ...filterInUrl(), ...change };
-    history[step](null, '', withParams(location.pathname, toParams({ ...filter, offset: filter.offset || null })));
+    history[step](
+      null,
+      "",
+      withParams(location.pathname, toParams({ ...filter, offset: filter.offset || null })),
+    );
     this.reload();
   }
 
@@ -74,20 +101,37 @@ export class TraceList {
    */
   #render({ q, label, offset }, { traces, total }) {
     if (!traces.length && offset > 0) {
-      this.#go({ offset: Math.max(0, Math.ceil(total / PAGE_SIZE) - 1) * PAGE_SIZE }, 'replaceState');
+      this.#go(
+        { offset: Math.max(0, Math.ceil(total / PAGE_SIZE) - 1) * PAGE_SIZE },
+        "replaceState",
+      );
       return;
     }
-    const nothing = q || label.length ? 'No trace matches.' : 'No traces yet. They stay here once uploaded.';
-    const rows = element('ul', { class: 'traces' }, traces.map((entry) => this.#row(entry)));
-    fill(byId('traces'), traces.length ? rows : element('p', { class: 'empty muted' }, nothing));
+    const nothing =
+      q || label.length ? "No trace matches." : "No traces yet. They stay here once uploaded.";
+    const rows = element(
+      "ul",
+      { class: "traces" },
+      traces.map((entry) => this.#row(entry)),
+    );
+    fill(byId("traces"), traces.length ? rows : element("p", { class: "empty muted" }, nothing));
     /** @type {(text: string, to: number, disabled: boolean) => HTMLElement} */
-    const turn = (text, to, disabled) => element('button', { disabled, 'data-focus': text, onclick: () => this.#go({ offset: to }) }, text);
+    const turn = (text, to, disabled) =>
+      element(
+        "button",
+        { disabled, "data-focus": text, onclick: () => this.#go({ offset: to }) },
+        text,
+      );
     fill(
-      byId('pages'),
+      byId("pages"),
       total > traces.length && [
-        element('span', { class: 'muted' }, `${formatCount(offset + 1)}–${formatCount(offset + traces.length)} of ${formatCount(total)}`),
-        turn('Newer', Math.max(0, offset - PAGE_SIZE), offset === 0),
-        turn('Older', offset + PAGE_SIZE, offset + traces.length >= total),
+        element(
+          "span",
+          { class: "muted" },
+          `${formatCount(offset + 1)}–${formatCount(offset + traces.length)} of ${formatCount(total)}`,
+        ),
+        turn("Newer", Math.max(0, offset - PAGE_SIZE), offset === 0),
+        turn("Older", offset + PAGE_SIZE, offset + traces.length >= total),
       ],
     );
   }
@@ -95,31 +139,72 @@ export class TraceList {
   /** @param {Entry} entry */
   #row(entry) {
     const uploaded = new Date(entry.uploaded_at);
-    const facts = [entry.app_packages[0], entry.mode, formatDuration(entry.duration_ns), formatSize(entry.size_bytes)];
-    const title = element('a', { class: 'clipped', href: `${page.base}/t/${entry.id}`, title: entry.title }, entry.title);
-    const pin = entry.pinned && element('span', { class: 'row muted', role: 'img', title: 'Pinned', 'aria-label': 'Pinned' }, icon('pin'));
+    const facts = [
+      entry.app_packages[0],
+      entry.mode,
+      formatDuration(entry.duration_ns),
+      formatSize(entry.size_bytes),
+    ];
+    const title = element(
+      "a",
+      { class: "clipped", href: `${page.base}/t/${entry.id}`, title: entry.title },
+      entry.title,
+    );
+    const pin =
+      entry.pinned &&
+      element(
+        "span",
+        { class: "row muted", role: "img", title: "Pinned", "aria-label": "Pinned" },
+        icon("pin"),
+      );
     return element(
-      'li',
+      "li",
       {},
-      element('div', { class: 'trace-text' }, element('div', { class: 'row' }, title, pin), element('p', { class: 'muted clipped' }, facts.filter(Boolean).join(' · '))),
-      element('div', { class: 'row trace-labels' }, labelTexts(entry.labels).map((label) => this.#labelChip(label))),
-      element('time', { class: 'muted number', datetime: entry.uploaded_at, title: uploaded.toLocaleString() }, formatAge(uploaded, new Date())),
+      element(
+        "div",
+        { class: "trace-text" },
+        element("div", { class: "row" }, title, pin),
+        element("p", { class: "muted clipped" }, facts.filter(Boolean).join(" · ")),
+      ),
+      element(
+        "div",
+        { class: "row trace-labels" },
+        labelTexts(entry.labels).map((label) => this.#labelChip(label)),
+      ),
+      element(
+        "time",
+        { class: "muted number", datetime: entry.uploaded_at, title: uploaded.toLocaleString() },
+        formatAge(uploaded, new Date()),
+      ),
       page.canWrite && [
-        iconButton('edit', `Edit ${entry.title}`, () => editTrace(entry, () => this.reload()), { 'data-focus': entry.id }),
-        iconButton('trash', `Delete ${entry.title}`, () => deleteTrace(entry, () => this.reload())),
+        iconButton("edit", `Edit ${entry.title}`, () => editTrace(entry, () => this.reload()), {
+          "data-focus": entry.id,
+        }),
+        iconButton("trash", `Delete ${entry.title}`, () => deleteTrace(entry, () => this.reload())),
       ],
     );
   }
 
   /** @param {string} label */
   #labelChip(label) {
-    const onclick = () => this.#go({ label: [...new Set([...filterInUrl().label, label])], offset: 0 });
-    return element('button', { class: 'badge', title: `Show only traces with ${label}`, onclick }, element('span', { class: 'clipped' }, label));
+    const onclick = () =>
+      this.#go({ label: [...new Set([...filterInUrl().label, label])], offset: 0 });
+    return element(
+      "button",
+      { class: "badge", title: `Show only traces with ${label}`, onclick },
+      element("span", { class: "clipped" }, label),
+    );
   }
 
   /** @param {string} label */
   #filterChip(label) {
-    const onclick = () => this.#go({ label: filterInUrl().label.filter((other) => other !== label), offset: 0 });
-    return element('button', { class: 'badge active', 'aria-label': `Stop filtering by ${label}`, onclick }, label, icon('close'));
+    const onclick = () =>
+      this.#go({ label: filterInUrl().label.filter((other) => other !== label), offset: 0 });
+    return element(
+      "button",
+      { class: "badge active", "aria-label": `Stop filtering by ${label}`, onclick },
+      label,
+      icon("close"),
+    );
   }
 }

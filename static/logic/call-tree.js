@@ -1,6 +1,6 @@
 // Reads the nodes of a `flame` reply.
 
-import { readFrames } from './scene.js';
+import { readFrames } from "./scene.js";
 
 /** @import { FlameReply } from '../api/types.js' */
 /** @import { Frame, Picked } from './scene.js' */
@@ -88,9 +88,11 @@ export class CallTree {
     let target = -1;
     for (let i = 0; i < this.size; i++) {
       const heavier = target < 0 || nodes.width_ns[i] > nodes.width_ns[target];
-      if (heavier && this.frame(i)?.category === 'app') target = i;
+      if (heavier && this.frame(i)?.category === "app") target = i;
     }
-    if (target < 0 && this.size) for (target = 0; nodes.parent[target + 1] === target; ) target++;
-    return this.path(target).map((index) => nodes.key[index]).filter(Boolean);
+    if (target < 0 && this.size) for (target = 0; nodes.parent[target + 1] === target;) target++;
+    return this.path(target)
+      .map((index) => nodes.key[index])
+      .filter(Boolean);
   }
 }

@@ -2,14 +2,14 @@
 
 /** @type {Record<string, string>} */
 export const CATEGORY_LABELS = {
-  app: 'App',
-  android: 'Android',
-  androidx: 'AndroidX',
-  kotlin: 'Kotlin',
-  java: 'Java',
-  other: 'Other',
-  blocked: 'Blocked',
-  idle: 'Idle',
+  app: "App",
+  android: "Android",
+  androidx: "AndroidX",
+  kotlin: "Kotlin",
+  java: "Java",
+  other: "Other",
+  blocked: "Blocked",
+  idle: "Idle",
 };
 
 export const CATEGORIES = Object.keys(CATEGORY_LABELS);

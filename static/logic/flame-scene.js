@@ -1,6 +1,6 @@
 // Lays a call tree out in rows, folding runs of framework frames into one.
 
-import { FLAG } from './scene.js';
+import { FLAG } from "./scene.js";
 
 /** @import { CallTree } from './call-tree.js' */
 /** @import { Box, Scene } from './scene.js' */
@@ -27,7 +27,8 @@ function findRuns(tree, { enabled, opened, selected }) {
     const frame = tree.frame(i);
     const folds = enabled && frame && parent[i] >= 0 && flags[i] & FLAG.foldable;
     heads[i] = folds ? heads[parent[i]] : i;
-    if (folds && (frame.match || key[i] === selected || opened.has(key[heads[i]]))) open.add(heads[i]);
+    if (folds && (frame.match || key[i] === selected || opened.has(key[heads[i]])))
+      open.add(heads[i]);
   }
   return { heads, open };
 }
@@ -64,7 +65,7 @@ export function layOutFlame(tree, span, folding) {
       rightNs: nodes.start_ns[i] + nodes.width_ns[i],
       row,
       frame,
-      category: frame?.category ?? parent?.category ?? 'other',
+      category: frame?.category ?? parent?.category ?? "other",
       key: nodes.key[i],
       flags: nodes.flags[i],
       match: frame ? frame.match : Boolean(nodes.flags[i] & FLAG.matchWithin),

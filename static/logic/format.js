@@ -1,10 +1,10 @@
 // Numbers as people read them, rounded as the command line rounds them.
 
-import { clamp } from './viewport.js';
+import { clamp } from "./viewport.js";
 
 /** @param {number} ns */
 export function formatDuration(ns) {
-  if (ns === 0) return '0 ms';
+  if (ns === 0) return "0 ms";
   if (ns < 1e3) return `${Math.round(ns)} ns`;
   // Each bound is where rounding would print 1000.0 of the smaller unit.
   if (ns < 999_950) return `${(ns / 1e3).toFixed(ns % 1e3 ? 1 : 0)} µs`;
@@ -19,9 +19,9 @@ export function formatDuration(ns) {
  * @param {number} [scaleNs] The time that decides the unit, so that a ruler uses only one.
  */
 export function formatInstant(ns, stepNs, scaleNs = ns) {
-  const [unit, exponent] = scaleNs >= 1e9 ? ['s', 9] : scaleNs >= 1e6 ? ['ms', 6] : ['µs', 3];
+  const [unit, exponent] = scaleNs >= 1e9 ? ["s", 9] : scaleNs >= 1e6 ? ["ms", 6] : ["µs", 3];
   const digits = clamp(exponent - Math.floor(Math.log10(Math.max(stepNs, 1))), 0, exponent);
-  return ns === 0 ? '0' : `${(ns / 10 ** exponent).toFixed(digits)} ${unit}`;
+  return ns === 0 ? "0" : `${(ns / 10 ** exponent).toFixed(digits)} ${unit}`;
 }
 
 /** @param {{ leftNs: number, rightNs: number }} span */
@@ -35,15 +35,15 @@ export function formatSpan({ leftNs, rightNs }) {
  * @param {number} whole
  */
 export function formatPercent(part, whole) {
-  if (!part || !whole) return '0%';
+  if (!part || !whole) return "0%";
   const percent = (100 * part) / whole;
-  if (percent < 0.05) return '<0.1%';
+  if (percent < 0.05) return "<0.1%";
   return percent >= 99.95 ? `${Math.round(percent)}%` : `${percent.toFixed(1)}%`;
 }
 
 /** @param {number} count */
 export function formatCount(count) {
-  return count.toLocaleString('en-US');
+  return count.toLocaleString("en-US");
 }
 
 /**
@@ -52,12 +52,12 @@ export function formatCount(count) {
  * @param {string} noun
  */
 export function counted(count, noun) {
-  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** @param {number} bytes */
 export function formatSize(bytes) {
-  const units = ['bytes', 'KiB', 'MiB', 'GiB', 'TiB'];
+  const units = ["bytes", "KiB", "MiB", "GiB", "TiB"];
   const power = clamp(Math.floor(Math.log2(bytes) / 10), 0, units.length - 1);
   const value = bytes / 1024 ** power;
   return `${value.toFixed(Number.isInteger(value) ? 0 : 1)} ${units[power]}`;
@@ -69,9 +69,9 @@ export function formatSize(bytes) {
  */
 export function formatAge(date, now) {
   const minutes = Math.floor((now.getTime() - date.getTime()) / 60_000);
-  if (minutes < 1) return 'just now';
+  if (minutes < 1) return "just now";
   if (minutes < 60) return `${minutes} min ago`;
-  if (minutes < 24 * 60) return `${counted(Math.floor(minutes / 60), 'hour')} ago`;
-  if (minutes < 7 * 24 * 60) return `${counted(Math.floor(minutes / (24 * 60)), 'day')} ago`;
-  return date.toLocaleDateString('en-US', { dateStyle: 'medium' });
+  if (minutes < 24 * 60) return `${counted(Math.floor(minutes / 60), "hour")} ago`;
+  if (minutes < 7 * 24 * 60) return `${counted(Math.floor(minutes / (24 * 60)), "day")} ago`;
+  return date.toLocaleDateString("en-US", { dateStyle: "medium" });
 }

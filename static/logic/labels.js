@@ -27,12 +27,12 @@ export function fitLabel({ prefix, short, shortest }, duration, widthPx, measure
   const shortPx = measure(short);
   if (shortPx > roomPx) {
     const text = clip(shortest, roomPx, measure);
-    return text ? { prefix: '', text, duration: '' } : null;
+    return text ? { prefix: "", text, duration: "" } : null;
   }
   // The duration says more than the package, so it is the first to be added.
   const sparePx = roomPx - shortPx - GAP_PX - measure(duration);
-  if (sparePx < 0) return { prefix: '', text: short, duration: '' };
-  return { prefix: measure(prefix) <= sparePx ? prefix : '', text: short, duration };
+  if (sparePx < 0) return { prefix: "", text: short, duration: "" };
+  return { prefix: measure(prefix) <= sparePx ? prefix : "", text: short, duration };
 }
 
 /**
@@ -42,8 +42,8 @@ export function fitLabel({ prefix, short, shortest }, duration, widthPx, measure
  */
 function clip(text, roomPx, measure) {
   if (measure(text) <= roomPx) return text;
-  let clipped = '';
-  let usedPx = measure('…');
+  let clipped = "";
+  let usedPx = measure("…");
   for (const character of text) {
     usedPx += measure(character);
     if (usedPx > roomPx) break;

@@ -1,19 +1,19 @@
 // A view as Markdown for a ticket or a review, and as HTML for a dashboard.
 
-import { formatCount, formatDuration, formatPercent } from './format.js';
-import { flagNotes } from './scene.js';
+import { formatCount, formatDuration, formatPercent } from "./format.js";
+import { flagNotes } from "./scene.js";
 
 /** @import { MethodRow } from '../api/types.js' */
 /** @import { Picked } from './scene.js' */
 
 /** @param {string} text */
 function oneLine(text) {
-  return text.replace(/[\p{Cc}\u2028\u2029]/gu, ' ');
+  return text.replace(/[\p{Cc}\u2028\u2029]/gu, " ");
 }
 
 /** @param {string} text */
 function escapeText(text) {
-  return oneLine(text).replace(/[\\`*_[\]<>|~&@#$!]/g, '\\$&');
+  return oneLine(text).replace(/[\\`*_[\]<>|~&@#$!]/g, "\\$&");
 }
 
 /**
@@ -23,19 +23,19 @@ function escapeText(text) {
  */
 function fenceFor(text, minLength) {
   const runs = text.match(/`+/g) ?? /** @type {string[]} */ ([]);
-  return '`'.repeat(runs.reduce((length, run) => Math.max(length, run.length + 1), minLength));
+  return "`".repeat(runs.reduce((length, run) => Math.max(length, run.length + 1), minLength));
 }
 
 /** @param {string} text */
 function code(text) {
   const fence = fenceFor(text, 1);
-  const padding = fence.length > 1 ? ' ' : '';
+  const padding = fence.length > 1 ? " " : "";
   return fence + padding + oneLine(text) + padding + fence;
 }
 
 /** @param {string[]} cells */
 function tableRow(cells) {
-  return `| ${cells.join(' | ')} |`;
+  return `| ${cells.join(" | ")} |`;
 }
 
 /**
@@ -45,7 +45,7 @@ function tableRow(cells) {
  */
 export function stackText(stack, inverted) {
   const names = stack.map(({ name }) => oneLine(name));
-  return (inverted ? names : names.reverse()).join('\n');
+  return (inverted ? names : names.reverse()).join("\n");
 }
 
 /**
@@ -55,19 +55,23 @@ export function stackText(stack, inverted) {
 function pickedMarkdown({ frame, stack, times, ns, wholeNs, whole, calls, flags }, inverted) {
   /** @type {[string, number | null, number | null][]} */
   const clocks = [
-    ['Wall', times.total_wall_ns, times.self_wall_ns],
-    ['CPU', times.total_cpu_ns, times.self_cpu_ns],
+    ["Wall", times.total_wall_ns, times.self_wall_ns],
+    ["CPU", times.total_cpu_ns, times.self_cpu_ns],
   ];
   const rows = clocks.flatMap(([clock, totalNs, selfNs]) =>
-    totalNs === null ? [] : tableRow([clock, formatDuration(totalNs), selfNs === null ? '' : formatDuration(selfNs)]),
+    totalNs === null
+      ? []
+      : tableRow([clock, formatDuration(totalNs), selfNs === null ? "" : formatDuration(selfNs)]),
   );
   const share = `${formatPercent(ns, wholeNs)} of the ${whole}`;
-  const count = calls === null ? '' : `, calls: ${formatCount(calls)}`;
+  const count = calls === null ? "" : `, calls: ${formatCount(calls)}`;
   const lines = stackText(stack, inverted);
   const fence = fenceFor(lines, 3);
   return [
-    [`${code(frame.name)}: **${formatDuration(ns)}**, ${share}${count}.`, ...flagNotes(flags)].join(' '),
-    ['| Clock | Total | Self |', '|---|--:|--:|', ...rows].join('\n'),
+    [`${code(frame.name)}: **${formatDuration(ns)}**, ${share}${count}.`, ...flagNotes(flags)].join(
+      " ",
+    ),
+    ["| Clock | Total | Self |", "|---|--:|--:|", ...rows].join("\n"),
     ...(stack.length ? [`${fence}\n${lines}\n${fence}`] : []),
   ];
 }
@@ -75,9 +79,13 @@ function pickedMarkdown({ frame, stack, times, ns, wholeNs, whole, calls, flags 
 /** @param {MethodRow[]} methods */
 function methodsMarkdown(methods) {
   const rows = methods.map(({ name, self_ns, total_ns }) =>
-    tableRow([code(name).replaceAll('|', '\\|'), formatDuration(self_ns), formatDuration(total_ns)]),
+    tableRow([
+      code(name).replaceAll("|", "\\|"),
+      formatDuration(self_ns),
+      formatDuration(total_ns),
+    ]),
   );
-  return ['| Method | Self | Total |', '|---|--:|--:|', ...rows].join('\n');
+  return ["| Method | Self | Total |", "|---|--:|--:|", ...rows].join("\n");
 }
 
 /**
@@ -89,9 +97,11 @@ function methodsMarkdown(methods) {
  * @param {Picked | MethodRow[]} view.subject
  */
 export function viewMarkdown({ title, url, scope, inverted, subject }) {
-  const link = `[${escapeText(title)}](${url.replaceAll('(', '%28').replaceAll(')', '%29')})`;
-  const body = Array.isArray(subject) ? [methodsMarkdown(subject)] : pickedMarkdown(subject, inverted);
-  return `${[[link, ...scope.map(escapeText)].join(' · '), ...body].join('\n\n')}\n`;
+  const link = `[${escapeText(title)}](${url.replaceAll("(", "%28").replaceAll(")", "%29")})`;
+  const body = Array.isArray(subject)
+    ? [methodsMarkdown(subject)]
+    : pickedMarkdown(subject, inverted);
+  return `${[[link, ...scope.map(escapeText)].join(" · "), ...body].join("\n\n")}\n`;
 }
 
 /**
@@ -101,6 +111,10 @@ export function viewMarkdown({ title, url, scope, inverted, subject }) {
 export function embedCode(url, title) {
   /** @param {string} text */
   const attribute = (text) =>
-    oneLine(text).replaceAll('&', '&amp;').replaceAll('"', '&quot;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+    oneLine(text)
+      .replaceAll("&", "&amp;")
+      .replaceAll('"', "&quot;")
+      .replaceAll("<", "&lt;")
+      .replaceAll(">", "&gt;");
   return `<iframe src="${attribute(url)}" title="${attribute(title)}" width="600" height="300" frameborder="0"></iframe>`;
 }

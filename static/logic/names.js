@@ -3,11 +3,19 @@
 /** @import { Method } from '../api/types.js' */
 
 /** These say nothing without their class. */
-const GENERIC_METHODS = new Set(['run', 'invoke', 'invokeSuspend', '<init>', '<clinit>']);
+const GENERIC_METHODS = new Set(["run", "invoke", "invokeSuspend", "<init>", "<clinit>"]);
 
 /** @type {Record<string, string>} */
 const PRIMITIVES = {
-  V: 'void', Z: 'boolean', B: 'byte', S: 'short', C: 'char', I: 'int', J: 'long', F: 'float', D: 'double',
+  V: "void",
+  Z: "boolean",
+  B: "byte",
+  S: "short",
+  C: "char",
+  I: "int",
+  J: "long",
+  F: "float",
+  D: "double",
 };
 
 /**
@@ -22,11 +30,15 @@ const PRIMITIVES = {
  * @returns {NameParts}
  */
 export function splitName(name) {
-  const methodAt = name.lastIndexOf('.') + 1;
-  if (methodAt < 2 || methodAt === name.length) return { prefix: '', short: name, shortest: name };
-  const classAt = name.lastIndexOf('.', methodAt - 2) + 1;
+  const methodAt = name.lastIndexOf(".") + 1;
+  if (methodAt < 2 || methodAt === name.length) return { prefix: "", short: name, shortest: name };
+  const classAt = name.lastIndexOf(".", methodAt - 2) + 1;
   const [short, method] = [name.slice(classAt), name.slice(methodAt)];
-  return { prefix: name.slice(0, classAt), short, shortest: GENERIC_METHODS.has(method) ? short : method };
+  return {
+    prefix: name.slice(0, classAt),
+    short,
+    shortest: GENERIC_METHODS.has(method) ? short : method,
+  };
 }
 
 /**
@@ -37,15 +49,15 @@ export function readableSignature(signature) {
   const type = String.raw`\[*(?:[VZBSCIJFD]|L[^;]+;)`;
   const parts = new RegExp(String.raw`^\(((?:${type})*)\)(${type})$`).exec(signature);
   if (!parts) return signature;
-  const parameters = parts[1].match(new RegExp(type, 'g')) ?? [];
-  return `(${parameters.map(readableType).join(', ')}): ${readableType(parts[2])}`;
+  const parameters = parts[1].match(new RegExp(type, "g")) ?? [];
+  return `(${parameters.map(readableType).join(", ")}): ${readableType(parts[2])}`;
 }
 
 /** @param {string} descriptor */
 function readableType(descriptor) {
-  const element = descriptor.replace(/^\[+/, '');
-  const name = PRIMITIVES[element] ?? element.slice(1, -1).replace(/^.*[/.]/, '');
-  return name + '[]'.repeat(descriptor.length - element.length);
+  const element = descriptor.replace(/^\[+/, "");
+  const name = PRIMITIVES[element] ?? element.slice(1, -1).replace(/^.*[/.]/, "");
+  return name + "[]".repeat(descriptor.length - element.length);
 }
 
 /**
@@ -61,5 +73,5 @@ export function methodId({ name, signature }) {
  * @param {string} id
  */
 export function nameInId(id) {
-  return id.replace(/\([^(]*$/, '');
+  return id.replace(/\([^(]*$/, "");
 }

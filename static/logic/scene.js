@@ -1,6 +1,6 @@
 // Boxes in rows along a time axis: what both charts draw, and how the pointer and keys find them.
 
-import { methodId, splitName } from './names.js';
+import { methodId, splitName } from "./names.js";
 
 /** @import { ClockTimes, Frames, Method } from '../api/types.js' */
 /** @import { NameParts } from './names.js' */
@@ -57,12 +57,21 @@ export const FLAG = { beganBefore: 1, stillRunning: 2, assumed: 4, foldable: 8, 
  * @returns {Frame}
  */
 export function readFrame({ name, signature, category }, match) {
-  return { name, signature, category, id: methodId({ name, signature }), parts: splitName(name), match };
+  return {
+    name,
+    signature,
+    category,
+    id: methodId({ name, signature }),
+    parts: splitName(name),
+    match,
+  };
 }
 
 /** @param {Frames} frames */
 export function readFrames({ name: names, signature, category, match }) {
-  return names.map((name, i) => readFrame({ name, signature: signature[i], category: category[i] }, match[i] === 1));
+  return names.map((name, i) =>
+    readFrame({ name, signature: signature[i], category: category[i] }, match[i] === 1),
+  );
 }
 
 /**
@@ -104,9 +113,11 @@ export function boxAt(scene, rowIndex, ns, slackNs = 0) {
  * @returns {Box | null}
  */
 export function neighbour(scene, box, direction) {
-  if (direction === 'up') return boxAt(scene, box.row - 1, (box.leftNs + box.rightNs) / 2);
-  const row = (scene.rows[box.row + (direction === 'down' ? 1 : 0)] ?? []).filter((each) => each.frame);
-  if (direction !== 'down') return row[row.indexOf(box) + (direction === 'left' ? -1 : 1)] ?? null;
+  if (direction === "up") return boxAt(scene, box.row - 1, (box.leftNs + box.rightNs) / 2);
+  const row = (scene.rows[box.row + (direction === "down" ? 1 : 0)] ?? []).filter(
+    (each) => each.frame,
+  );
+  if (direction !== "down") return row[row.indexOf(box) + (direction === "left" ? -1 : 1)] ?? null;
   const callees = row.filter((each) => each.leftNs >= box.leftNs && each.leftNs < box.rightNs);
   return callees.sort((a, b) => b.rightNs - b.leftNs - (a.rightNs - a.leftNs))[0] ?? null;
 }
@@ -131,8 +142,8 @@ export function nextMatch(boxes, from, step) {
  */
 export function flagNotes(flags) {
   return [
-    flags & FLAG.beganBefore ? 'Began before the recording.' : '',
-    flags & FLAG.stillRunning ? 'Still running when the recording ended.' : '',
-    flags & FLAG.assumed ? 'Includes assumed time, after the thread’s last record.' : '',
+    flags & FLAG.beganBefore ? "Began before the recording." : "",
+    flags & FLAG.stillRunning ? "Still running when the recording ended." : "",
+    flags & FLAG.assumed ? "Includes assumed time, after the thread’s last record." : "",
   ].filter(Boolean);
 }

@@ -1,23 +1,31 @@
 // What a state means for one trace: its threads, range and clock, and the API's parameters for them.
 
-import { counted, formatSpan } from './format.js';
-import { nameInId, splitName } from './names.js';
-import { toParams } from './state.js';
+import { counted, formatSpan } from "./format.js";
+import { nameInId, splitName } from "./names.js";
+import { toParams } from "./state.js";
 
 /** @import { Clock, Thread, Trace } from '../api/types.js' */
 /** @import { State } from './state.js' */
 /** @import { Span } from './viewport.js' */
 
 /** @type {Record<Clock, string>} */
-export const CLOCK_LABELS = { wall: 'Wall', cpu: 'CPU', waiting: 'Waiting' };
+export const CLOCK_LABELS = { wall: "Wall", cpu: "CPU", waiting: "Waiting" };
 
 /** @type {Record<string, { action: string, done: string, hint: string }>} */
 export const TRANSFORMS = {
-  focus: { action: 'Focus', done: 'Focus', hint: 'Keep only this method and what it calls' },
-  merge: { action: 'Merge into caller', done: 'Merged', hint: 'Give its time and callees to its caller' },
-  collapse: { action: 'Collapse', done: 'Collapsed', hint: 'Count what it calls as its self time' },
-  drop: { action: 'Drop', done: 'Dropped', hint: 'Leave out all time in and below it' },
-  recursion: { action: 'Fold recursion', done: 'Recursion folded', hint: 'Fold its calls to itself into one' },
+  focus: { action: "Focus", done: "Focus", hint: "Keep only this method and what it calls" },
+  merge: {
+    action: "Merge into caller",
+    done: "Merged",
+    hint: "Give its time and callees to its caller",
+  },
+  collapse: { action: "Collapse", done: "Collapsed", hint: "Count what it calls as its self time" },
+  drop: { action: "Drop", done: "Dropped", hint: "Leave out all time in and below it" },
+  recursion: {
+    action: "Fold recursion",
+    done: "Recursion folded",
+    hint: "Fold its calls to itself into one",
+  },
 };
 
 /**
@@ -25,8 +33,8 @@ export const TRANSFORMS = {
  * @param {string} transform
  */
 export function describeTransform(transform) {
-  const [kind, ...method] = transform.split(':');
-  return `${TRANSFORMS[kind]?.done ?? kind}: ${splitName(nameInId(method.join(':'))).short}`;
+  const [kind, ...method] = transform.split(":");
+  return `${TRANSFORMS[kind]?.done ?? kind}: ${splitName(nameInId(method.join(":"))).short}`;
 }
 
 /**
@@ -36,7 +44,9 @@ export function describeTransform(transform) {
 export function rankThreads(threads) {
   /** @param {Thread} thread */
   const work = (thread) => thread.cpu_ns ?? thread.records;
-  return [...threads].sort((a, b) => Number(b.main) - Number(a.main) || work(b) - work(a) || a.id - b.id);
+  return [...threads].sort(
+    (a, b) => Number(b.main) - Number(a.main) || work(b) - work(a) || a.id - b.id,
+  );
 }
 
 /**
@@ -46,7 +56,7 @@ export function rankThreads(threads) {
 export function selectedThreads(trace, { threads }) {
   const names = threads.length ? threads : [String(trace.default_thread)];
   return rankThreads(trace.threads).filter(({ id, name }) =>
-    names.some((each) => each === 'all' || each === String(id) || each === name),
+    names.some((each) => each === "all" || each === String(id) || each === name),
   );
 }
 
@@ -67,7 +77,7 @@ export function threadSelector(trace, { id, name }) {
 export function describeThreads(trace, state) {
   const threads = selectedThreads(trace, state);
   if (threads.length === 1) return threads[0].name;
-  return state.threads.includes('all') ? 'All threads' : counted(threads.length, 'thread');
+  return state.threads.includes("all") ? "All threads" : counted(threads.length, "thread");
 }
 
 /**
@@ -75,7 +85,7 @@ export function describeThreads(trace, state) {
  * @returns {Clock[]}
  */
 export function availableClocks({ clocks }) {
-  return clocks.length > 1 ? ['wall', 'cpu', 'waiting'] : clocks;
+  return clocks.length > 1 ? ["wall", "cpu", "waiting"] : clocks;
 }
 
 /**
@@ -89,7 +99,7 @@ export function selectedClock(trace, { clock }) {
 
 /** @param {Clock} clock */
 export function clockTime(clock) {
-  return `${clock === 'cpu' ? 'CPU' : clock} time`;
+  return `${clock === "cpu" ? "CPU" : clock} time`;
 }
 
 /**
@@ -123,7 +133,7 @@ export function hasRange({ fromNs, toNs }) {
 export function describeScope(trace, state) {
   const scope = [describeThreads(trace, state), clockTime(selectedClock(trace, state))];
   if (hasRange(state)) scope.push(formatSpan(selectedRange(trace, state)));
-  return scope.join(' · ');
+  return scope.join(" · ");
 }
 
 /**
@@ -140,7 +150,7 @@ export function queryParams(trace, state) {
     hide_idle: state.hideIdle,
     hide_assumed: state.hideAssumed,
     transform: state.transforms,
-    category: state.categories.join(','),
+    category: state.categories.join(","),
     search: state.search,
   }).concat(state.overrides);
 }

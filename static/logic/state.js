@@ -1,17 +1,17 @@
 // What the viewer shows, and its form in the URL. Parameters have the names that the API gives them.
 
-import { CATEGORIES } from './categories.js';
+import { CATEGORIES } from "./categories.js";
 
 /** @import { Clock, Params } from '../api/types.js' */
 /** @import { Span } from './viewport.js' */
 
-export const TABS = /** @type {const} */ (['flame', 'timeline', 'tree', 'methods', 'summary']);
-const CLOCKS = /** @type {const} */ (['wall', 'cpu', 'waiting']);
-const SORTS = /** @type {const} */ (['self', 'total', 'calls', 'name']);
-const THEMES = /** @type {const} */ (['light', 'dark']);
+export const TABS = /** @type {const} */ (["flame", "timeline", "tree", "methods", "summary"]);
+const CLOCKS = /** @type {const} */ (["wall", "cpu", "waiting"]);
+const SORTS = /** @type {const} */ (["self", "total", "calls", "name"]);
+const THEMES = /** @type {const} */ (["light", "dark"]);
 
 /** These replace the server's guesses, and go to it as they are. */
-const OVERRIDES = ['app', 'mode', 'interval'];
+const OVERRIDES = ["app", "mode", "interval"];
 
 /** @type {Record<string, number>} */
 const NS_PER_UNIT = { ns: 1, us: 1e3, µs: 1e3, ms: 1e6, s: 1e9, m: 60e9, min: 60e9, h: 3600e9 };
@@ -59,13 +59,13 @@ function integer(text) {
 
 /** @param {string | null} text Such as "1.5s". */
 function duration(text) {
-  const [, number, unit] = /^(\d*\.?\d+) *([a-zµ]+)$/.exec(text ?? '') ?? [];
+  const [, number, unit] = /^(\d*\.?\d+) *([a-zµ]+)$/.exec(text ?? "") ?? [];
   return Object.hasOwn(NS_PER_UNIT, unit) ? Math.round(Number(number) * NS_PER_UNIT[unit]) : null;
 }
 
 /** @param {string | null} text */
 function span(text) {
-  const [leftNs, rightNs] = [0, 1].map((i) => integer(text?.split('-')[i]));
+  const [leftNs, rightNs] = [0, 1].map((i) => integer(text?.split("-")[i]));
   return leftNs !== null && rightNs !== null && leftNs < rightNs ? { leftNs, rightNs } : null;
 }
 
@@ -76,27 +76,27 @@ function span(text) {
  */
 export function parseState(query) {
   const params = new URLSearchParams(query);
-  const categories = params.getAll('category').flatMap((list) => list.split(','));
+  const categories = params.getAll("category").flatMap((list) => list.split(","));
   return {
-    tab: oneOf(TABS, params.get('tab')) ?? 'flame',
-    threads: params.getAll('thread').filter(Boolean),
-    fromNs: integer(params.get('from_ns')) ?? duration(params.get('from')),
-    toNs: integer(params.get('to_ns')) ?? duration(params.get('to')),
-    clock: oneOf(CLOCKS, params.get('clock')),
-    search: params.get('search') ?? '',
-    transforms: params.getAll('transform'),
+    tab: oneOf(TABS, params.get("tab")) ?? "flame",
+    threads: params.getAll("thread").filter(Boolean),
+    fromNs: integer(params.get("from_ns")) ?? duration(params.get("from")),
+    toNs: integer(params.get("to_ns")) ?? duration(params.get("to")),
+    clock: oneOf(CLOCKS, params.get("clock")),
+    search: params.get("search") ?? "",
+    transforms: params.getAll("transform"),
     categories: CATEGORIES.filter((name) => categories.includes(name)),
-    hideIdle: params.get('hide_idle') !== 'false',
-    hideAssumed: params.get('hide_assumed') !== 'false',
-    inverted: params.get('inverted') === 'true',
-    fold: params.get('fold') !== 'false',
-    sort: oneOf(SORTS, params.get('sort')) ?? 'self',
-    method: params.get('method') || null,
-    key: integer(params.get('select')),
-    callNs: integer(params.get('call_ns')),
-    zoom: span(params.get('zoom')),
-    topRow: integer(params.get('top_row')) ?? 0,
-    theme: oneOf(THEMES, params.get('theme')),
+    hideIdle: params.get("hide_idle") !== "false",
+    hideAssumed: params.get("hide_assumed") !== "false",
+    inverted: params.get("inverted") === "true",
+    fold: params.get("fold") !== "false",
+    sort: oneOf(SORTS, params.get("sort")) ?? "self",
+    method: params.get("method") || null,
+    key: integer(params.get("select")),
+    callNs: integer(params.get("call_ns")),
+    zoom: span(params.get("zoom")),
+    topRow: integer(params.get("top_row")) ?? 0,
+    theme: oneOf(THEMES, params.get("theme")),
     overrides: [...params].filter(([name]) => OVERRIDES.includes(name)),
   };
 }
@@ -110,7 +110,7 @@ export function toParams(values) {
   /** @type {Params} */
   const params = [];
   for (const [name, value] of Object.entries(values)) {
-    for (const item of [value].flat()) if (item !== null && item !== '') params.push([name, item]);
+    for (const item of [value].flat()) if (item !== null && item !== "") params.push([name, item]);
   }
   return params;
 }
@@ -122,19 +122,19 @@ export function toParams(values) {
 export function stateParams(state) {
   const { zoom } = state;
   return toParams({
-    tab: state.tab === 'flame' ? null : state.tab,
+    tab: state.tab === "flame" ? null : state.tab,
     thread: state.threads,
     from_ns: state.fromNs,
     to_ns: state.toNs,
     clock: state.clock,
     search: state.search,
     transform: state.transforms,
-    category: state.categories.join(','),
+    category: state.categories.join(","),
     hide_idle: state.hideIdle && null,
     hide_assumed: state.hideAssumed && null,
     inverted: state.inverted || null,
     fold: state.fold && null,
-    sort: state.sort === 'self' ? null : state.sort,
+    sort: state.sort === "self" ? null : state.sort,
     method: state.method,
     select: state.key,
     call_ns: state.callNs,
@@ -153,15 +153,17 @@ export function stateParams(state) {
 export function changeState(state, change) {
   /** @param {(keyof State)[]} names */
   const changes = (...names) =>
-    names.some((name) => name in change && JSON.stringify(change[name]) !== JSON.stringify(state[name]));
-  const newPaths = changes('transforms', 'categories', 'inverted');
+    names.some(
+      (name) => name in change && JSON.stringify(change[name]) !== JSON.stringify(state[name]),
+    );
+  const newPaths = changes("transforms", "categories", "inverted");
   // The timeline's axis is time itself, which no filter moves.
-  const newWidths = newPaths || changes('threads', 'clock', 'hideIdle', 'hideAssumed');
-  const newAxis = changes('tab', 'fromNs', 'toNs') || (newWidths && state.tab !== 'timeline');
+  const newWidths = newPaths || changes("threads", "clock", "hideIdle", "hideAssumed");
+  const newAxis = changes("tab", "fromNs", "toNs") || (newWidths && state.tab !== "timeline");
   return {
     ...state,
     ...(newPaths && { key: null, callNs: null }),
-    ...((newPaths || changes('tab', 'threads')) && { topRow: 0 }),
+    ...((newPaths || changes("tab", "threads")) && { topRow: 0 }),
     ...(newAxis && { zoom: null }),
     ...change,
   };

@@ -1,7 +1,7 @@
 // Lays the calls of one or several threads out in rows, a lane for each thread.
 
-import { boxAt, readFrames } from './scene.js';
-import { lengthOf } from './viewport.js';
+import { boxAt, readFrames } from "./scene.js";
+import { lengthOf } from "./viewport.js";
 
 /** @import { TimelineReply } from '../api/types.js' */
 /** @import { Box, Frame, Picked, Scene } from './scene.js' */
@@ -111,14 +111,20 @@ function addBlocks(scene, { blocks, category_names }, rowOffset) {
 function describeCall(scene, box, frame, cpuNs, bounds) {
   const stack = [frame];
   // The empty row of a lane's heading ends the climb.
-  for (let row = box.row - 1, caller; (caller = boxAt(scene, row, box.leftNs)?.frame); row--) stack.push(caller);
+  for (let row = box.row - 1, caller; (caller = boxAt(scene, row, box.leftNs)?.frame); row--)
+    stack.push(caller);
   return {
     frame,
     stack: stack.reverse(),
-    times: { self_wall_ns: null, total_wall_ns: lengthOf(box), self_cpu_ns: null, total_cpu_ns: cpuNs },
+    times: {
+      self_wall_ns: null,
+      total_wall_ns: lengthOf(box),
+      self_cpu_ns: null,
+      total_cpu_ns: cpuNs,
+    },
     ns: Math.min(box.rightNs, bounds.rightNs) - Math.max(box.leftNs, bounds.leftNs),
     wholeNs: lengthOf(bounds),
-    whole: 'time range',
+    whole: "time range",
     calls: null,
     startNs: box.leftNs,
     flags: box.flags,

@@ -6,11 +6,14 @@
  * @throws {Error} If an item is not `key=value`.
  */
 export function parseLabels(items) {
-  const entries = items.map((item) => item.trim()).filter(Boolean).map((item) => {
-    const at = item.indexOf('=');
-    if (at < 1) throw new Error(`Write the label “${item}” as key=value.`);
-    return [item.slice(0, at).trim(), item.slice(at + 1).trim()];
-  });
+  const entries = items
+    .map((item) => item.trim())
+    .filter(Boolean)
+    .map((item) => {
+      const at = item.indexOf("=");
+      if (at < 1) throw new Error(`Write the label “${item}” as key=value.`);
+      return [item.slice(0, at).trim(), item.slice(at + 1).trim()];
+    });
   return Object.fromEntries(entries);
 }
 

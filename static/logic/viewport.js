@@ -100,6 +100,7 @@ export function ticks(view, maxCount) {
   const power = 10 ** Math.floor(Math.log10(roughNs));
   const stepNs = power * ([1, 2, 5].find((factor) => power * factor >= roughNs) ?? 10);
   const timesNs = [];
-  for (let ns = Math.ceil(view.leftNs / stepNs) * stepNs; ns < view.rightNs; ns += stepNs) timesNs.push(ns);
+  for (let ns = Math.ceil(view.leftNs / stepNs) * stepNs; ns < view.rightNs; ns += stepNs)
+    timesNs.push(ns);
   return { stepNs, timesNs };
 }

@@ -1,8 +1,8 @@
 // Copies text, also where the Clipboard API is missing: over plain HTTP and in frames.
 
-import { openDialog } from './dialog.js';
-import { element } from './dom.js';
-import { toast } from './toast.js';
+import { openDialog } from "./dialog.js";
+import { element } from "./dom.js";
+import { toast } from "./toast.js";
 
 /**
  * @param {string} text
@@ -12,11 +12,11 @@ export async function copyText(text, what) {
   try {
     await navigator.clipboard.writeText(text);
   } catch {
-    const field = element('textarea', { rows: 6, readonly: true, 'aria-label': what }, text);
+    const field = element("textarea", { rows: 6, readonly: true, "aria-label": what }, text);
     const dialog = openDialog(`${what} to copy`, field);
     field.select();
     // If the old way is refused too, the dialog stays, for copying by hand.
-    if (!document.execCommand('copy')) return;
+    if (!document.execCommand("copy")) return;
     dialog.close();
   }
   toast(`${what} copied`);

@@ -1,7 +1,7 @@
 // Modal dialogs.
 
-import { messageOf } from '../api/request.js';
-import { element, iconButton } from './dom.js';
+import { messageOf } from "../api/request.js";
+import { element, iconButton } from "./dom.js";
 
 /** @import { Child } from './dom.js' */
 
@@ -10,12 +10,13 @@ import { element, iconButton } from './dom.js';
  * @param {...(Child | Child[])} content
  */
 export function openDialog(title, ...content) {
+  /** @type {HTMLDialogElement} */
   const dialog = element(
-    'dialog',
-    { 'aria-label': title, onclose: () => dialog.remove() },
-    element('h2', {}, title),
+    "dialog",
+    { "aria-label": title, onclose: () => dialog.remove() },
+    element("h2", {}, title),
     ...content,
-    iconButton('close', 'Close', () => dialog.close()),
+    iconButton("close", "Close", () => dialog.close()),
   );
   document.body.append(dialog);
   dialog.showModal();
@@ -32,9 +33,9 @@ export function openDialog(title, ...content) {
  * @param {() => Promise<void>} form.submit
  */
 export function openForm({ title, content, action, destructive, submit }) {
-  const failure = element('p', { class: 'error', role: 'alert' });
-  const confirm = element('button', { class: destructive ? 'destructive' : 'primary' }, action);
-  const cancel = element('button', { type: 'button', onclick: () => dialog.close() }, 'Cancel');
+  const failure = element("p", { class: "error", role: "alert" });
+  const confirm = element("button", { class: destructive ? "destructive" : "primary" }, action);
+  const cancel = element("button", { type: "button", onclick: () => dialog.close() }, "Cancel");
 
   /** @param {SubmitEvent} event */
   async function onsubmit(event) {
@@ -49,8 +50,8 @@ export function openForm({ title, content, action, destructive, submit }) {
     }
   }
 
-  const buttons = element('div', { class: 'row actions' }, cancel, confirm);
-  const dialog = openDialog(title, element('form', { onsubmit }, content, failure, buttons));
+  const buttons = element("div", { class: "row actions" }, cancel, confirm);
+  const dialog = openDialog(title, element("form", { onsubmit }, content, failure, buttons));
 }
 
 /**
@@ -58,5 +59,5 @@ export function openForm({ title, content, action, destructive, submit }) {
  * @param {HTMLElement} control
  */
 export function field(label, control) {
-  return element('label', { class: 'field' }, label, control);
+  return element("label", { class: "field" }, label, control);
 }

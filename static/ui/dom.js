@@ -1,6 +1,6 @@
 // Builds elements. Strings become text nodes, so data is never read as markup.
 
-import { icon } from './icons.js';
+import { icon } from "./icons.js";
 
 /** @import { IconName } from './icons.js' */
 
@@ -19,8 +19,9 @@ export function element(tag, attributes = {}, ...children) {
   const node = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
     if (value === null || value === undefined) continue;
-    if (typeof value === 'function') node.addEventListener(name.slice(2), value);
-    else if (typeof value === 'boolean' && !name.startsWith('aria-')) node.toggleAttribute(name, value);
+    if (typeof value === "function") node.addEventListener(name.slice(2), value);
+    else if (typeof value === "boolean" && !name.startsWith("aria-"))
+      node.toggleAttribute(name, value);
     else node.setAttribute(name, String(value));
   }
   node.append(...present(children));
@@ -39,7 +40,8 @@ function present(children) {
  * @param {...(Child | Child[])} children
  */
 export function fill(parent, ...children) {
-  const focused = parent.contains(document.activeElement) && document.activeElement?.getAttribute('data-focus');
+  const focused =
+    parent.contains(document.activeElement) && document.activeElement?.getAttribute("data-focus");
   parent.replaceChildren(...present(children));
   const successor = focused && parent.querySelector(`[data-focus="${CSS.escape(focused)}"]`);
   if (successor instanceof HTMLElement) successor.focus({ preventScroll: true });
@@ -57,8 +59,14 @@ export function byId(id) {
  * @param {Attributes} [attributes]
  */
 export function iconButton(name, label, onclick, attributes = {}) {
-  const defaults = { type: 'button', class: 'quiet icon-only', title: label, 'aria-label': label, onclick };
-  return element('button', { ...defaults, ...attributes }, icon(name));
+  const defaults = {
+    type: "button",
+    class: "quiet icon-only",
+    title: label,
+    "aria-label": label,
+    onclick,
+  };
+  return element("button", { ...defaults, ...attributes }, icon(name));
 }
 
 /**
@@ -70,7 +78,8 @@ export function iconButton(name, label, onclick, attributes = {}) {
  */
 export function placeNear(floating, xPx, yPx, gapPx) {
   /** @type {(at: number, size: number, room: number) => string} */
-  const side = (at, size, room) => `${Math.max(2, at + gapPx + size > room ? at - gapPx - size : at + gapPx)}px`;
+  const side = (at, size, room) =>
+    `${Math.max(2, at + gapPx + size > room ? at - gapPx - size : at + gapPx)}px`;
   const { offsetWidth, offsetHeight } = floating;
   floating.style.left = side(xPx, offsetWidth, innerWidth);
   floating.style.top = side(yPx, offsetHeight, innerHeight);

@@ -1,10 +1,10 @@
 // The dialogs that change or remove a stored trace.
 
-import { requestJson } from '../api/request.js';
-import { labelChanges, labelTexts, parseLabels } from '../logic/trace-labels.js';
-import { field, openForm } from './dialog.js';
-import { element } from './dom.js';
-import { page } from './page.js';
+import { requestJson } from "../api/request.js";
+import { labelChanges, labelTexts, parseLabels } from "../logic/trace-labels.js";
+import { field, openForm } from "./dialog.js";
+import { element } from "./dom.js";
+import { page } from "./page.js";
 
 /** @import { Entry, Trace } from '../api/types.js' */
 
@@ -18,27 +18,34 @@ function urlOf({ id }) {
  * @param {(trace: Trace) => void} onSaved
  */
 export function editTrace(entry, onSaved) {
-  const title = element('input', { value: entry.title, required: true });
-  const labels = element('textarea', { rows: 3, placeholder: 'branch=main' }, labelTexts(entry.labels).join('\n'));
-  const app = element('input', { value: entry.app, placeholder: entry.app ? '' : entry.app_packages.join(',') });
-  const pinned = element('input', { type: 'checkbox', checked: entry.pinned });
+  const title = element("input", { value: entry.title, required: true });
+  const labels = element(
+    "textarea",
+    { rows: 3, placeholder: "branch=main" },
+    labelTexts(entry.labels).join("\n"),
+  );
+  const app = element("input", {
+    value: entry.app,
+    placeholder: entry.app ? "" : entry.app_packages.join(","),
+  });
+  const pinned = element("input", { type: "checkbox", checked: entry.pinned });
   openForm({
-    title: 'Edit trace',
-    action: 'Save',
+    title: "Edit trace",
+    action: "Save",
     content: [
-      field('Title', title),
-      field('Labels, one key=value a line', labels),
-      field('The app’s packages, if the guess is wrong', app),
-      element('label', { class: 'row' }, pinned, 'Pinned: never removed automatically'),
+      field("Title", title),
+      field("Labels, one key=value a line", labels),
+      field("The app’s packages, if the guess is wrong", app),
+      element("label", { class: "row" }, pinned, "Pinned: never removed automatically"),
     ],
     async submit() {
       const body = {
         title: title.value,
-        labels: labelChanges(entry.labels, parseLabels(labels.value.split('\n'))),
-        app: app.value.replaceAll(' ', '') || null,
+        labels: labelChanges(entry.labels, parseLabels(labels.value.split("\n"))),
+        app: app.value.replaceAll(" ", "") || null,
         pinned: pinned.checked,
       };
-      onSaved(await requestJson(urlOf(entry), { method: 'PATCH', body }));
+      onSaved(await requestJson(urlOf(entry), { method: "PATCH", body }));
     },
   });
 }
@@ -49,12 +56,18 @@ export function editTrace(entry, onSaved) {
  */
 export function deleteTrace(entry, onDeleted) {
   openForm({
-    title: 'Delete this trace?',
-    action: 'Delete',
+    title: "Delete this trace?",
+    action: "Delete",
     destructive: true,
-    content: [element('p', {}, `“${entry.title}” will be removed from the server, and links to it will stop working.`)],
+    content: [
+      element(
+        "p",
+        {},
+        `“${entry.title}” will be removed from the server, and links to it will stop working.`,
+      ),
+    ],
     async submit() {
-      await requestJson(urlOf(entry), { method: 'DELETE' });
+      await requestJson(urlOf(entry), { method: "DELETE" });
       onDeleted();
     },
   });

@@ -1,8 +1,8 @@
 // Pop-up menus, for buttons and for the right mouse button.
 
-import { element, placeNear } from './dom.js';
-import { icon } from './icons.js';
-import { attempt } from './toast.js';
+import { element, placeNear } from "./dom.js";
+import { icon } from "./icons.js";
+import { attempt } from "./toast.js";
 
 /** @import { IconName } from './icons.js' */
 
@@ -18,8 +18,12 @@ import { attempt } from './toast.js';
  */
 export function openMenu(items, xPx, yPx) {
   const opener = document.activeElement;
-  const menu = element('div', { class: 'menu', role: 'menu', tabindex: -1, onkeydown, onfocusout }, items.map(render));
-  const buttons = [...menu.querySelectorAll('button')];
+  const menu = element(
+    "div",
+    { class: "menu", role: "menu", tabindex: -1, onkeydown, onfocusout },
+    items.map(render),
+  );
+  const buttons = [...menu.querySelectorAll("button")];
   let closed = false;
 
   /** @param {boolean} returnFocus */
@@ -32,25 +36,35 @@ export function openMenu(items, xPx, yPx) {
 
   /** @param {MenuItem} item */
   function render(item) {
-    if (item === null) return element('hr');
-    if (typeof item === 'string') return element('div', { class: 'menu-heading clipped' }, item);
+    if (item === null) return element("hr");
+    if (typeof item === "string") return element("div", { class: "menu-heading clipped" }, item);
     const onclick = () => {
       close(true);
       attempt(item.run);
     };
     // Safari does not focus a pressed button, and the menu would close before the click.
     const onmousedown = (/** @type {MouseEvent} */ event) => event.preventDefault();
-    const hint = item.hint && element('span', { class: 'muted' }, item.hint);
-    return element('button', { role: 'menuitem', tabindex: -1, onclick, onmousedown }, element('span', {}, item.label), hint);
+    const hint = item.hint && element("span", { class: "muted" }, item.hint);
+    return element(
+      "button",
+      { role: "menuitem", tabindex: -1, onclick, onmousedown },
+      element("span", {}, item.label),
+      hint,
+    );
   }
 
   /** @param {KeyboardEvent} event */
   function onkeydown(event) {
     event.stopPropagation();
     const at = buttons.findIndex((button) => button === document.activeElement);
-    const next = { ArrowDown: (at + 1) % buttons.length, ArrowUp: Math.max(at, 0) - 1, Home: 0, End: -1 }[event.key];
+    const next = {
+      ArrowDown: (at + 1) % buttons.length,
+      ArrowUp: Math.max(at, 0) - 1,
+      Home: 0,
+      End: -1,
+    }[event.key];
     if (next !== undefined) buttons.at(next)?.focus();
-    else if (event.key === 'Escape' || event.key === 'Tab') close(true);
+    else if (event.key === "Escape" || event.key === "Tab") close(true);
     else return;
     event.preventDefault();
   }
@@ -75,7 +89,12 @@ export function menuButton(iconName, label, items) {
     const { right, bottom } = button.getBoundingClientRect();
     openMenu(items(), right, bottom + 4);
   };
-  const attributes = { class: 'quiet', 'aria-haspopup': 'menu', 'aria-label': label, onclick };
-  const button = element('button', attributes, icon(iconName), element('span', { class: 'wide-only' }, label));
+  const attributes = { class: "quiet", "aria-haspopup": "menu", "aria-label": label, onclick };
+  const button = element(
+    "button",
+    attributes,
+    icon(iconName),
+    element("span", { class: "wide-only" }, label),
+  );
   return button;
 }

@@ -1,19 +1,19 @@
 // A short message that goes away by itself.
 
-import { messageOf } from '../api/request.js';
-import { element } from './dom.js';
+import { messageOf } from "../api/request.js";
+import { element } from "./dom.js";
 
 const SHOWN_MS = 2500;
 const ERROR_SHOWN_MS = 8000;
 
-const region = document.body.appendChild(element('div', { class: 'toasts', role: 'status' }));
+const region = document.body.appendChild(element("div", { class: "toasts", role: "status" }));
 
 /**
  * @param {string} message
  * @param {{ failed?: boolean }} [options]
  */
 export function toast(message, { failed = false } = {}) {
-  const node = element('div', { class: failed ? 'toast failed' : 'toast' }, message);
+  const node = element("div", { class: failed ? "toast failed" : "toast" }, message);
   region.replaceChildren(node);
   setTimeout(() => node.remove(), failed ? ERROR_SHOWN_MS : SHOWN_MS);
 }

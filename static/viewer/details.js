@@ -1,15 +1,15 @@
 // The details pane: the selected method with its callers and callees, or else where to look first.
 
-import { Loader } from '../api/loader.js';
-import { messageOf } from '../api/request.js';
-import { formatCount, formatDuration } from '../logic/format.js';
-import { methodId, nameInId } from '../logic/names.js';
-import { TRANSFORMS, queryParams, timeShown } from '../logic/selection.js';
-import { NO_SELECTION } from '../logic/state.js';
-import { element, fill, iconButton } from '../ui/dom.js';
-import { openMenu } from '../ui/menu.js';
-import { applyTransform, frameMenu, stackIsInverted } from '../views/frame-menu.js';
-import { methodHeading, methodLine, numbers } from '../views/method-parts.js';
+import { Loader } from "../api/loader.js";
+import { messageOf } from "../api/request.js";
+import { formatCount, formatDuration } from "../logic/format.js";
+import { methodId, nameInId } from "../logic/names.js";
+import { TRANSFORMS, queryParams, timeShown } from "../logic/selection.js";
+import { NO_SELECTION } from "../logic/state.js";
+import { element, fill, iconButton } from "../ui/dom.js";
+import { openMenu } from "../ui/menu.js";
+import { applyTransform, frameMenu, stackIsInverted } from "../views/frame-menu.js";
+import { methodHeading, methodLine, numbers } from "../views/method-parts.js";
 
 /** @import { Method, MethodReply, MethodRow, MethodsReply } from '../api/types.js' */
 /** @import { Picked } from '../logic/scene.js' */
@@ -51,7 +51,12 @@ export class Details {
       this.#render();
     };
     const key = [this.#session.query, method, method === this.#expanded];
-    this.#loader.load(key, (signal) => this.#load(signal), show, (error) => show({ failure: messageOf(error) }));
+    this.#loader.load(
+      key,
+      (signal) => this.#load(signal),
+      show,
+      (error) => show({ failure: messageOf(error) }),
+    );
   }
 
   /**
@@ -62,12 +67,22 @@ export class Details {
     const { client, trace, state } = this.#session;
     if (state.method) {
       const limit = state.method === this.#expanded ? 0 : RELATIVES_COUNT;
-      const query = queryParams(trace, { ...state, search: '' });
-      return { one: await client.query('method', [...query, ['method', state.method], ['limit', limit]], signal) };
+      const query = queryParams(trace, { ...state, search: "" });
+      return {
+        one: await client.query(
+          "method",
+          [...query, ["method", state.method], ["limit", limit]],
+          signal,
+        ),
+      };
     }
     const [app, all] = await Promise.all(
-      [['app'], state.categories].map((categories) =>
-        client.query('methods', [...queryParams(trace, { ...state, categories }), ['limit', HEAVIEST_COUNT]], signal),
+      [["app"], state.categories].map((categories) =>
+        client.query(
+          "methods",
+          [...queryParams(trace, { ...state, categories }), ["limit", HEAVIEST_COUNT]],
+          signal,
+        ),
       ),
     );
     return { app, all };
@@ -76,17 +91,37 @@ export class Details {
   #render() {
     const { picked, state } = this.#session;
     const loaded = this.#loaded;
-    const reply = loaded && 'one' in loaded ? loaded.one : null;
-    const current = reply?.method && [methodId(reply.method), reply.method.name].includes(state.method ?? '') ? reply : null;
+    const reply = loaded && "one" in loaded ? loaded.one : null;
+    const current =
+      reply?.method && [methodId(reply.method), reply.method.name].includes(state.method ?? "")
+        ? reply
+        : null;
     const method = picked?.frame ?? current?.method;
     if (method) {
-      fill(this.#place, this.#header(method), picked && this.#pickedSection(picked), current && this.#methodSections(current), picked && this.#stack(picked));
-    } else if (loaded && 'failure' in loaded) {
-      fill(this.#place, section('Details', element('p', { class: 'muted' }, loaded.failure)));
+      fill(
+        this.#place,
+        this.#header(method),
+        picked && this.#pickedSection(picked),
+        current && this.#methodSections(current),
+        picked && this.#stack(picked),
+      );
+    } else if (loaded && "failure" in loaded) {
+      fill(this.#place, section("Details", element("p", { class: "muted" }, loaded.failure)));
     } else if (state.method && reply && !reply.method) {
-      const clear = element('button', { class: 'link', onclick: () => this.#session.update(NO_SELECTION) }, 'Clear the selection');
-      fill(this.#place, section(nameInId(state.method), element('p', { class: 'muted' }, 'This method does not run in what is shown.'), clear));
-    } else if (!state.method && loaded && 'app' in loaded) {
+      const clear = element(
+        "button",
+        { class: "link", onclick: () => this.#session.update(NO_SELECTION) },
+        "Clear the selection",
+      );
+      fill(
+        this.#place,
+        section(
+          nameInId(state.method),
+          element("p", { class: "muted" }, "This method does not run in what is shown."),
+          clear,
+        ),
+      );
+    } else if (!state.method && loaded && "app" in loaded) {
       fill(this.#place, this.#heaviest(loaded.app, loaded.all));
     }
   }
@@ -96,17 +131,29 @@ export class Details {
    * @param {MethodsReply} all
    */
   #heaviest(app, all) {
-    const onlyApp = this.#session.state.categories.join() === 'app';
+    const onlyApp = this.#session.state.categories.join() === "app";
     /** @type {(title: string, hint: string, reply: MethodsReply) => Child} */
     const list = (title, hint, { methods }) => {
       const rows = methods.filter((method) => method.self_ns > 0);
-      return rows.length > 0 && section(title, element('p', { class: 'hint muted' }, hint), this.#list(rows, 'self_ns', rows[0].self_ns));
+      return (
+        rows.length > 0 &&
+        section(
+          title,
+          element("p", { class: "hint muted" }, hint),
+          this.#list(rows, "self_ns", rows[0].self_ns),
+        )
+      );
     };
     const lists = [
-      list('Heaviest in your code', 'With the library code that each one calls', app),
-      !onlyApp && list('Heaviest of all', 'By self time', all),
+      list("Heaviest in your code", "With the library code that each one calls", app),
+      !onlyApp && list("Heaviest of all", "By self time", all),
     ];
-    return lists.some(Boolean) ? lists : section('Details', element('p', { class: 'muted' }, 'Select a frame to see its times, callers and callees.'));
+    return lists.some(Boolean)
+      ? lists
+      : section(
+          "Details",
+          element("p", { class: "muted" }, "Select a frame to see its times, callers and callees."),
+        );
   }
 
   /** @param {Method} method */
@@ -114,27 +161,47 @@ export class Details {
     const session = this.#session;
     /** @param {string} kind */
     const transform = (kind) =>
-      element('button', { title: TRANSFORMS[kind].hint, 'data-focus': kind, onclick: () => applyTransform(session, kind, method) }, TRANSFORMS[kind].action);
+      element(
+        "button",
+        {
+          title: TRANSFORMS[kind].hint,
+          "data-focus": kind,
+          onclick: () => applyTransform(session, kind, method),
+        },
+        TRANSFORMS[kind].action,
+      );
     const onMore = () => {
       const { left, bottom } = more.getBoundingClientRect();
       openMenu(frameMenu(session, method, session.picked), left, bottom + 4);
     };
-    const more = element('button', { 'aria-haspopup': 'menu', 'data-focus': 'more', onclick: onMore }, 'More…');
-    const close = iconButton('close', 'Clear the selection', () => session.update(NO_SELECTION));
-    const actions = element('div', { class: 'row' }, transform('focus'), transform('drop'), more);
-    return element('header', { 'aria-live': 'polite' }, methodHeading(method), close, actions);
+    const more = element(
+      "button",
+      { "aria-haspopup": "menu", "data-focus": "more", onclick: onMore },
+      "More…",
+    );
+    const close = iconButton("close", "Clear the selection", () => session.update(NO_SELECTION));
+    const actions = element("div", { class: "row" }, transform("focus"), transform("drop"), more);
+    return element("header", { "aria-live": "polite" }, methodHeading(method), close, actions);
   }
 
   /** @param {Picked} picked */
   #pickedSection(picked) {
-    return section(picked.startNs === null ? 'On this path' : 'This call', numbers(picked));
+    return section(picked.startNs === null ? "On this path" : "This call", numbers(picked));
   }
 
   /** @param {MethodReply} reply */
   #methodSections({ method, clock, total_ns, callers, caller_count, callees, callee_count }) {
     if (!method) return [];
     const { picked } = this.#session;
-    const everywhere = { times: method, ns: method.total_ns, wholeNs: total_ns, whole: timeShown(clock), calls: method.calls, startNs: null, flags: 0 };
+    const everywhere = {
+      times: method,
+      ns: method.total_ns,
+      wholeNs: total_ns,
+      whole: timeShown(clock),
+      calls: method.calls,
+      startNs: null,
+      flags: 0,
+    };
     const onlyHere = picked?.startNs === null && picked.ns === method.total_ns;
     const onclick = () => {
       this.#expanded = this.#session.state.method;
@@ -145,20 +212,28 @@ export class Details {
       count > 0 &&
       section(
         title,
-        this.#list(rows, 'total_ns', method.total_ns),
-        count > rows.length && element('button', { class: 'link', onclick }, `${formatCount(count - rows.length)} more`),
+        this.#list(rows, "total_ns", method.total_ns),
+        count > rows.length &&
+          element("button", { class: "link", onclick }, `${formatCount(count - rows.length)} more`),
       );
     return [
-      !onlyHere && section('On all paths', numbers(everywhere)),
-      relatives('Callers', callers, caller_count),
-      relatives('Callees', callees, callee_count),
+      !onlyHere && section("On all paths", numbers(everywhere)),
+      relatives("Callers", callers, caller_count),
+      relatives("Callees", callees, callee_count),
     ];
   }
 
   /** @param {Picked} picked */
   #stack({ stack }) {
     const frames = stackIsInverted(this.#session) ? stack : [...stack].reverse();
-    return section('Stack', element('ol', { class: 'stack' }, frames.map((frame) => element('li', {}, methodLine(frame)))));
+    return section(
+      "Stack",
+      element(
+        "ol",
+        { class: "stack" },
+        frames.map((frame) => element("li", {}, methodLine(frame))),
+      ),
+    );
   }
 
   /**
@@ -169,12 +244,15 @@ export class Details {
   #list(methods, column, fullNs) {
     const items = methods.map((method) => {
       const onclick = () => this.#session.update({ ...NO_SELECTION, method: methodId(method) });
-      const time = element('span', { class: 'number' }, formatDuration(method[column]));
-      const button = element('button', { class: 'quiet', onclick }, methodLine(method), time);
-      button.style.setProperty('--share', `${fullNs ? Math.min(100, (100 * method[column]) / fullNs) : 0}%`);
-      return element('li', {}, button);
+      const time = element("span", { class: "number" }, formatDuration(method[column]));
+      const button = element("button", { class: "quiet", onclick }, methodLine(method), time);
+      button.style.setProperty(
+        "--share",
+        `${fullNs ? Math.min(100, (100 * method[column]) / fullNs) : 0}%`,
+      );
+      return element("li", {}, button);
     });
-    return element('ul', { class: 'method-list' }, items);
+    return element("ul", { class: "method-list" }, items);
   }
 }
 
@@ -183,5 +261,5 @@ export class Details {
  * @param {...Child} content
  */
 function section(title, ...content) {
-  return element('section', { 'aria-label': title }, element('h3', {}, title), content);
+  return element("section", { "aria-label": title }, element("h3", {}, title), content);
 }

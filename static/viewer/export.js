@@ -1,8 +1,8 @@
 // The Export menu.
 
-import { toParams } from '../logic/state.js';
-import { element } from '../ui/dom.js';
-import { menuButton } from '../ui/menu.js';
+import { toParams } from "../logic/state.js";
+import { element } from "../ui/dom.js";
+import { menuButton } from "../ui/menu.js";
 
 /** @import { Params } from '../api/types.js' */
 /** @import { Session } from '../views/session.js' */
@@ -25,15 +25,25 @@ function rangeParams({ state }) {
 
 /** @param {Session} session */
 function pictureParams(session) {
-  return viewParams(session).concat(toParams({ inverted: session.state.inverted || null, theme: session.state.theme }));
+  return viewParams(session).concat(
+    toParams({ inverted: session.state.inverted || null, theme: session.state.theme }),
+  );
 }
 
 /** @type {Record<string, { label: string, hint: string, params: (session: Session) => Params }>} */
 const FORMATS = {
-  gecko: { label: 'Gecko profile', hint: 'All threads, for the Firefox Profiler', params: rangeParams },
-  folded: { label: 'Folded stacks', hint: 'This view, for scripts and flamegraph.pl', params: viewParams },
-  svg: { label: 'SVG picture', hint: 'This view, for a ticket or a slide', params: pictureParams },
-  original: { label: 'Original file', hint: 'As it was uploaded', params: () => [] },
+  gecko: {
+    label: "Gecko profile",
+    hint: "All threads, for the Firefox Profiler",
+    params: rangeParams,
+  },
+  folded: {
+    label: "Folded stacks",
+    hint: "This view, for scripts and flamegraph.pl",
+    params: viewParams,
+  },
+  svg: { label: "SVG picture", hint: "This view, for a ticket or a slide", params: pictureParams },
+  original: { label: "Original file", hint: "As it was uploaded", params: () => [] },
 };
 
 /**
@@ -41,16 +51,16 @@ const FORMATS = {
  * @param {string} format
  */
 export function exportUrl(session, format) {
-  return session.client.url('export', [['format', format], ...FORMATS[format].params(session)]);
+  return session.client.url("export", [["format", format], ...FORMATS[format].params(session)]);
 }
 
 /** @param {Session} session */
 export function exportButton(session) {
-  return menuButton('download', 'Export', () =>
+  return menuButton("download", "Export", () =>
     Object.entries(FORMATS).map(([format, { label, hint }]) => ({
       label,
       hint,
-      run: () => element('a', { href: exportUrl(session, format), download: true }).click(),
+      run: () => element("a", { href: exportUrl(session, format), download: true }).click(),
     })),
   );
 }

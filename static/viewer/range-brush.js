@@ -1,9 +1,9 @@
 // Selects a time range by dragging across the tracks, and shows it there.
 
-import { formatDuration } from '../logic/format.js';
-import { hasRange, selectedRange } from '../logic/selection.js';
-import { clamp, lengthOf } from '../logic/viewport.js';
-import { element } from '../ui/dom.js';
+import { formatDuration } from "../logic/format.js";
+import { hasRange, selectedRange } from "../logic/selection.js";
+import { clamp, lengthOf } from "../logic/viewport.js";
+import { element } from "../ui/dom.js";
 
 /** @import { Span } from '../logic/viewport.js' */
 /** @import { Session } from '../views/session.js' */
@@ -12,12 +12,12 @@ const DRAG_THRESHOLD_PX = 4;
 
 export class RangeBrush {
   #session;
-  #length = element('span', { class: 'range-length' });
-  #edges = [element('div', { class: 'range-edge' }), element('div', { class: 'range-edge' })];
-  #range = element('div', { class: 'range' }, this.#edges, this.#length);
+  #length = element("span", { class: "range-length" });
+  #edges = [element("div", { class: "range-edge" }), element("div", { class: "range-edge" })];
+  #range = element("div", { class: "range" }, this.#edges, this.#length);
   /** Marks the part that the timeline is zoomed to. */
-  #zoom = element('div', { class: 'range-zoom' });
-  element = element('div', { class: 'brush' }, this.#range, this.#zoom);
+  #zoom = element("div", { class: "range-zoom" });
+  element = element("div", { class: "brush" }, this.#range, this.#zoom);
   /** @type {{ startPx: number, anchorNs: number, span: Span | null } | null} */
   #drag = null;
 
@@ -29,10 +29,10 @@ export class RangeBrush {
 
   /** @param {HTMLElement} surface Holds the lanes and this brush. */
   attach(surface) {
-    surface.addEventListener('pointerdown', (event) => this.#onDown(event));
-    surface.addEventListener('pointermove', (event) => this.#onMove(event, surface));
-    surface.addEventListener('pointerup', () => this.#finish(this.#drag?.span));
-    surface.addEventListener('pointercancel', () => this.#finish(null));
+    surface.addEventListener("pointerdown", (event) => this.#onDown(event));
+    surface.addEventListener("pointermove", (event) => this.#onMove(event, surface));
+    surface.addEventListener("pointerup", () => this.#finish(this.#drag?.span));
+    surface.addEventListener("pointercancel", () => this.#finish(null));
   }
 
   /** @param {number} clientX */
@@ -41,12 +41,17 @@ export class RangeBrush {
     const durationNs = this.#session.trace.duration_ns;
     // Digits finer than a pixel would only be noise in the link.
     const stepNs = 10 ** Math.max(0, Math.floor(Math.log10(durationNs / width)));
-    return clamp(Math.round((((clientX - left) / width) * durationNs) / stepNs) * stepNs, 0, durationNs);
+    return clamp(
+      Math.round((((clientX - left) / width) * durationNs) / stepNs) * stepNs,
+      0,
+      durationNs,
+    );
   }
 
   /** @param {PointerEvent} event */
   #onDown({ button, clientX, target }) {
-    if (button !== 0 || !(target instanceof Element) || !target.closest('.lane, .range-edge')) return;
+    if (button !== 0 || !(target instanceof Element) || !target.closest(".lane, .range-edge"))
+      return;
     const { leftNs, rightNs } = selectedRange(this.#session.trace, this.#session.state);
     const oppositeNs = [rightNs, leftNs][this.#edges.findIndex((edge) => edge === target)];
     this.#drag = { startPx: clientX, anchorNs: oppositeNs ?? this.#timeAt(clientX), span: null };
@@ -70,20 +75,21 @@ export class RangeBrush {
   /** @param {Span | null | undefined} span */
   #finish(span) {
     this.#drag = null;
-    if (span && lengthOf(span) > 0) this.#session.update({ fromNs: span.leftNs, toNs: span.rightNs });
+    if (span && lengthOf(span) > 0)
+      this.#session.update({ fromNs: span.leftNs, toNs: span.rightNs });
     this.#showState();
   }
 
   #showState() {
     const { trace, state } = this.#session;
     this.#showRange(hasRange(state) ? selectedRange(trace, state) : null);
-    this.#place(this.#zoom, state.tab === 'timeline' ? state.zoom : null);
+    this.#place(this.#zoom, state.tab === "timeline" ? state.zoom : null);
   }
 
   /** @param {Span | null} span */
   #showRange(span) {
     this.#place(this.#range, span);
-    this.#length.textContent = span && this.#drag ? formatDuration(lengthOf(span)) : '';
+    this.#length.textContent = span && this.#drag ? formatDuration(lengthOf(span)) : "";
   }
 
   /**

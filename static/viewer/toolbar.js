@@ -1,8 +1,8 @@
 // The tabs, and the switches beside them.
 
-import { TABS } from '../logic/state.js';
-import { element, fill } from '../ui/dom.js';
-import { VIEWS } from '../views/view-host.js';
+import { TABS } from "../logic/state.js";
+import { element, fill } from "../ui/dom.js";
+import { VIEWS } from "../views/view-host.js";
 
 /** @import { State } from '../logic/state.js' */
 /** @import { Session } from '../views/session.js' */
@@ -14,10 +14,19 @@ import { VIEWS } from '../views/view-host.js';
  */
 export function mountTabs(session, place, panel) {
   const buttons = TABS.map((tab) =>
-    element('button', { id: `tab-${tab}`, role: 'tab', 'aria-controls': panel.id, onclick: () => session.update({ tab }) }, VIEWS[tab].label),
+    element(
+      "button",
+      {
+        id: `tab-${tab}`,
+        role: "tab",
+        "aria-controls": panel.id,
+        onclick: () => session.update({ tab }),
+      },
+      VIEWS[tab].label,
+    ),
   );
   fill(place, buttons);
-  place.addEventListener('keydown', (event) => {
+  place.addEventListener("keydown", (event) => {
     const step = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
     if (!step || event.altKey) return;
     event.preventDefault();
@@ -26,17 +35,17 @@ export function mountTabs(session, place, panel) {
     buttons[index].focus();
   });
   // After a click the arrows are for the view. Only those who came by keyboard stay on the tabs.
-  place.addEventListener('click', (event) => {
+  place.addEventListener("click", (event) => {
     const view = panel.querySelector('[tabindex="0"]');
     if (event.detail && view instanceof HTMLElement) view.focus({ preventScroll: true });
   });
   session.watch(() => {
     buttons.forEach((button, index) => {
       const selected = TABS[index] === session.state.tab;
-      button.setAttribute('aria-selected', String(selected));
+      button.setAttribute("aria-selected", String(selected));
       button.tabIndex = selected ? 0 : -1;
     });
-    panel.setAttribute('aria-labelledby', `tab-${session.state.tab}`);
+    panel.setAttribute("aria-labelledby", `tab-${session.state.tab}`);
   });
 }
 
@@ -52,22 +61,35 @@ export function mountOptions(session, place) {
    * @param {Partial<State>} change
    */
   function option(label, title, checked, change) {
-    const box = element('input', { type: 'checkbox', checked, 'data-focus': label, onchange: () => session.update(change) });
-    return element('label', { class: 'option', title }, box, label);
+    const box = element("input", {
+      type: "checkbox",
+      checked,
+      "data-focus": label,
+      onchange: () => session.update(change),
+    });
+    return element("label", { class: "option", title }, box, label);
   }
 
   session.watch(() => {
     const { tab, inverted, fold, categories } = session.state;
-    const onlyApp = categories.join() === 'app';
+    const onlyApp = categories.join() === "app";
     fill(
       place,
-      tab === 'flame' && option('Fold', 'Show a run of framework frames as one row', fold, { fold: !fold }),
-      (tab === 'flame' || tab === 'tree') &&
-        option('Invert', 'Bottom-up: self time first, then the callers', inverted, { inverted: !inverted }),
-      tab !== 'summary' &&
-        option('Only my code', 'Give the time of all other code to the app method that called it', onlyApp, {
-          categories: onlyApp ? [] : ['app'],
+      tab === "flame" &&
+        option("Fold", "Show a run of framework frames as one row", fold, { fold: !fold }),
+      (tab === "flame" || tab === "tree") &&
+        option("Invert", "Bottom-up: self time first, then the callers", inverted, {
+          inverted: !inverted,
         }),
+      tab !== "summary" &&
+        option(
+          "Only my code",
+          "Give the time of all other code to the app method that called it",
+          onlyApp,
+          {
+            categories: onlyApp ? [] : ["app"],
+          },
+        ),
     );
   });
 }

@@ -1,14 +1,14 @@
 // The list of threads, each with its activity over the whole trace.
 
-import { Loader } from '../api/loader.js';
-import { prepare, watchLook } from '../chart/canvas.js';
-import { RULER_PX, paintRuler } from '../chart/ruler.js';
-import { TRACK_PX, paintTrack } from '../chart/track.js';
-import { counted, formatCount, formatDuration } from '../logic/format.js';
-import { rankThreads, selectedThreads, threadSelector } from '../logic/selection.js';
-import { toParams } from '../logic/state.js';
-import { element, fill } from '../ui/dom.js';
-import { RangeBrush } from './range-brush.js';
+import { Loader } from "../api/loader.js";
+import { prepare, watchLook } from "../chart/canvas.js";
+import { RULER_PX, paintRuler } from "../chart/ruler.js";
+import { TRACK_PX, paintTrack } from "../chart/track.js";
+import { counted, formatCount, formatDuration } from "../logic/format.js";
+import { rankThreads, selectedThreads, threadSelector } from "../logic/selection.js";
+import { toParams } from "../logic/state.js";
+import { element, fill } from "../ui/dom.js";
+import { RangeBrush } from "./range-brush.js";
 
 /** @import { Thread, TracksReply } from '../api/types.js' */
 /** @import { Session } from '../views/session.js' */
@@ -23,11 +23,15 @@ export class Tracks {
   #ranked;
   #brush;
   #loader = new Loader();
-  #ruler = element('canvas');
-  #rulerCell = element('div', { class: 'lane' }, this.#ruler);
-  #all = element('input', { type: 'checkbox', 'aria-label': 'All threads', onchange: () => this.#toggleAll() });
-  #list = element('div');
-  #footer = element('div', { class: 'tracks-footer row' });
+  #ruler = element("canvas");
+  #rulerCell = element("div", { class: "lane" }, this.#ruler);
+  #all = element("input", {
+    type: "checkbox",
+    "aria-label": "All threads",
+    onchange: () => this.#toggleAll(),
+  });
+  #list = element("div");
+  #footer = element("div", { class: "tracks-footer row" });
   #count = innerHeight < 700 ? FIRST_COUNT / 2 : FIRST_COUNT;
   #firstCount = this.#count;
   /** @type {Map<Thread, { row: HTMLElement, box: HTMLInputElement, canvas: HTMLCanvasElement }>} */
@@ -44,14 +48,21 @@ export class Tracks {
     this.#session = session;
     this.#ranked = rankThreads(trace.threads);
     this.#brush = new RangeBrush(session);
-    const name = element('label', { class: 'track-name muted' }, this.#all, counted(trace.threads.length, 'thread'));
-    name.append(element('span', { class: 'track-time' }, trace.clocks.includes('cpu') ? 'CPU' : 'Wall'));
-    const head = element('div', { class: 'track track-head' }, name, this.#rulerCell);
-    const body = element('div', { class: 'tracks-body' }, head, this.#list, this.#brush.element);
+    const name = element(
+      "label",
+      { class: "track-name muted" },
+      this.#all,
+      counted(trace.threads.length, "thread"),
+    );
+    name.append(
+      element("span", { class: "track-time" }, trace.clocks.includes("cpu") ? "CPU" : "Wall"),
+    );
+    const head = element("div", { class: "track track-head" }, name, this.#rulerCell);
+    const body = element("div", { class: "tracks-body" }, head, this.#list, this.#brush.element);
     this.#brush.attach(body);
     place.hidden = !trace.threads.length;
     if (place.hidden) return;
-    fill(place, element('div', { class: 'tracks-scroller' }, body), this.#footer);
+    fill(place, element("div", { class: "tracks-scroller" }, body), this.#footer);
     session.watch(() => this.#update());
     watchLook(this.#rulerCell, () => this.#paint());
   }
@@ -60,11 +71,14 @@ export class Tracks {
     const { trace, state } = this.#session;
     const selected = new Set(selectedThreads(trace, state));
     const everyOne = selected.size === trace.threads.length;
-    const shown = this.#ranked.filter((thread, rank) => rank < this.#count || (selected.has(thread) && !everyOne));
-    if (shown.length !== this.#rows.size || !shown.every((thread) => this.#rows.has(thread))) this.#build(shown);
+    const shown = this.#ranked.filter(
+      (thread, rank) => rank < this.#count || (selected.has(thread) && !everyOne),
+    );
+    if (shown.length !== this.#rows.size || !shown.every((thread) => this.#rows.has(thread)))
+      this.#build(shown);
     for (const [thread, { row, box }] of this.#rows) {
       box.checked = selected.has(thread);
-      row.classList.toggle('selected', box.checked);
+      row.classList.toggle("selected", box.checked);
     }
     this.#all.checked = everyOne;
     this.#load(shown);
@@ -72,8 +86,13 @@ export class Tracks {
 
   /** @param {Thread[]} shown */
   #build(shown) {
-    this.#rows = new Map(shown.map((thread) => [thread, this.#rows.get(thread) ?? this.#row(thread)]));
-    fill(this.#list, [...this.#rows.values()].map(({ row }) => row));
+    this.#rows = new Map(
+      shown.map((thread) => [thread, this.#rows.get(thread) ?? this.#row(thread)]),
+    );
+    fill(
+      this.#list,
+      [...this.#rows.values()].map(({ row }) => row),
+    );
     const hiddenCount = this.#ranked.length - shown.length;
     /** @type {(label: string, count: number) => HTMLElement} */
     const resize = (label, count) => {
@@ -81,13 +100,14 @@ export class Tracks {
         this.#count = count;
         this.#update();
       };
-      return element('button', { class: 'link', 'data-focus': 'resize', onclick }, label);
+      return element("button", { class: "link", "data-focus": "resize", onclick }, label);
     };
     fill(
       this.#footer,
-      hiddenCount > 0 && resize(`${formatCount(hiddenCount)} more`, this.#count + THREADS_PER_REQUEST),
-      this.#count > this.#firstCount && resize('Show fewer', this.#firstCount),
-      element('span', { class: 'hint muted' }, 'Drag across the tracks to select a time range'),
+      hiddenCount > 0 &&
+        resize(`${formatCount(hiddenCount)} more`, this.#count + THREADS_PER_REQUEST),
+      this.#count > this.#firstCount && resize("Show fewer", this.#firstCount),
+      element("span", { class: "hint muted" }, "Drag across the tracks to select a time range"),
     );
     this.#paint();
   }
@@ -95,22 +115,49 @@ export class Tracks {
   /** @param {Thread} thread */
   #row(thread) {
     const { id, name } = thread;
-    const canvas = element('canvas');
+    const canvas = element("canvas");
     const onchange = () => this.#toggle(thread);
-    const box = element('input', { type: 'checkbox', 'aria-label': `Include ${name}`, 'data-focus': `include-${id}`, onchange });
+    const box = element("input", {
+      type: "checkbox",
+      "aria-label": `Include ${name}`,
+      "data-focus": `include-${id}`,
+      onchange,
+    });
     /** @param {MouseEvent} event */
-    const onclick = (event) => (event.ctrlKey || event.metaKey || event.shiftKey ? this.#toggle(thread) : this.#select([thread]));
-    const button = element('button', { class: 'clipped', title: `${name} (${id})`, 'data-focus': `thread-${id}`, onclick }, name);
-    const time = element('span', { class: 'track-time muted' }, formatDuration(thread.cpu_ns ?? thread.wall_ns ?? 0));
-    const lane = element('div', { class: 'lane', onclick }, canvas);
-    return { row: element('div', { class: 'track' }, element('div', { class: 'track-name' }, box, button, time), lane), box, canvas };
+    const onclick = (event) =>
+      event.ctrlKey || event.metaKey || event.shiftKey
+        ? this.#toggle(thread)
+        : this.#select([thread]);
+    const button = element(
+      "button",
+      { class: "clipped", title: `${name} (${id})`, "data-focus": `thread-${id}`, onclick },
+      name,
+    );
+    const time = element(
+      "span",
+      { class: "track-time muted" },
+      formatDuration(thread.cpu_ns ?? thread.wall_ns ?? 0),
+    );
+    const lane = element("div", { class: "lane", onclick }, canvas);
+    return {
+      row: element(
+        "div",
+        { class: "track" },
+        element("div", { class: "track-name" }, box, button, time),
+        lane,
+      ),
+      box,
+      canvas,
+    };
   }
 
   /** @param {Thread[]} threads */
   #select(threads) {
     const { trace } = this.#session;
     const isDefault = threads.length === 1 && threads[0].id === trace.default_thread;
-    this.#session.update({ threads: isDefault ? [] : threads.map((thread) => threadSelector(trace, thread)) });
+    this.#session.update({
+      threads: isDefault ? [] : threads.map((thread) => threadSelector(trace, thread)),
+    });
   }
 
   /** @param {Thread} thread */
@@ -123,7 +170,7 @@ export class Tracks {
   }
 
   #toggleAll() {
-    this.#session.update({ threads: this.#all.checked ? ['all'] : [] });
+    this.#session.update({ threads: this.#all.checked ? ["all"] : [] });
     this.#update();
   }
 
@@ -153,8 +200,14 @@ export class Tracks {
     const widthPx = this.#rulerCell.clientWidth;
     const { duration_ns } = this.#session.trace;
     if (!widthPx) return;
-    paintRuler(prepare(this.#ruler, widthPx, RULER_PX), { leftNs: 0, rightNs: Math.max(duration_ns, 1) }, widthPx);
-    const tracks = new Map(this.#replies.flatMap((reply) => reply.tracks).map((track) => [track.thread, track]));
+    paintRuler(
+      prepare(this.#ruler, widthPx, RULER_PX),
+      { leftNs: 0, rightNs: Math.max(duration_ns, 1) },
+      widthPx,
+    );
+    const tracks = new Map(
+      this.#replies.flatMap((reply) => reply.tracks).map((track) => [track.thread, track]),
+    );
     for (const [thread, { canvas }] of this.#rows) {
       const track = tracks.get(thread.id);
       const context = prepare(canvas, widthPx, TRACK_PX);

@@ -1,9 +1,9 @@
 // What floats over the bottom of a chart: the minimap while zoomed, and the way through deep stacks.
 
-import { Minimap } from '../chart/minimap.js';
-import { formatCount, formatDuration } from '../logic/format.js';
-import { lengthOf, widen } from '../logic/viewport.js';
-import { element } from '../ui/dom.js';
+import { Minimap } from "../chart/minimap.js";
+import { formatCount, formatDuration } from "../logic/format.js";
+import { lengthOf, widen } from "../logic/viewport.js";
+import { element } from "../ui/dom.js";
 
 /** @import { Chart } from '../chart/chart.js' */
 /** @import { Scene } from '../logic/scene.js' */
@@ -16,11 +16,17 @@ export class ChartControls {
   #session;
   #chart;
   #minimap;
-  #length = element('span', { class: 'muted' });
-  #depth = element('span', { class: 'muted' });
-  #up = element('button', { class: 'link', onclick: () => this.#turn(-WINDOW_ROWS) }, 'Shallower');
-  #down = element('button', { class: 'link', onclick: () => this.#turn(WINDOW_ROWS) }, 'Deeper');
-  #depthPanel = element('div', { class: 'floating row', hidden: true }, this.#depth, this.#up, this.#down);
+  #length = element("span", { class: "muted" });
+  #depth = element("span", { class: "muted" });
+  #up = element("button", { class: "link", onclick: () => this.#turn(-WINDOW_ROWS) }, "Shallower");
+  #down = element("button", { class: "link", onclick: () => this.#turn(WINDOW_ROWS) }, "Deeper");
+  #depthPanel = element(
+    "div",
+    { class: "floating row", hidden: true },
+    this.#depth,
+    this.#up,
+    this.#down,
+  );
   #zoomPanel;
 
   /**
@@ -35,11 +41,30 @@ export class ChartControls {
       const { bounds, view } = chart;
       chart.panBy((bounds.leftNs + share * lengthOf(bounds) - view.leftNs) / lengthOf(view) - 0.5);
     });
-    const reset = element('button', { class: 'link', onclick: () => session.update({ zoom: null }) }, 'Reset zoom');
-    const asRange = element('button', { class: 'link', onclick: () => this.#selectRange() }, 'Select range');
-    const actions = element('div', { class: 'row' }, this.#length, inTimeOrder && !session.embedded && asRange, reset);
-    this.#zoomPanel = element('div', { class: 'floating zoom-panel', hidden: true }, this.#minimap.element, actions);
-    this.element = element('div', { class: 'chart-controls' }, this.#depthPanel, this.#zoomPanel);
+    const reset = element(
+      "button",
+      { class: "link", onclick: () => session.update({ zoom: null }) },
+      "Reset zoom",
+    );
+    const asRange = element(
+      "button",
+      { class: "link", onclick: () => this.#selectRange() },
+      "Select range",
+    );
+    const actions = element(
+      "div",
+      { class: "row" },
+      this.#length,
+      inTimeOrder && !session.embedded && asRange,
+      reset,
+    );
+    this.#zoomPanel = element(
+      "div",
+      { class: "floating zoom-panel", hidden: true },
+      this.#minimap.element,
+      actions,
+    );
+    this.element = element("div", { class: "chart-controls" }, this.#depthPanel, this.#zoomPanel);
   }
 
   /**

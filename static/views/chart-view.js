@@ -1,16 +1,16 @@
 // A tab with a chart: loads the whole picture, refines the part in view, and keeps the selection.
 
-import { Loader } from '../api/loader.js';
-import { Chart } from '../chart/chart.js';
-import { neighbour, nextMatch } from '../logic/scene.js';
-import { NO_SELECTION } from '../logic/state.js';
-import { confine, covers, lengthOf, widen } from '../logic/viewport.js';
-import { element } from '../ui/dom.js';
-import { openMenu } from '../ui/menu.js';
-import { ChartControls } from './chart-controls.js';
-import { frameMenu } from './frame-menu.js';
-import { Status } from './status.js';
-import { Tooltip } from './tooltip.js';
+import { Loader } from "../api/loader.js";
+import { Chart } from "../chart/chart.js";
+import { neighbour, nextMatch } from "../logic/scene.js";
+import { NO_SELECTION } from "../logic/state.js";
+import { confine, covers, lengthOf, widen } from "../logic/viewport.js";
+import { element } from "../ui/dom.js";
+import { openMenu } from "../ui/menu.js";
+import { ChartControls } from "./chart-controls.js";
+import { frameMenu } from "./frame-menu.js";
+import { Status } from "./status.js";
+import { Tooltip } from "./tooltip.js";
 
 /** @import { Box, Scene } from '../logic/scene.js' */
 /** @import { State } from '../logic/state.js' */
@@ -27,7 +27,7 @@ const KEY_PAN = 0.15;
 const MIN_FOUND_PX = 4;
 
 /** @type {Record<string, 'up' | 'down' | 'left' | 'right'>} */
-const DIRECTIONS = { ArrowUp: 'up', ArrowDown: 'down', ArrowLeft: 'left', ArrowRight: 'right' };
+const DIRECTIONS = { ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight: "right" };
 
 /**
  * @typedef {object} Picture
@@ -80,9 +80,10 @@ export class ChartView {
     this.#chart = new Chart({
       label: source.label,
       ruler: source.inTimeOrder,
-      ownsWheel: () => !document.body.classList.contains('inactive'),
+      ownsWheel: () => !document.body.classList.contains("inactive"),
       onMove: () => this.#settleSoon(),
-      onResize: () => this.#active && this.#chart.widthPx > 1.3 * this.#loadedWidthPx && this.update(),
+      onResize: () =>
+        this.#active && this.#chart.widthPx > 1.3 * this.#loadedWidthPx && this.update(),
       onPaint: () => this.#onPaint(),
       onHover: (box, pointer) => this.#tooltip.show(box, pointer),
       onClick: (box, onFoldMark) => this.#onClick(box, onFoldMark),
@@ -90,8 +91,13 @@ export class ChartView {
       onMenu: (box, event) => this.#onMenu(box, event),
     });
     this.#controls = new ChartControls(session, this.#chart, source.inTimeOrder);
-    const parts = [this.#chart.element, this.#controls.element, this.#status.element, this.#tooltip.element];
-    this.element = element('div', { class: 'chart-view' }, parts);
+    const parts = [
+      this.#chart.element,
+      this.#controls.element,
+      this.#status.element,
+      this.#tooltip.element,
+    ];
+    this.element = element("div", { class: "chart-view" }, parts);
   }
 
   update() {
@@ -99,13 +105,18 @@ export class ChartView {
     this.#active = true;
     if (this.#chart.widthPx > 1.3 * this.#loadedWidthPx) this.#loadedWidthPx = this.#chart.widthPx;
     const key = [this.#source.key(), this.#loadedWidthPx];
-    this.#status.load(this.#wholeLoader, key, (signal) => this.#loadAll(signal), (pictures) => {
-      this.#pictures = pictures;
-      this.#stale = false;
-      this.#selected = null;
-      this.#show();
-      if (!this.#scenes[0].rows.some((row) => row.length)) this.#status.empty();
-    });
+    this.#status.load(
+      this.#wholeLoader,
+      key,
+      (signal) => this.#loadAll(signal),
+      (pictures) => {
+        this.#pictures = pictures;
+        this.#stale = false;
+        this.#selected = null;
+        this.#show();
+        if (!this.#scenes[0].rows.some((row) => row.length)) this.#status.empty();
+      },
+    );
     if (!this.#stale) this.#show();
   }
 
@@ -126,11 +137,11 @@ export class ChartView {
     const chart = this.#chart;
     const selected = this.#selected;
     const letter = key.toLowerCase();
-    if (letter === 'w' || letter === 's') chart.zoomBy(letter === 'w' ? KEY_ZOOM : 1 / KEY_ZOOM);
-    else if (letter === 'a' || letter === 'd') chart.panBy(letter === 'd' ? KEY_PAN : -KEY_PAN);
-    else if (letter === 'f' && selected) this.#zoomTo(selected);
-    else if (key === '0') this.#zoomTo(chart.bounds);
-    else if (key === 'Enter' && target === chart.element && selected) this.#toggleFold(selected);
+    if (letter === "w" || letter === "s") chart.zoomBy(letter === "w" ? KEY_ZOOM : 1 / KEY_ZOOM);
+    else if (letter === "a" || letter === "d") chart.panBy(letter === "d" ? KEY_PAN : -KEY_PAN);
+    else if (letter === "f" && selected) this.#zoomTo(selected);
+    else if (key === "0") this.#zoomTo(chart.bounds);
+    else if (key === "Enter" && target === chart.element && selected) this.#toggleFold(selected);
     else if (key in DIRECTIONS) this.#move(DIRECTIONS[key]);
     else return false;
     return true;
@@ -141,12 +152,20 @@ export class ChartView {
     if (this.#stale) return;
     const [whole, detail] = this.#scenes;
     const coarse = whole.rows.flat().filter((box) => !detail || !covers(detail.span, box));
-    const box = nextMatch(coarse.concat(detail?.rows.flat() ?? []), this.#selected ?? this.#lastMatch, step);
+    const box = nextMatch(
+      coarse.concat(detail?.rows.flat() ?? []),
+      this.#selected ?? this.#lastMatch,
+      step,
+    );
     if (!box) return;
     this.#lastMatch = box;
     const view = this.#chart.reveal(box);
-    const visible = box.frame && (lengthOf(box) / lengthOf(view)) * this.#chart.widthPx >= MIN_FOUND_PX;
-    this.#commit({ ...this.#selection(box), zoom: this.#zoomOf(visible ? view : widen(box, whole.span, 4)) }, 'find');
+    const visible =
+      box.frame && (lengthOf(box) / lengthOf(view)) * this.#chart.widthPx >= MIN_FOUND_PX;
+    this.#commit(
+      { ...this.#selection(box), zoom: this.#zoomOf(visible ? view : widen(box, whole.span, 4)) },
+      "find",
+    );
   }
 
   /** @param {AbortSignal} signal */
@@ -167,7 +186,11 @@ export class ChartView {
    */
   #loadDetail(view, bounds, signal) {
     const part = widen(view, bounds, MARGIN);
-    return this.#source.load(part, Math.round((this.#chart.widthPx * lengthOf(part)) / lengthOf(view)), signal);
+    return this.#source.load(
+      part,
+      Math.round((this.#chart.widthPx * lengthOf(part)) / lengthOf(view)),
+      signal,
+    );
   }
 
   /** Shows the loaded pictures as the state asks, then refines them if the view needs it. */
@@ -178,7 +201,10 @@ export class ChartView {
     this.#scenes = this.#pictures.map((picture) => picture.layOut());
     const [whole, detail = null] = this.#scenes;
     const isSelected = this.#resolveSelection();
-    this.#chart.show({ whole, detail, searching: state.search !== '', isSelected }, moving ? this.#chart.view : state.zoom);
+    this.#chart.show(
+      { whole, detail, searching: state.search !== "", isSelected },
+      moving ? this.#chart.view : state.zoom,
+    );
     if (this.#revealPending && this.#selected) this.#chart.reveal(this.#selected);
     this.#revealPending = false;
     if (!moving) this.#refine();
@@ -187,15 +213,23 @@ export class ChartView {
   #refine() {
     const { view, bounds, zoomed } = this.#chart;
     const [whole, detail] = this.#pictures;
-    const sharp = detail && covers(detail.span, view) && lengthOf(detail.span) <= lengthOf(view) * (1.1 + 2 * MARGIN);
+    const sharp =
+      detail &&
+      covers(detail.span, view) &&
+      lengthOf(detail.span) <= lengthOf(view) * (1.1 + 2 * MARGIN);
     if (!zoomed || sharp) {
       this.#detailLoader.cancel();
       return;
     }
-    this.#status.load(this.#detailLoader, view, (signal) => this.#loadDetail(view, bounds, signal), (picture) => {
-      this.#pictures = [whole, picture];
-      this.#show();
-    });
+    this.#status.load(
+      this.#detailLoader,
+      view,
+      (signal) => this.#loadDetail(view, bounds, signal),
+      (picture) => {
+        this.#pictures = [whole, picture];
+        this.#show();
+      },
+    );
   }
 
   /**
@@ -207,9 +241,11 @@ export class ChartView {
     const { key, method, callNs } = this.#session.state;
     const { inTimeOrder } = this.#source;
     /** @type {(box: Box) => boolean} */
-    const isExact = (box) => box.key === key && (!inTimeOrder || callNs === null || box.leftNs === callNs);
+    const isExact = (box) =>
+      box.key === key && (!inTimeOrder || callNs === null || box.leftNs === callNs);
     let found = null;
-    for (const row of key ? this.#scenes.flatMap((scene) => scene.rows) : []) found = row.find(isExact) ?? found;
+    for (const row of key ? this.#scenes.flatMap((scene) => scene.rows) : [])
+      found = row.find(isExact) ?? found;
     const isOne = !inTimeOrder || callNs !== null;
     // A call stays selected after zooming out has merged it into a block.
     const kept = this.#selected && isExact(this.#selected) ? this.#selected : null;
@@ -221,13 +257,19 @@ export class ChartView {
 
   #onPaint() {
     if (!this.#scenes.length) return;
-    this.#controls.show(this.#scenes[0], this.#pictures.some((picture) => picture.deeper));
-    if (!performance.getEntriesByName('chart-painted').length) performance.mark('chart-painted');
+    this.#controls.show(
+      this.#scenes[0],
+      this.#pictures.some((picture) => picture.deeper),
+    );
+    if (!performance.getEntriesByName("chart-painted").length) performance.mark("chart-painted");
   }
 
   #settleSoon() {
     clearTimeout(this.#settleTimer);
-    this.#settleTimer = setTimeout(() => this.#commit({ zoom: this.#zoomOf(this.#chart.view) }, 'zoom'), SETTLE_MS);
+    this.#settleTimer = setTimeout(
+      () => this.#commit({ zoom: this.#zoomOf(this.#chart.view) }, "zoom"),
+      SETTLE_MS,
+    );
   }
 
   #cancelSettling() {
@@ -260,7 +302,11 @@ export class ChartView {
   /** @param {Box | null} box */
   #selection(box) {
     if (!box?.frame) return NO_SELECTION;
-    return { method: box.frame.id, key: box.key, callNs: this.#source.inTimeOrder ? box.leftNs : null };
+    return {
+      method: box.frame.id,
+      key: box.key,
+      callNs: this.#source.inTimeOrder ? box.leftNs : null,
+    };
   }
 
   /**
@@ -295,8 +341,16 @@ export class ChartView {
   #move(direction) {
     const from = this.#selected;
     const scene = this.#scenes.find((each) => from && each.rows[from.row]?.includes(from));
-    const first = () => this.#scenes.at(-1)?.rows.flat().find((box) => box.frame);
+    const first = () =>
+      this.#scenes
+        .at(-1)
+        ?.rows.flat()
+        .find((box) => box.frame);
     const box = from && scene ? neighbour(scene, from, direction) : first();
-    if (box?.frame) this.#commit({ ...this.#selection(box), zoom: this.#zoomOf(this.#chart.reveal(box)) }, 'move');
+    if (box?.frame)
+      this.#commit(
+        { ...this.#selection(box), zoom: this.#zoomOf(this.#chart.reveal(box)) },
+        "move",
+      );
   }
 }

@@ -1,11 +1,11 @@
 // The Flame tab: the merged call tree.
 
-import { CallTree } from '../logic/call-tree.js';
-import { layOutFlame } from '../logic/flame-scene.js';
-import { timeShown } from '../logic/selection.js';
-import { toParams } from '../logic/state.js';
-import { WINDOW_ROWS } from './chart-controls.js';
-import { ChartView } from './chart-view.js';
+import { CallTree } from "../logic/call-tree.js";
+import { layOutFlame } from "../logic/flame-scene.js";
+import { timeShown } from "../logic/selection.js";
+import { toParams } from "../logic/state.js";
+import { WINDOW_ROWS } from "./chart-controls.js";
+import { ChartView } from "./chart-view.js";
 
 /** @import { Session } from './session.js' */
 
@@ -20,11 +20,13 @@ export function flameView(session) {
 
   function params() {
     const { inverted, topRow } = session.state;
-    return session.query.concat(toParams({ inverted: inverted || null, top_row: topRow, rows: WINDOW_ROWS }));
+    return session.query.concat(
+      toParams({ inverted: inverted || null, top_row: topRow, rows: WINDOW_ROWS }),
+    );
   }
 
   return new ChartView(session, {
-    label: 'Flame graph. Arrow keys move the selection; the Tree tab has the same data as a table.',
+    label: "Flame graph. Arrow keys move the selection; the Tree tab has the same data as a table.",
     inTimeOrder: false,
 
     key() {
@@ -35,12 +37,22 @@ export function flameView(session) {
 
     async load(part, widthPx, signal) {
       const { key, inverted } = session.state;
-      const extra = { width: widthPx, left_ns: part?.leftNs ?? null, right_ns: part?.rightNs ?? null, select: inverted ? null : key };
-      const reply = await session.client.query('flame', params().concat(toParams(extra)), signal);
+      const extra = {
+        width: widthPx,
+        left_ns: part?.leftNs ?? null,
+        right_ns: part?.rightNs ?? null,
+        select: inverted ? null : key,
+      };
+      const reply = await session.client.query("flame", params().concat(toParams(extra)), signal);
       const tree = new CallTree(reply, timeShown(reply.clock));
       trees[part ? 1 : 0] = tree;
       const span = part ?? { leftNs: 0, rightNs: Math.max(reply.total_ns, 1) };
-      const layOut = () => layOutFlame(tree, span, { enabled: session.state.fold, opened, selected: session.state.key });
+      const layOut = () =>
+        layOutFlame(tree, span, {
+          enabled: session.state.fold,
+          opened,
+          selected: session.state.key,
+        });
       return { span, deeper: reply.deeper, layOut };
     },
 

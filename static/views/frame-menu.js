@@ -1,10 +1,10 @@
 // What can be done with a method: the right-click menu.
 
-import { stackText } from '../logic/markdown.js';
-import { methodId, splitName } from '../logic/names.js';
-import { TRANSFORMS } from '../logic/selection.js';
-import { NO_SELECTION } from '../logic/state.js';
-import { copyText } from '../ui/clipboard.js';
+import { stackText } from "../logic/markdown.js";
+import { methodId, splitName } from "../logic/names.js";
+import { TRANSFORMS } from "../logic/selection.js";
+import { NO_SELECTION } from "../logic/state.js";
+import { copyText } from "../ui/clipboard.js";
 
 /** @import { Method } from '../api/types.js' */
 /** @import { Picked } from '../logic/scene.js' */
@@ -20,7 +20,7 @@ export function applyTransform(session, kind, method) {
   const { transforms } = session.state;
   const transform = `${kind}:${methodId(method)}`;
   if (transforms.at(-1) === transform) return;
-  const removesIt = kind === 'drop' || kind === 'merge';
+  const removesIt = kind === "drop" || kind === "merge";
   session.update({ transforms: [...transforms, transform], ...(removesIt && NO_SELECTION) });
 }
 
@@ -29,7 +29,7 @@ export function applyTransform(session, kind, method) {
  * @param {Session} session
  */
 export function stackIsInverted({ state }) {
-  return state.inverted && state.tab !== 'timeline';
+  return state.inverted && state.tab !== "timeline";
 }
 
 /**
@@ -47,12 +47,23 @@ export function frameMenu(session, method, picked) {
       items.push({ label: action, hint, run: () => applyTransform(session, kind, method) });
     }
     if (picked && picked.startNs !== null) {
-      const range = { fromNs: picked.startNs, toNs: picked.startNs + Math.max(1, picked.times.total_wall_ns ?? picked.ns) };
-      items.push({ label: 'Select its time range', hint: 'Limit every tab to this call’s time', run: () => session.update(range) });
+      const range = {
+        fromNs: picked.startNs,
+        toNs: picked.startNs + Math.max(1, picked.times.total_wall_ns ?? picked.ns),
+      };
+      items.push({
+        label: "Select its time range",
+        hint: "Limit every tab to this call’s time",
+        run: () => session.update(range),
+      });
     }
     items.push(null);
   }
-  items.push({ label: 'Copy name', run: () => copyText(method.name, 'Name') });
-  if (picked) items.push({ label: 'Copy stack', run: () => copyText(stackText(picked.stack, stackIsInverted(session)), 'Stack') });
+  items.push({ label: "Copy name", run: () => copyText(method.name, "Name") });
+  if (picked)
+    items.push({
+      label: "Copy stack",
+      run: () => copyText(stackText(picked.stack, stackIsInverted(session)), "Stack"),
+    });
   return items;
 }

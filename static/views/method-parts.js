@@ -1,18 +1,22 @@
 // The pieces that show a method wherever it appears: its colour, name and numbers.
 
-import { CATEGORY_LABELS } from '../logic/categories.js';
-import { formatCount, formatDuration, formatInstant, formatPercent } from '../logic/format.js';
-import { readableSignature, splitName } from '../logic/names.js';
-import { flagNotes } from '../logic/scene.js';
-import { element } from '../ui/dom.js';
+import { CATEGORY_LABELS } from "../logic/categories.js";
+import { formatCount, formatDuration, formatInstant, formatPercent } from "../logic/format.js";
+import { readableSignature, splitName } from "../logic/names.js";
+import { flagNotes } from "../logic/scene.js";
+import { element } from "../ui/dom.js";
 
 /** @import { ClockTimes, Method } from '../api/types.js' */
 /** @import { Picked } from '../logic/scene.js' */
 
 /** @param {string} category */
 export function swatch(category) {
-  const node = element('span', { class: 'swatch', 'data-category': category, title: CATEGORY_LABELS[category] });
-  node.style.setProperty('--colour', `var(--category-${CSS.escape(category)})`);
+  const node = element("span", {
+    class: "swatch",
+    "data-category": category,
+    title: CATEGORY_LABELS[category],
+  });
+  node.style.setProperty("--colour", `var(--category-${CSS.escape(category)})`);
   return node;
 }
 
@@ -22,21 +26,29 @@ export function swatch(category) {
  */
 export function methodLine({ name, signature, category }) {
   const { prefix, short } = splitName(name);
-  const text = [element('span', { class: 'name' }, short), element('span', { class: 'package muted' }, prefix.slice(0, -1))];
+  const text = [
+    element("span", { class: "name" }, short),
+    element("span", { class: "package muted" }, prefix.slice(0, -1)),
+  ];
   const title = name + readableSignature(signature);
-  return element('span', { class: 'method' }, swatch(category), element('span', { class: 'clipped', title }, text));
+  return element(
+    "span",
+    { class: "method" },
+    swatch(category),
+    element("span", { class: "clipped", title }, text),
+  );
 }
 
 /** @param {Method} method */
 export function methodHeading({ name, signature, category }) {
   const { prefix, short } = splitName(name);
-  const origin = [CATEGORY_LABELS[category], prefix.slice(0, -1)].filter(Boolean).join(' · ');
+  const origin = [CATEGORY_LABELS[category], prefix.slice(0, -1)].filter(Boolean).join(" · ");
   return element(
-    'div',
-    { class: 'method-heading' },
-    element('h2', {}, short),
-    signature && element('p', { class: 'muted' }, readableSignature(signature)),
-    element('p', { class: 'muted' }, swatch(category), origin),
+    "div",
+    { class: "method-heading" },
+    element("h2", {}, short),
+    signature && element("p", { class: "muted" }, readableSignature(signature)),
+    element("p", { class: "muted" }, swatch(category), origin),
   );
 }
 
@@ -46,36 +58,54 @@ export function methodHeading({ name, signature, category }) {
  * @param {number} wholeNs
  */
 export function timeCells(ns, wholeNs) {
-  const share = element('td', { class: 'number share muted' }, formatPercent(ns, wholeNs));
-  share.style.setProperty('--share', `${wholeNs ? (100 * ns) / wholeNs : 0}%`);
-  return [element('td', { class: ns ? 'number time' : 'number time muted' }, formatDuration(ns)), share];
+  const share = element("td", { class: "number share muted" }, formatPercent(ns, wholeNs));
+  share.style.setProperty("--share", `${wholeNs ? (100 * ns) / wholeNs : 0}%`);
+  return [
+    element("td", { class: ns ? "number time" : "number time muted" }, formatDuration(ns)),
+    share,
+  ];
 }
 
 /** @param {ClockTimes} times */
 function clockTable({ total_wall_ns, self_wall_ns, total_cpu_ns, self_cpu_ns }) {
   /** @type {(wallNs: number | null, cpuNs: number | null) => (number | null)[]} */
-  const clocks = (wallNs, cpuNs) => [wallNs, cpuNs, wallNs === null || cpuNs === null ? null : Math.max(0, wallNs - cpuNs)];
+  const clocks = (wallNs, cpuNs) => [
+    wallNs,
+    cpuNs,
+    wallNs === null || cpuNs === null ? null : Math.max(0, wallNs - cpuNs),
+  ];
   const totals = clocks(total_wall_ns, total_cpu_ns);
   /** @type {(label: string, values: (number | null)[]) => HTMLElement | null} */
   const row = (label, values) => {
-    const cells = values.flatMap((ns) => (ns === null ? [] : element('td', {}, formatDuration(ns))));
-    return cells.length ? element('tr', {}, element('th', { scope: 'row' }, label), cells) : null;
+    const cells = values.flatMap((ns) =>
+      ns === null ? [] : element("td", {}, formatDuration(ns)),
+    );
+    return cells.length ? element("tr", {}, element("th", { scope: "row" }, label), cells) : null;
   };
-  const heads = ['Wall', 'CPU', 'Waiting'].map((label, i) => totals[i] !== null && element('th', { scope: 'col' }, label));
-  const head = element('tr', {}, element('td'), heads);
-  return element('table', { class: 'clocks' }, head, row('Total', totals), row('Self', clocks(self_wall_ns, self_cpu_ns)));
+  const heads = ["Wall", "CPU", "Waiting"].map(
+    (label, i) => totals[i] !== null && element("th", { scope: "col" }, label),
+  );
+  const head = element("tr", {}, element("td"), heads);
+  return element(
+    "table",
+    { class: "clocks" },
+    head,
+    row("Total", totals),
+    row("Self", clocks(self_wall_ns, self_cpu_ns)),
+  );
 }
 
 /** @param {Omit<Picked, 'frame' | 'stack'>} picked */
 export function numbers({ times, ns, wholeNs, whole, calls, startNs, flags }) {
-  const share = element('strong', {}, formatPercent(ns, wholeNs));
+  const share = element("strong", {}, formatPercent(ns, wholeNs));
   return element(
-    'div',
-    { class: 'numbers' },
-    element('p', {}, share, ` of ${formatDuration(wholeNs)}, the ${whole}`),
+    "div",
+    { class: "numbers" },
+    element("p", {}, share, ` of ${formatDuration(wholeNs)}, the ${whole}`),
     clockTable(times),
-    calls !== null && element('p', {}, element('strong', {}, formatCount(calls)), calls === 1 ? ' call' : ' calls'),
-    startNs !== null && element('p', {}, `Starts at ${formatInstant(startNs, 1000)}`),
-    flagNotes(flags).map((note) => element('p', { class: 'muted' }, note)),
+    calls !== null &&
+      element("p", {}, element("strong", {}, formatCount(calls)), calls === 1 ? " call" : " calls"),
+    startNs !== null && element("p", {}, `Starts at ${formatInstant(startNs, 1000)}`),
+    flagNotes(flags).map((note) => element("p", { class: "muted" }, note)),
   );
 }

@@ -1,17 +1,17 @@
 // One open trace: its state, kept in step with the URL, and the frame that is picked in it.
 
-import { withParams } from '../api/request.js';
-import { TraceClient } from '../api/trace-client.js';
-import { queryParams } from '../logic/selection.js';
-import { changeState, parseState, stateParams } from '../logic/state.js';
-import { applyTheme, page } from '../ui/page.js';
+import { withParams } from "../api/request.js";
+import { TraceClient } from "../api/trace-client.js";
+import { queryParams } from "../logic/selection.js";
+import { changeState, parseState, stateParams } from "../logic/state.js";
+import { applyTheme, page } from "../ui/page.js";
 
 /** @import { Params, Trace } from '../api/types.js' */
 /** @import { Picked } from '../logic/scene.js' */
 /** @import { State } from '../logic/state.js' */
 
 /** The parameters that say which trace to show, and not how. */
-const ADDRESS_PARAMS = ['label', 'signature'];
+const ADDRESS_PARAMS = ["label", "signature"];
 
 export class Session {
   state = parseState(location.search);
@@ -28,7 +28,12 @@ export class Session {
   static async open({ embedded }) {
     const params = new URLSearchParams(location.search);
     applyTheme(parseState(location.search).theme);
-    const address = { base: page.base, id: page.traceId, labels: params.getAll('label'), signature: params.get('signature') };
+    const address = {
+      base: page.base,
+      id: page.traceId,
+      labels: params.getAll("label"),
+      signature: params.get("signature"),
+    };
     const client = new TraceClient(address);
     return new Session(client, await client.open(), embedded);
   }
@@ -42,7 +47,7 @@ export class Session {
     this.client = client;
     this.trace = trace;
     this.embedded = embedded;
-    addEventListener('popstate', () => {
+    addEventListener("popstate", () => {
       this.state = parseState(location.search);
       this.#lastGesture = undefined;
       this.refresh();
@@ -72,7 +77,7 @@ export class Session {
     const replace = this.embedded || (gesture !== undefined && gesture === this.#lastGesture);
     this.#lastGesture = gesture;
     this.refresh();
-    history[replace ? 'replaceState' : 'pushState'](null, '', url);
+    history[replace ? "replaceState" : "pushState"](null, "", url);
   }
 
   /** Has every part catch up with the state, which also retries whatever failed to load. */
@@ -100,7 +105,9 @@ export class Session {
 
   #url() {
     /** @type {Params} */
-    const address = [...new URLSearchParams(location.search)].filter(([name]) => ADDRESS_PARAMS.includes(name));
+    const address = [...new URLSearchParams(location.search)].filter(([name]) =>
+      ADDRESS_PARAMS.includes(name),
+    );
     return withParams(location.pathname, [...address, ...stateParams(this.state)]);
   }
 }

@@ -1,10 +1,10 @@
 // What lies over a view while it is loading, has failed or has nothing to show.
 
-import { RequestError, messageOf } from '../api/request.js';
-import { describeThreads, hasRange, selectedThreads } from '../logic/selection.js';
-import { parseState } from '../logic/state.js';
-import { element, fill } from '../ui/dom.js';
-import { page } from '../ui/page.js';
+import { RequestError, messageOf } from "../api/request.js";
+import { describeThreads, hasRange, selectedThreads } from "../logic/selection.js";
+import { parseState } from "../logic/state.js";
+import { element, fill } from "../ui/dom.js";
+import { page } from "../ui/page.js";
 
 /** @import { Loader } from '../api/loader.js' */
 /** @import { State } from '../logic/state.js' */
@@ -14,7 +14,7 @@ import { page } from '../ui/page.js';
 const SLOW_MS = 4000;
 
 export class Status {
-  element = element('div', { class: 'status', role: 'status' });
+  element = element("div", { class: "status", role: "status" });
   #session;
   #slowTimer = 0;
 
@@ -35,8 +35,11 @@ export class Status {
     loader.load(
       key,
       (signal) => {
-        this.#show('loading');
-        this.#slowTimer = setTimeout(() => this.#show('loading', card('Waiting for the server…')), SLOW_MS);
+        this.#show("loading");
+        this.#slowTimer = setTimeout(
+          () => this.#show("loading", card("Waiting for the server…")),
+          SLOW_MS,
+        );
         return request(signal);
       },
       (reply) => {
@@ -48,7 +51,7 @@ export class Status {
   }
 
   clear() {
-    this.#show('ready');
+    this.#show("ready");
   }
 
   /** @param {unknown} error */
@@ -56,14 +59,17 @@ export class Status {
     const session = this.#session;
     const status = error instanceof RequestError ? error.status : 0;
     if (status === 404) {
-      const list = !session.embedded && element('a', { href: `${page.base}/` }, 'See all traces');
-      this.#show('failed', card('This trace is no longer on the server.', list));
+      const list = !session.embedded && element("a", { href: `${page.base}/` }, "See all traces");
+      this.#show("failed", card("This trace is no longer on the server.", list));
     } else if (status === 400 || status === 422) {
-      const defaults = { ...parseState(''), tab: session.state.tab, theme: session.state.theme };
-      this.#show('failed', card(messageOf(error), this.#button('Reset the view', defaults)));
+      const defaults = { ...parseState(""), tab: session.state.tab, theme: session.state.theme };
+      this.#show("failed", card(messageOf(error), this.#button("Reset the view", defaults)));
     } else {
       const retry = status === 401 ? () => location.reload() : () => session.refresh();
-      this.#show('failed', card(messageOf(error), element('button', { onclick: retry }, 'Try again')));
+      this.#show(
+        "failed",
+        card(messageOf(error), element("button", { onclick: retry }, "Try again")),
+      );
     }
   }
 
@@ -71,19 +77,35 @@ export class Status {
   empty() {
     const { trace, state } = this.#session;
     if (!selectedThreads(trace, state).length) {
-      const back = trace.threads.length > 0 && this.#button('Show the default thread', { threads: [] });
-      this.#show('empty', card(back ? 'This trace has no such thread.' : 'This trace has no records: nothing ran while it was recorded.', back));
+      const back =
+        trace.threads.length > 0 && this.#button("Show the default thread", { threads: [] });
+      this.#show(
+        "empty",
+        card(
+          back
+            ? "This trace has no such thread."
+            : "This trace has no records: nothing ran while it was recorded.",
+          back,
+        ),
+      );
       return;
     }
     const remedies = [
-      state.tab === 'methods' && state.search && this.#button('Clear the search', { search: '' }),
-      state.categories.length > 0 && this.#button('Show all code', { categories: [] }),
-      state.transforms.length > 0 && this.#button('Remove the transforms', { transforms: [] }),
-      hasRange(state) && this.#button('Show the whole trace', { fromNs: null, toNs: null }),
-      state.topRow > 0 && this.#button('Go to the first row', { topRow: 0 }),
-      (state.hideIdle || state.hideAssumed) && this.#button('Show idle and assumed time', { hideIdle: false, hideAssumed: false }),
+      state.tab === "methods" && state.search && this.#button("Clear the search", { search: "" }),
+      state.categories.length > 0 && this.#button("Show all code", { categories: [] }),
+      state.transforms.length > 0 && this.#button("Remove the transforms", { transforms: [] }),
+      hasRange(state) && this.#button("Show the whole trace", { fromNs: null, toNs: null }),
+      state.topRow > 0 && this.#button("Go to the first row", { topRow: 0 }),
+      (state.hideIdle || state.hideAssumed) &&
+        this.#button("Show idle and assumed time", { hideIdle: false, hideAssumed: false }),
     ];
-    this.#show('empty', card(`Nothing to show for ${describeThreads(trace, state)} with this selection.`, ...remedies));
+    this.#show(
+      "empty",
+      card(
+        `Nothing to show for ${describeThreads(trace, state)} with this selection.`,
+        ...remedies,
+      ),
+    );
   }
 
   /**
@@ -91,7 +113,7 @@ export class Status {
    * @param {Partial<State>} change
    */
   #button(label, change) {
-    return element('button', { onclick: () => this.#session.update(change) }, label);
+    return element("button", { onclick: () => this.#session.update(change) }, label);
   }
 
   /**
@@ -110,7 +132,12 @@ export class Status {
  * @param {...Child} actions
  */
 function card(message, ...actions) {
-  return element('div', { class: 'status-card' }, element('p', {}, message), element('div', { class: 'row' }, actions));
+  return element(
+    "div",
+    { class: "status-card" },
+    element("p", {}, message),
+    element("div", { class: "row" }, actions),
+  );
 }
 
 /**
@@ -121,16 +148,19 @@ function card(message, ...actions) {
  * @returns {Promise<T | null>}
  */
 export async function whileOpening(place, opening) {
-  const status = element('div', { class: 'status', role: 'status', 'data-status': 'loading' });
-  const slowTimer = setTimeout(() => fill(status, card('Waiting for the server…')), SLOW_MS);
+  const status = element("div", { class: "status", role: "status", "data-status": "loading" });
+  const slowTimer = setTimeout(() => fill(status, card("Waiting for the server…")), SLOW_MS);
   fill(place, status);
   try {
     const opened = await opening;
     status.remove();
     return opened;
   } catch (error) {
-    status.dataset.status = 'failed';
-    fill(status, card(messageOf(error), element('button', { onclick: () => location.reload() }, 'Try again')));
+    status.dataset.status = "failed";
+    fill(
+      status,
+      card(messageOf(error), element("button", { onclick: () => location.reload() }, "Try again")),
+    );
     return null;
   } finally {
     clearTimeout(slowTimer);

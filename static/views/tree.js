@@ -1,18 +1,18 @@
 // The Tree tab: the merged call tree as a table, loaded as its rows are opened.
 
-import { Loader } from '../api/loader.js';
-import { CallTree } from '../logic/call-tree.js';
-import { counted, formatCount } from '../logic/format.js';
-import { timeShown } from '../logic/selection.js';
-import { toParams } from '../logic/state.js';
-import { element } from '../ui/dom.js';
-import { icon } from '../ui/icons.js';
-import { openMenu } from '../ui/menu.js';
-import { attempt } from '../ui/toast.js';
-import { frameMenu } from './frame-menu.js';
-import { Grid } from './grid.js';
-import { methodLine, timeCells } from './method-parts.js';
-import { Status } from './status.js';
+import { Loader } from "../api/loader.js";
+import { CallTree } from "../logic/call-tree.js";
+import { counted, formatCount } from "../logic/format.js";
+import { timeShown } from "../logic/selection.js";
+import { toParams } from "../logic/state.js";
+import { element } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { openMenu } from "../ui/menu.js";
+import { attempt } from "../ui/toast.js";
+import { frameMenu } from "./frame-menu.js";
+import { Grid } from "./grid.js";
+import { methodLine, timeCells } from "./method-parts.js";
+import { Status } from "./status.js";
 
 /** @import { Session } from './session.js' */
 
@@ -25,14 +25,14 @@ const FIRST_PATH = { width: 50, rows: 32 };
 export class TreeView {
   #session;
   #status;
-  #grid = new Grid('tree', 'treegrid', 'Call tree');
+  #grid = new Grid("tree", "treegrid", "Call tree");
   #loader = new Loader();
   /** @type {Set<number>} */
   #open = new Set();
   /** @type {CallTree | null} */
   #tree = null;
   /** The settings that the open keys belong to. */
-  #openFor = '';
+  #openFor = "";
   /** Goes up when the rows must be loaded again. */
   #revision = 0;
   /** @type {number | null} */
@@ -42,19 +42,25 @@ export class TreeView {
   constructor(session) {
     this.#session = session;
     this.#status = new Status(session);
-    this.element = element('div', {}, this.#grid.element, this.#status.element);
+    this.element = element("div", {}, this.#grid.element, this.#status.element);
   }
 
   update() {
     const { key } = this.#session.state;
     if (key && key !== this.#soughtKey && (this.#tree?.find(key) ?? -1) < 0) this.#revision++;
     this.#soughtKey = key;
-    this.#status.load(this.#loader, [this.#params(), this.#revision], (signal) => this.#load(signal), (tree) => {
-      this.#tree = tree;
-      for (const index of tree.nodes.parent) if (index >= 0) this.#open.add(tree.nodes.key[index]);
-      this.#render(tree);
-      if (!tree.size) this.#status.empty();
-    });
+    this.#status.load(
+      this.#loader,
+      [this.#params(), this.#revision],
+      (signal) => this.#load(signal),
+      (tree) => {
+        this.#tree = tree;
+        for (const index of tree.nodes.parent)
+          if (index >= 0) this.#open.add(tree.nodes.key[index]);
+        this.#render(tree);
+        if (!tree.size) this.#status.empty();
+      },
+    );
     this.#markSelection();
   }
 
@@ -72,13 +78,15 @@ export class TreeView {
     let next = this.#grid.indexAfter(key);
     if (next !== null) {
       // A row of merged siblings cannot be selected.
-      while (next >= 0 && next < tree.size && !tree.frame(next)) next += key === 'ArrowDown' ? 1 : -1;
-      this.#select(next, 'move');
+      while (next >= 0 && next < tree.size && !tree.frame(next))
+        next += key === "ArrowDown" ? 1 : -1;
+      this.#select(next, "move");
     } else if (at < 0) return false;
-    else if (key === 'ArrowRight' && isOpen) this.#select(tree.nodes.parent[at + 1] === at ? at + 1 : at, 'move');
-    else if (key === 'ArrowLeft' && !isOpen) this.#select(tree.nodes.parent[at], 'move');
-    else if (key === 'ArrowRight' || key === 'ArrowLeft') this.#toggle(at);
-    else if (key === 'Enter' && target instanceof HTMLTableElement) this.#toggle(at);
+    else if (key === "ArrowRight" && isOpen)
+      this.#select(tree.nodes.parent[at + 1] === at ? at + 1 : at, "move");
+    else if (key === "ArrowLeft" && !isOpen) this.#select(tree.nodes.parent[at], "move");
+    else if (key === "ArrowRight" || key === "ArrowLeft") this.#toggle(at);
+    else if (key === "Enter" && target instanceof HTMLTableElement) this.#toggle(at);
     else return false;
     return true;
   }
@@ -93,7 +101,10 @@ export class TreeView {
       const at = matches.indexOf(tree.find(before.key));
       const index = matches.at(at < 0 ? Math.min(step, 0) : (at + step) % matches.length) ?? 0;
       for (const caller of tree.path(index).slice(0, -1)) this.#open.add(tree.nodes.key[caller]);
-      this.#session.update({ method: tree.frame(index)?.id, key: tree.nodes.key[index], callNs: null }, 'find');
+      this.#session.update(
+        { method: tree.frame(index)?.id, key: tree.nodes.key[index], callNs: null },
+        "find",
+      );
     });
   }
 
@@ -106,7 +117,11 @@ export class TreeView {
    * @param {AbortSignal} [signal]
    */
   async #query(extra, signal) {
-    const reply = await this.#session.client.query('flame', this.#params().concat(toParams(extra)), signal);
+    const reply = await this.#session.client.query(
+      "flame",
+      this.#params().concat(toParams(extra)),
+      signal,
+    );
     return new CallTree(reply, timeShown(reply.clock));
   }
 
@@ -115,14 +130,16 @@ export class TreeView {
     const { key, inverted, threads, transforms, categories } = this.#session.state;
     const openFor = JSON.stringify([inverted, threads, transforms, categories]);
     if (openFor !== this.#openFor) {
-      const first = key || inverted ? [] : (await this.#query(FIRST_PATH, signal)).keysToFirstAppFrame();
+      const first =
+        key || inverted ? [] : (await this.#query(FIRST_PATH, signal)).keysToFirstAppFrame();
       this.#open = new Set(first);
       this.#openFor = openFor;
     }
     if (inverted && key && (this.#tree?.find(key) ?? -1) < 0) {
       // The server finds a path by its key only top-down.
       const tree = await this.#query({ width: SEARCH_WIDTH_PX }, signal);
-      for (const caller of tree.path(tree.find(key)).slice(0, -1)) this.#open.add(tree.nodes.key[caller]);
+      for (const caller of tree.path(tree.find(key)).slice(0, -1))
+        this.#open.add(tree.nodes.key[caller]);
     }
     return this.#query({ width: 0, open: [...this.#open], select: inverted ? null : key }, signal);
   }
@@ -131,12 +148,15 @@ export class TreeView {
   #render(tree) {
     const { inverted } = this.#session.state;
     const heads = [
-      element('th', { colspan: 2, class: 'number' }, inverted ? 'Self, by caller' : 'Total'),
-      !inverted && element('th', { colspan: 2, class: 'number' }, 'Self'),
-      tree.nodes.calls && element('th', { class: 'number' }, 'Calls'),
-      element('th', { class: 'wide' }, inverted ? 'Method, then its callers' : 'Method'),
+      element("th", { colspan: 2, class: "number" }, inverted ? "Self, by caller" : "Total"),
+      !inverted && element("th", { colspan: 2, class: "number" }, "Self"),
+      tree.nodes.calls && element("th", { class: "number" }, "Calls"),
+      element("th", { class: "wide" }, inverted ? "Method, then its callers" : "Method"),
     ];
-    this.#grid.show(heads, tree.nodes.key.map((_, index) => this.#row(tree, index)));
+    this.#grid.show(
+      heads,
+      tree.nodes.key.map((_, index) => this.#row(tree, index)),
+    );
     this.#markSelection();
   }
 
@@ -148,24 +168,30 @@ export class TreeView {
     const { nodes, reply } = tree;
     const frame = tree.frame(index);
     const opens = frame !== null && nodes.children[index] > 0;
-    const twisty = element('span', { class: 'twisty', onclick: () => this.#toggle(index) }, opens && icon('chevron'));
-    const label = frame ? methodLine(frame) : element('span', { class: 'muted' }, counted(nodes.children[index], 'more method'));
-    const name = element('div', { class: 'tree-name' }, twisty, label);
+    const twisty = element(
+      "span",
+      { class: "twisty", onclick: () => this.#toggle(index) },
+      opens && icon("chevron"),
+    );
+    const label = frame
+      ? methodLine(frame)
+      : element("span", { class: "muted" }, counted(nodes.children[index], "more method"));
+    const name = element("div", { class: "tree-name" }, twisty, label);
     name.style.paddingLeft = `${nodes.depth[index] * INDENT_PX}px`;
     return element(
-      'tr',
+      "tr",
       {
-        class: reply.matches && (frame?.match ? 'match' : 'dimmed'),
-        'aria-level': nodes.depth[index] + 1,
-        'aria-expanded': opens ? nodes.parent[index + 1] === index : null,
+        class: reply.matches && (frame?.match ? "match" : "dimmed"),
+        "aria-level": nodes.depth[index] + 1,
+        "aria-expanded": opens ? nodes.parent[index + 1] === index : null,
         onclick: () => this.#select(index),
         ondblclick: (event) => twisty.contains(event.target) || this.#toggle(index),
         oncontextmenu: (event) => this.#onMenu(tree, index, event),
       },
       timeCells(nodes.width_ns[index], reply.total_ns),
       this.#session.state.inverted ? [] : timeCells(tree.selfNs(index), reply.total_ns),
-      nodes.calls && element('td', { class: 'number' }, formatCount(nodes.calls[index])),
-      element('td', {}, name),
+      nodes.calls && element("td", { class: "number" }, formatCount(nodes.calls[index])),
+      element("td", {}, name),
     );
   }
 
@@ -182,7 +208,11 @@ export class TreeView {
    */
   #select(index, gesture) {
     const frame = this.#tree?.frame(index);
-    if (frame) this.#session.update({ method: frame.id, key: this.#tree?.nodes.key[index], callNs: null }, gesture);
+    if (frame)
+      this.#session.update(
+        { method: frame.id, key: this.#tree?.nodes.key[index], callNs: null },
+        gesture,
+      );
   }
 
   /** @param {number} index */
@@ -192,7 +222,7 @@ export class TreeView {
     const key = tree.nodes.key[index];
     if (!this.#open.delete(key)) this.#open.add(key);
     // A selection below the row would keep it open.
-    this.#select(index, 'move');
+    this.#select(index, "move");
     this.#revision++;
     this.update();
   }

@@ -1,13 +1,13 @@
 // Shows the view that the state's tab names, and passes keys on to it.
 
-import { nameInId } from '../logic/names.js';
-import { NO_SELECTION } from '../logic/state.js';
-import { copyText } from '../ui/clipboard.js';
-import { flameView } from './flame.js';
-import { MethodsView } from './methods.js';
-import { SummaryView } from './summary.js';
-import { timelineView } from './timeline.js';
-import { TreeView } from './tree.js';
+import { nameInId } from "../logic/names.js";
+import { NO_SELECTION } from "../logic/state.js";
+import { copyText } from "../ui/clipboard.js";
+import { flameView } from "./flame.js";
+import { MethodsView } from "./methods.js";
+import { SummaryView } from "./summary.js";
+import { timelineView } from "./timeline.js";
+import { TreeView } from "./tree.js";
 
 /** @import { State } from '../logic/state.js' */
 /** @import { Session } from './session.js' */
@@ -23,11 +23,11 @@ import { TreeView } from './tree.js';
 
 /** @type {Record<State['tab'], { label: string, create: (session: Session) => View }>} */
 export const VIEWS = {
-  flame: { label: 'Flame', create: flameView },
-  timeline: { label: 'Timeline', create: timelineView },
-  tree: { label: 'Tree', create: (session) => new TreeView(session) },
-  methods: { label: 'Methods', create: (session) => new MethodsView(session) },
-  summary: { label: 'Summary', create: (session) => new SummaryView(session) },
+  flame: { label: "Flame", create: flameView },
+  timeline: { label: "Timeline", create: timelineView },
+  tree: { label: "Tree", create: (session) => new TreeView(session) },
+  methods: { label: "Methods", create: (session) => new MethodsView(session) },
+  summary: { label: "Summary", create: (session) => new SummaryView(session) },
 };
 
 /**
@@ -35,7 +35,9 @@ export const VIEWS = {
  * @param {KeyboardEvent} event
  */
 export function isShortcut({ target, altKey, defaultPrevented }) {
-  const typing = target instanceof Element && target.closest('input:not([type="checkbox"]), textarea, select, dialog');
+  const typing =
+    target instanceof Element &&
+    target.closest('input:not([type="checkbox"]), textarea, select, dialog');
   return !typing && !altKey && !defaultPrevented;
 }
 
@@ -55,7 +57,7 @@ export class ViewHost {
     this.#session = session;
     this.#place = place;
     session.watch(() => this.#update());
-    addEventListener('keydown', (event) => {
+    addEventListener("keydown", (event) => {
       if (isShortcut(event) && this.#onKey(event)) event.preventDefault();
     });
   }
@@ -90,11 +92,15 @@ export class ViewHost {
   #onKey(event) {
     const { method, search } = this.#session.state;
     if (event.ctrlKey || event.metaKey) {
-      if (event.key !== 'c' || !method || getSelection()?.toString()) return false;
-      copyText(nameInId(method), 'Name');
-    } else if (event.key === 'Escape') {
-      this.#session.update(method ? NO_SELECTION : { ...NO_SELECTION, search: '' });
-    } else if (event.key === 'Enter' && search && !(event.target instanceof Element && event.target.closest('button, a'))) {
+      if (event.key !== "c" || !method || getSelection()?.toString()) return false;
+      copyText(nameInId(method), "Name");
+    } else if (event.key === "Escape") {
+      this.#session.update(method ? NO_SELECTION : { ...NO_SELECTION, search: "" });
+    } else if (
+      event.key === "Enter" &&
+      search &&
+      !(event.target instanceof Element && event.target.closest("button, a"))
+    ) {
       this.findNext(event.shiftKey ? -1 : 1);
     } else {
       return this.#current?.onKey?.(event) ?? false;
