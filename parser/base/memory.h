@@ -22,6 +22,14 @@ static inline void close_descriptor(const int *fd)
         close(*fd);
 }
 
+// Hands a descriptor out of a variable that has close_descriptor() as its cleanup.
+static inline int take_descriptor(int *fd)
+{
+    int taken = *fd;
+    *fd = -1;
+    return taken;
+}
+
 // Zeroed room for `count` items, which may be 0. The caller frees it.
 MUST_CHECK void *allocate(size_t count, size_t item_bytes, struct error *err);
 

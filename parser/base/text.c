@@ -1,5 +1,7 @@
 #include "parser/base/text.h"
 
+#include "parser/base/numbers.h"
+
 enum { SURROGATE_PAIR_BYTES = 6 };
 
 bool text_ends_with(const char *text, const char *suffix)
@@ -81,12 +83,23 @@ static char *join_surrogate_pair(const uint8_t *pair, char *out)
     return out;
 }
 
+// Whether the eight bytes are all ASCII, and none is NUL.
+static bool is_plain_ascii(uint64_t bytes)
+{
+    return !((bytes | (bytes - UINT64_C(0x0101010101010101))) & UINT64_C(0x8080808080808080));
+}
+
 size_t text_repair(struct span text, char *repaired_out, uint64_t *bad_bytes)
 {
     const uint8_t *in = (const uint8_t *)text.start;
     const uint8_t *end = in + text.length;
     char *out = repaired_out;
     while (in < end) {
+        if (end - in >= 8 && is_plain_ascii(load_u64(in))) {
+            out = mempcpy(out, in, 8);
+            in += 8;
+            continue;
+        }
         size_t length = character_length(in, (size_t)(end - in));
         if (length) {
             while (length--)

@@ -81,6 +81,14 @@ static void deliver_deflated(struct writer *out, size_t count, int flush)
     deflater->next_out = NULL;
 }
 
+bool error_export_too_large(struct error *err, uint64_t max_bytes)
+{
+    return error_set(err, ERROR_TOO_LARGE, "export_too_large",
+                     "The output is larger than the limit of %s. Choose fewer threads, a shorter "
+                     "range or a longer interval, or raise --max-export.",
+                     format_size(max_bytes).text);
+}
+
 static void empty_buffer(struct writer *out, int flush)
 {
     size_t count = (size_t)(out->at - out->buffer);
@@ -89,10 +97,7 @@ static void empty_buffer(struct writer *out, int flush)
     if (writer_failed(out))
         return;
     if (out->options.max_bytes && out->flushed_bytes > out->options.max_bytes)
-        error_set(&out->error, ERROR_TOO_LARGE, "export_too_large",
-                  "The output is larger than the limit of %s. Choose fewer threads, a shorter "
-                  "range or a longer interval, or raise --max-export.",
-                  format_size(out->options.max_bytes).text);
+        error_export_too_large(&out->error, out->options.max_bytes);
     else if (out->deflater)
         deliver_deflated(out, count, flush);
     else
@@ -112,7 +117,7 @@ bool writer_finish(struct writer *out, struct error *err)
     return !writer_failed(out);
 }
 
-void write_bytes(struct writer *out, const void *bytes, size_t count)
+void write_bytes_in_parts(struct writer *out, const void *bytes, size_t count)
 {
     for (const char *from = bytes; count;) {
         char *to = writer_room(out, 1);

@@ -34,6 +34,9 @@ void writer_deinit(struct writer *out);
 // Writes out what is buffered and ends the gzip stream. False if any write failed.
 MUST_CHECK bool writer_finish(struct writer *out, struct error *err);
 
+// Fills `err` as a writer does that passes `max_bytes`, and returns false.
+bool error_export_too_large(struct error *err, uint64_t max_bytes);
+
 // Empties the buffer.
 void writer_flush(struct writer *out);
 
@@ -62,7 +65,16 @@ static inline void write_char(struct writer *out, char character)
     out->at++;
 }
 
-void write_bytes(struct writer *out, const void *bytes, size_t count);
+// The slow half of write_bytes().
+void write_bytes_in_parts(struct writer *out, const void *bytes, size_t count);
+
+static inline void write_bytes(struct writer *out, const void *bytes, size_t count)
+{
+    if (count && count <= (size_t)(out->end - out->at))
+        out->at = mempcpy(out->at, bytes, count);
+    else
+        write_bytes_in_parts(out, bytes, count);
+}
 
 // Writes `text` unescaped. Text from a trace or a user goes through escape.h instead.
 static inline void write_unescaped(struct writer *out, const char *text)

@@ -1,5 +1,7 @@
 // What a trace may hold. Past a limit it is refused as too large, so memory stays bounded.
 #pragma once
+#include "parser/base/error.h"
+
 #include <stdint.h>
 
 struct trace_limits {
@@ -20,3 +22,12 @@ struct trace_limits {
         .max_depth = 1000000,                                                                      \
         .max_call_paths = 20000000,                                                                \
     })
+
+// About 2.3 years. The index keeps a time in seven bytes.
+#define MAX_TIME_NS ((UINT64_C(1) << 56) - 1)
+
+// False, with ERROR_TOO_LARGE, if there are more than `max` of `what` (a plural noun).
+MUST_CHECK bool check_count(uint64_t count, uint64_t max, const char *what, struct error *err);
+
+// Fills `err` and returns false.
+bool error_too_many_name_bytes(struct error *err, uint64_t max_bytes);

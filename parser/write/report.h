@@ -29,6 +29,12 @@ extern const struct report method_report;
 extern const struct report flame_report;
 extern const struct report timeline_report;
 
+// The same for people and spreadsheets.
+extern const struct report info_text_report;
+extern const struct report methods_text_report;
+extern const struct report methods_csv_report;
+extern const struct report method_text_report;
+
 bool report_needs_timeline(const struct report *report, const struct query *query);
 
 // Answers `query` from `index`. The caller finishes `out`. A query that does not fit the trace

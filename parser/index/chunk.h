@@ -1,0 +1,43 @@
+// The index's unit of bulk storage: up to BLOCK_STEPS triples of numbers, with a checksum.
+//
+// After an 8-byte header comes one byte per triple with the lengths of its numbers, then the
+// numbers. With the lengths apart, neither writing nor reading has a branch to mispredict.
+#pragma once
+#include "parser/base/writer.h"
+#include "parser/model/step.h"
+
+struct triple {
+    uint64_t tag;  // A step's change of node, or a node's calls.
+    uint64_t wall; // Both times are in ticks and below 2^56.
+    uint64_t cpu;
+};
+
+// `count` is from 1 to BLOCK_STEPS.
+void chunk_write(struct writer *out, const struct triple *triples, size_t count);
+
+// Reads the chunk at `*offset` of `file` and moves `*offset` past it. Chunks end at `end`, after
+// which 8 more bytes must be readable. Returns the number of triples, or 0 if it is damaged.
+size_t chunk_read(const uint8_t *file, uint64_t end, uint64_t *offset,
+                  struct triple triples_out[BLOCK_STEPS]);
+
+// Fuzzers get past checksums, so that what lies behind them is tested too.
+static inline bool checksums_agree(uint64_t stored, uint64_t computed)
+{
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+    computed = stored;
+#endif
+    return stored == computed;
+}
+
+// A step's tag: the change of its node number, as a small number either way, and whether it enters.
+static inline uint64_t step_tag(uint32_t previous_node, uint32_t node, bool enters)
+{
+    uint32_t change = node - previous_node;
+    return (uint64_t)(change << 1 ^ -(change >> 31)) << 1 | enters;
+}
+
+static inline uint32_t node_after_tag(uint32_t previous_node, uint64_t tag)
+{
+    uint32_t folded = (uint32_t)(tag >> 1);
+    return previous_node + (folded >> 1 ^ -(folded & 1));
+}

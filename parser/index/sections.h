@@ -1,0 +1,25 @@
+// The tables of an index, gathered in memory once its trace has been read.
+#pragma once
+#include "parser/index/timeline_writer.h"
+
+struct sections {
+    struct string_set text;
+    ARRAY(struct index_method) methods;
+    ARRAY(struct index_property) properties;
+    ARRAY(struct index_thread) threads;
+    ARRAY(struct index_node) nodes;
+    ARRAY(uint32_t) node_numbers;
+    ARRAY(struct index_block) blocks;
+    ARRAY(struct index_checkpoint) checkpoints;
+    struct index_facts facts;
+};
+
+// Names the methods and threads that were used, orders the nodes and settles the facts. It frees
+// each of the builder's trees when done with it. Call sections_deinit() even if this fails.
+MUST_CHECK bool sections_init(struct sections *sections, struct builder *builder,
+                              const struct timeline_writer *timeline, struct error *err);
+void sections_deinit(struct sections *sections);
+
+// Writes the sections and the footer, after the chunks.
+MUST_CHECK bool sections_write(const struct sections *sections, struct writer *out,
+                               struct error *err);

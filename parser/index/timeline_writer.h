@@ -1,0 +1,26 @@
+// Writes the chunks of the index while the trace is being read, and remembers where they went.
+#pragma once
+#include "parser/base/writer.h"
+#include "parser/index/format.h"
+#include "parser/model/builder.h"
+
+// Its nodes still have the builder's numbers, and its times are in ticks.
+struct thread_chunks {
+    ARRAY(struct index_block) blocks;
+    ARRAY(struct index_checkpoint) checkpoints;
+};
+
+// Set `out` and `totals_only`, and zero the rest.
+struct timeline_writer {
+    struct writer *out;
+    bool totals_only;
+    ARRAY(struct thread_chunks) threads; // As the builder numbers them.
+};
+
+void timeline_writer_deinit(struct timeline_writer *timeline);
+
+struct block_sink timeline_writer_sink(struct timeline_writer *timeline);
+
+// Writes each thread's last checkpoint, once the builder has finished.
+MUST_CHECK bool timeline_writer_finish(struct timeline_writer *timeline,
+                                       const struct builder *builder, struct error *err);

@@ -1,0 +1,139 @@
+#include "parser/model/call_tree.h"
+
+bool call_tree_init(struct call_tree *tree, struct error *err)
+{
+    *tree = (struct call_tree){0};
+    return table_init(&tree->children, err) &&
+           array_push(&tree->nodes, err, (struct call_node){.parent = NONE});
+}
+
+void call_tree_deinit(struct call_tree *tree)
+{
+    free(tree->nodes.items);
+    free(tree->counted_path.items);
+    table_deinit(&tree->children);
+    id_map_deinit(&tree->open_counts);
+    *tree = (struct call_tree){0};
+}
+
+static bool register_child(struct call_tree *tree, uint32_t node, struct error *err)
+{
+    const struct call_node *child = &tree->nodes.items[node];
+    uint32_t hash = table_hash_pair(&tree->children, child->method_id, child->parent);
+    return table_insert(&tree->children, hash, node, err);
+}
+
+bool call_tree_add_child(struct call_tree *tree, uint32_t parent, uint64_t method_id,
+                         struct error *err)
+{
+    return array_push(&tree->nodes, err,
+                      (struct call_node){.method_id = method_id, .parent = parent}) &&
+           register_child(tree, (uint32_t)tree->nodes.count - 1, err);
+}
+
+// Takes frames off the counted path until it ends with `node`; all of them if it is not there.
+static bool uncount_down_to(struct call_tree *tree, uint32_t node, struct error *err)
+{
+    while (tree->counted_path.count &&
+           tree->counted_path.items[tree->counted_path.count - 1] != node) {
+        struct call_node *frame =
+            &tree->nodes.items[tree->counted_path.items[--tree->counted_path.count]];
+        uint32_t *count = id_map_at(&tree->open_counts, frame->method_id, 0, err);
+        if (!count)
+            return false;
+        --*count;
+        frame->is_counted_open = false;
+    }
+    return true;
+}
+
+bool call_tree_add_root(struct call_tree *tree, uint32_t root, uint64_t method_id,
+                        struct error *err)
+{
+    if (!uncount_down_to(tree, NONE, err) ||
+        !array_push(&tree->nodes, err, (struct call_node){.parent = NONE}))
+        return false;
+    tree->nodes.items[root].method_id = method_id;
+    tree->nodes.items[root].parent = (uint32_t)tree->nodes.count - 1;
+    return register_child(tree, root, err);
+}
+
+// Brings the counted path from wherever it was to `node`.
+static bool count_path(struct call_tree *tree, uint32_t node, struct error *err)
+{
+    struct call_node *nodes = tree->nodes.items;
+    uint32_t shared = node;
+    size_t added = 0;
+    for (; nodes[shared].parent != NONE && !nodes[shared].is_counted_open;
+         shared = nodes[shared].parent)
+        added++;
+    if (!uncount_down_to(tree, shared, err) || !array_reserve(&tree->counted_path, added, err))
+        return false;
+    tree->counted_path.count += added;
+    for (size_t at = tree->counted_path.count; node != shared; node = nodes[node].parent) {
+        uint32_t *count = id_map_at(&tree->open_counts, nodes[node].method_id, 0, err);
+        if (!count)
+            return false;
+        ++*count;
+        nodes[node].is_counted_open = true;
+        tree->counted_path.items[--at] = node;
+    }
+    return true;
+}
+
+bool call_tree_is_open(struct call_tree *tree, uint32_t node, uint64_t method_id, bool *answer_out,
+                       struct error *err)
+{
+    // Most threads never need the map.
+    if (!tree->open_counts.table.slots && !id_map_init(&tree->open_counts, err))
+        return false;
+    if (!count_path(tree, node, err))
+        return false;
+    uint32_t count = id_map_get(&tree->open_counts, method_id);
+    *answer_out = count != NONE && count > 0;
+    return true;
+}
+
+static bool was_root(const struct call_tree *tree, uint32_t node)
+{
+    return tree->nodes.items[node].parent > node;
+}
+
+static void measure_subtrees(const struct call_tree *tree, uint32_t *sizes_out)
+{
+    const struct call_node *nodes = tree->nodes.items;
+    uint32_t count = (uint32_t)tree->nodes.count;
+    for (uint32_t node = count; node--;) {
+        sizes_out[node]++;
+        if (!was_root(tree, node))
+            sizes_out[nodes[node].parent] += sizes_out[node];
+    }
+    for (uint32_t node = 0; nodes[node].parent != NONE; node = nodes[node].parent)
+        sizes_out[nodes[node].parent] += sizes_out[node];
+}
+
+uint32_t *call_tree_preorder(const struct call_tree *tree, struct error *err)
+{
+    uint32_t count = (uint32_t)tree->nodes.count;
+    // A node's entry is the size of its subtree until the node is placed, and from then on the
+    // position for its next child.
+    CLEANUP(free_pointer) uint32_t *room = allocate(count, sizeof *room, err);
+    uint32_t *positions = room ? allocate(count, sizeof *positions, err) : NULL;
+    if (!positions)
+        return NULL;
+    measure_subtrees(tree, room);
+
+    // Roots from the newest to the oldest, then all others from the oldest to the newest.
+    for (uint64_t turn = 0; turn < 2 * (uint64_t)count; turn++) {
+        uint32_t node = (uint32_t)(turn < count ? count - 1 - turn : turn - count);
+        if (was_root(tree, node) != (turn < count))
+            continue;
+        uint32_t parent = tree->nodes.items[node].parent;
+        if (parent != NONE) {
+            positions[node] = room[parent];
+            room[parent] += room[node];
+        }
+        room[node] = positions[node] + 1;
+    }
+    return positions;
+}

@@ -1,0 +1,59 @@
+// One thread's call paths while its trace is being read. Methods are still the file's ids.
+#pragma once
+#include "parser/base/id_map.h"
+
+struct call_node {
+    uint64_t method_id;
+    uint32_t parent; // NONE for the root, which stands for the empty stack.
+    // The child that was entered first after this call began, and the sibling that was entered
+    // after it ended, the last time. Programs repeat themselves, so these save most hash look-ups.
+    // A node with no guess yet guesses 0, which is checked like any other.
+    uint32_t guess_after_enter;
+    uint32_t guess_after_exit;
+    bool is_counted_open; // It is in `counted_path`.
+    uint64_t calls;
+    uint64_t self_wall; // In ticks.
+    uint64_t self_cpu;
+};
+
+// Nodes are numbered as they appear, so a parent comes before its children unless it was put above
+// them by call_tree_add_root().
+struct call_tree {
+    ARRAY(struct call_node) nodes;
+    struct table children; // By parent and method id.
+    // The stack at the last call of call_tree_is_open(), and how often each method is in it.
+    ARRAY(uint32_t) counted_path;
+    struct id_map open_counts;
+};
+
+// Starts with a root, node 0. Call call_tree_deinit() even if this fails.
+MUST_CHECK bool call_tree_init(struct call_tree *tree, struct error *err);
+void call_tree_deinit(struct call_tree *tree);
+
+// The child of `parent` for that method, or NONE.
+static inline uint32_t call_tree_find(const struct call_tree *tree, uint32_t parent,
+                                      uint64_t method_id)
+{
+    struct probe probe =
+        table_probe(&tree->children, table_hash_pair(&tree->children, method_id, parent));
+    for (uint32_t node; (node = probe_next(&probe)) != NONE;)
+        if (tree->nodes.items[node].method_id == method_id &&
+            tree->nodes.items[node].parent == parent)
+            return node;
+    return NONE;
+}
+
+// Both add one node, the last. The second makes `root` a call of that method below the new node.
+MUST_CHECK bool call_tree_add_child(struct call_tree *tree, uint32_t parent, uint64_t method_id,
+                                    struct error *err);
+MUST_CHECK bool call_tree_add_root(struct call_tree *tree, uint32_t root, uint64_t method_id,
+                                   struct error *err);
+
+// Whether the method is on the path to `node`. Its cost is the distance from the node last asked
+// about, not the depth, so that stray exits on a deep stack cannot make reading quadratic.
+MUST_CHECK bool call_tree_is_open(struct call_tree *tree, uint32_t node, uint64_t method_id,
+                                  bool *answer_out, struct error *err);
+
+// Each node's position in a depth-first walk in which the nodes that once were the root come first.
+// The caller frees it.
+MUST_CHECK uint32_t *call_tree_preorder(const struct call_tree *tree, struct error *err);

@@ -1,0 +1,28 @@
+// What every reader turns its records into.
+#pragma once
+#include "parser/base/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+// The low two bits of a record's method word, in every ART layout.
+enum action { ACTION_ENTER, ACTION_EXIT, ACTION_UNWIND, ACTION_UNUSED, ACTION_MASK = 3 };
+
+// The method of an exit that does not say which call it ends.
+#define UNNAMED_METHOD UINT64_MAX
+
+// Times are in ticks of the recording's `tick_ns`. A trace with one clock has it in `wall`,
+// whichever it is, since a streamed trace only tells at its end.
+struct event {
+    uint64_t wall;
+    uint64_t cpu;
+    uint64_t method_id;
+    uint32_t thread_id;
+    uint32_t action;
+};
+
+// Takes events in file order.
+struct event_sink {
+    bool (*take)(void *context, const struct event *events, size_t count, struct error *err);
+    void *context;
+};

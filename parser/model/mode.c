@@ -1,0 +1,150 @@
+#include "parser/model/mode.h"
+
+#include "parser/base/numbers.h"
+#include "parser/base/units.h"
+
+#include <stdio.h>
+
+// Once a sign has settled the mode and this many records were seen, the rest add nothing.
+enum { ENOUGH_FOLLOWERS = 1 << 20 };
+
+// No sampler that stops every thread goes round faster.
+#define MIN_INTERVAL_NS (40 * NS_PER_US)
+
+static size_t bucket_of(uint64_t gap)
+{
+    if (gap < 1 << GAP_BUCKET_BITS)
+        return gap;
+    unsigned shift = (unsigned)(63 - __builtin_clzll(gap)) - GAP_BUCKET_BITS;
+    return ((size_t)shift << GAP_BUCKET_BITS) + (gap >> shift);
+}
+
+void mode_signs_add(struct mode_signs *signs, const struct step *steps, size_t count,
+                    bool began_with_enter)
+{
+    if (signs->followers >= ENOUGH_FOLLOWERS &&
+        (signs->unwinds || signs->exits_on_empty_stack || signs->instant_calls))
+        return;
+    bool after_enter = began_with_enter;
+    signs->followers += count;
+    for (size_t i = 1; i <= count; i++) {
+        uint64_t gap = steps[i].wall - steps[i - 1].wall;
+        bool same_time = !gap && steps[i].cpu == steps[i - 1].cpu;
+        signs->same_time_followers += same_time;
+        signs->instant_calls += same_time & after_enter & (steps[i].level < steps[i - 1].level);
+        after_enter = steps[i].level > steps[i - 1].level;
+        struct gap_bucket *bucket = &signs->gaps[bucket_of(gap)];
+        bucket->count += gap != 0;
+        bucket->sum += gap;
+        signs->gap_count += gap != 0;
+    }
+}
+
+bool is_sampler_thread_name(const char *name)
+{
+    return strcmp(name, "Sampling Profiler") == 0 || strcmp(name, "Sampling Thread") == 0;
+}
+
+// The bucket that holds the gap of this rank, counted from 0. There must be such a gap.
+static size_t bucket_at_rank(const struct mode_signs *signs, uint64_t rank)
+{
+    size_t bucket = 0;
+    while (rank >= signs->gaps[bucket].count)
+        rank -= signs->gaps[bucket++].count;
+    return bucket;
+}
+
+static uint64_t gap_at_rank(const struct mode_signs *signs, uint64_t rank)
+{
+    const struct gap_bucket *bucket = &signs->gaps[bucket_at_rank(signs, rank)];
+    return bucket->sum / bucket->count;
+}
+
+// A thread whose stack did not change is skipped, so gaps are near whole multiples of the period.
+// The period is taken as the middle of the most crowded two-thirds of an octave that starts at or
+// below the median gap.
+static uint64_t estimate_period(const struct mode_signs *signs)
+{
+    enum { WINDOW_BUCKETS = (2 << GAP_BUCKET_BITS) / 3 };
+    uint64_t median_rank = signs->gap_count / 2;
+    uint64_t best_count = 0;
+    uint64_t best_rank = 0;
+    for (size_t first = 0, rank = 0; rank <= median_rank; rank += signs->gaps[first++].count) {
+        uint64_t count = 0;
+        for (size_t i = first; i < first + WINDOW_BUCKETS && i < GAP_BUCKETS; i++)
+            count += signs->gaps[i].count;
+        if (count > best_count) {
+            best_count = count;
+            best_rank = rank + count / 2;
+        }
+    }
+    return gap_at_rank(signs, min_u64(best_rank, median_rank));
+}
+
+static uint64_t keep_three_digits(uint64_t value)
+{
+    uint64_t unit = 1;
+    while (value / unit >= 1000)
+        unit *= 10;
+    return (value + unit / 2) / unit * unit;
+}
+
+static bool cite_sign(struct mode_verdict *verdict, uint64_t count, const char *one,
+                      const char *many)
+{
+    if (count)
+        (void)snprintf(verdict->evidence, sizeof verdict->evidence,
+                       "%s %s, which a sampler never writes", format_count(count).text,
+                       count == 1 ? one : many);
+    return count > 0;
+}
+
+static bool is_settled_as_instrumented(const struct mode_signs *signs, bool has_wall,
+                                       struct mode_verdict *verdict)
+{
+    // On the CPU clock alone, two samples of a waiting thread can have the same time.
+    uint64_t instant_calls = has_wall || !signs->has_sampler_thread ? signs->instant_calls : 0;
+    return cite_sign(verdict, signs->unwinds, "call ends by an exception",
+                     "calls end by an exception") ||
+           cite_sign(verdict, signs->exits_on_empty_stack, "exit comes on an empty stack",
+                     "exits come on an empty stack") ||
+           cite_sign(verdict, instant_calls != 0, "call or more ends at the time it began", "");
+}
+
+// Real sampled traces share 86% or more, instrumented ones 30% or less. In between, a few records
+// are too few to tell a sampler from calls that merely follow each other at once.
+static bool shows_sampling(const struct mode_signs *signs, unsigned shared_percent,
+                           uint32_t tick_ns)
+{
+    enum { PLAINLY_SHARED = 80, OFTEN_SHARED = 45, MANY_GAPS = 20 };
+    if (!signs->gap_count)
+        return shared_percent >= PLAINLY_SHARED;
+    if (signs->has_sampler_thread && shared_percent > 0)
+        return true;
+    return gap_at_rank(signs, signs->gap_count / 10) * tick_ns >= MIN_INTERVAL_NS &&
+           shared_percent >= (signs->gap_count >= MANY_GAPS ? OFTEN_SHARED : PLAINLY_SHARED);
+}
+
+struct mode_verdict judge_mode(const struct mode_signs *signs, uint32_t tick_ns, bool has_wall)
+{
+    if (!signs->followers)
+        return (struct mode_verdict){MODE_UNKNOWN, 0, "no thread has two records"};
+    struct mode_verdict verdict = {.mode = MODE_INSTRUMENTED};
+    if (is_settled_as_instrumented(signs, has_wall, &verdict))
+        return verdict;
+
+    unsigned shared_percent =
+        (unsigned)scale_u64(signs->same_time_followers, 100, signs->followers);
+    if (shows_sampling(signs, shared_percent, tick_ns)) {
+        verdict.mode = MODE_SAMPLED;
+        verdict.interval_ns =
+            signs->gap_count ? keep_three_digits(estimate_period(signs) * tick_ns) : 0;
+    }
+    (void)snprintf(verdict.evidence, sizeof verdict.evidence,
+                   "%u%% of records share their time with the one before, and %s%s%s",
+                   shared_percent,
+                   signs->gap_count ? "the smallest gap is about " : "there is no gap",
+                   signs->gap_count ? format_duration(gap_at_rank(signs, 0) * tick_ns).text : "",
+                   signs->has_sampler_thread ? "; the sampler's thread is listed" : "");
+    return verdict;
+}

@@ -1,0 +1,93 @@
+#include "parser/model/recording.h"
+
+enum { MAX_PROPERTIES = 1000 };
+
+bool recording_init(struct recording *recording, const struct trace_limits *limits,
+                    struct error *err)
+{
+    *recording = (struct recording){.limits = *limits, .tick_ns = 1};
+    return id_map_init(&recording->methods, err) && id_map_init(&recording->threads, err) &&
+           string_set_init(&recording->property_keys, err);
+}
+
+void recording_deinit(struct recording *recording)
+{
+    free(recording->text.items);
+    free(recording->property_values.items);
+    id_map_deinit(&recording->methods);
+    id_map_deinit(&recording->threads);
+    string_set_deinit(&recording->property_keys);
+}
+
+static bool append(struct recording *recording, struct span text, char terminator,
+                   struct error *err)
+{
+    if (!array_reserve(&recording->text, text.length * TEXT_REPAIR_GROWTH + 1, err))
+        return false;
+    recording->text.count += text_repair(text, recording->text.items + recording->text.count,
+                                         &recording->warnings[WARNING_BAD_TEXT]);
+    recording->text.items[recording->text.count++] = terminator;
+    uint64_t max_bytes = min_u64(recording->limits.max_name_bytes, INT32_MAX);
+    return recording->text.count <= max_bytes || error_too_many_name_bytes(err, max_bytes);
+}
+
+static bool point_at(struct id_map *map, uint64_t id, size_t offset, struct error *err)
+{
+    uint32_t *value = id_map_at(map, id, NONE, err);
+    if (value)
+        *value = (uint32_t)offset;
+    return value != NULL;
+}
+
+bool recording_name_method(struct recording *recording, uint64_t id, struct span owner,
+                           struct span name, struct span signature, struct error *err)
+{
+    size_t start = recording->text.count;
+    if (!append(recording, owner, '.', err))
+        return false;
+    // Dalvik writes class names with slashes.
+    const char *end = recording->text.items + recording->text.count;
+    for (char *at = recording->text.items + start; (at = memchr(at, '/', (size_t)(end - at)));)
+        *at = '.';
+    return append(recording, name, '\0', err) && append(recording, signature, '\0', err) &&
+           point_at(&recording->methods, id, start, err) &&
+           check_count(recording->methods.entries.count, recording->limits.max_methods, "methods",
+                       err);
+}
+
+bool recording_name_thread(struct recording *recording, uint32_t id, struct span name,
+                           struct error *err)
+{
+    size_t start = recording->text.count;
+    return append(recording, name, '\0', err) && point_at(&recording->threads, id, start, err) &&
+           check_count(recording->threads.entries.count, recording->limits.max_threads, "threads",
+                       err);
+}
+
+bool recording_set_property(struct recording *recording, struct span key, struct span value,
+                            struct error *err)
+{
+    size_t start = recording->text.count;
+    if (!append(recording, key, '\0', err))
+        return false;
+    uint32_t number =
+        string_set_add(&recording->property_keys, span_of(recording->text.items + start), err);
+    if (number == NONE || !check_count(number + 1, MAX_PROPERTIES, "properties", err))
+        return false;
+    if (number == recording->property_values.count &&
+        !array_push(&recording->property_values, err, 0))
+        return false;
+    recording->property_values.items[number] = (uint32_t)recording->text.count;
+    return append(recording, value, '\0', err);
+}
+
+const char *recording_property(const struct recording *recording, const char *key)
+{
+    uint32_t number = string_set_find(&recording->property_keys, span_of(key));
+    return number == NONE ? "" : recording->text.items + recording->property_values.items[number];
+}
+
+bool recording_number(const struct recording *recording, const char *key, uint64_t *value_out)
+{
+    return span_to_u64(span_of(recording_property(recording, key)), 10, value_out);
+}

@@ -1,0 +1,102 @@
+#include "parser/query/frames.h"
+
+#include "parser/base/table.h"
+#include "parser/model/categories.h"
+#include "parser/query/app_packages.h"
+#include "parser/query/search.h"
+
+#include <xxhash.h>
+
+// Keys stay exact as JavaScript numbers, and short in a link.
+enum { KEY_BITS = 44 };
+
+static struct span trim_package(struct span package)
+{
+    while (package.length && package.start[0] == ' ')
+        package = (struct span){package.start + 1, package.length - 1};
+    while (package.length && strchr(" .*", package.start[package.length - 1]))
+        package.length--;
+    return package;
+}
+
+static bool take_named_packages(struct frames *frames, const struct query *query, struct error *err)
+{
+    for (size_t i = 0; i < query->apps.count; i++) {
+        for (struct span rest = span_of(query->apps.items[i]); rest.length;) {
+            struct span package = trim_package(span_split(&rest, ','));
+            if (package.length && !array_push(&frames->app_packages, err, package))
+                return false;
+        }
+    }
+    return frames->app_packages.count <= MAX_APP_PACKAGES ||
+           error_set(err, ERROR_USAGE, "bad_parameter", "Name at most %d app packages.",
+                     MAX_APP_PACKAGES);
+}
+
+static bool is_in_app(const struct frames *frames, const char *name)
+{
+    for (size_t i = 0; i < frames->app_packages.count; i++)
+        if (is_in_package(name, frames->app_packages.items[i]))
+            return true;
+    return false;
+}
+
+bool frames_init(struct frames *frames, const struct index *index, const struct query *query,
+                 struct error *err)
+{
+    *frames = (struct frames){.count = index->counts[SECTION_METHODS]};
+    frames->items = allocate(frames->count, sizeof *frames->items, err);
+    if (!frames->items || !take_named_packages(frames, query, err))
+        return false;
+    for (uint32_t i = 0; i < frames->count; i++) {
+        const char *name = index->text + index->methods[i].name;
+        frames->items[i] = (struct frame){.name = name,
+                                          .signature = index->text + index->methods[i].signature,
+                                          .category = platform_category(name)};
+    }
+
+    // Packages that the user names come before the platform's: the app may be com.android.settings.
+    bool is_named = frames->app_packages.count > 0;
+    if (!is_named && !infer_app_packages(index, frames, err))
+        return false;
+    for (struct frame *frame = frames->items; frame < frames->items + frames->count; frame++)
+        if ((is_named || frame->category == CATEGORY_OTHER) && is_in_app(frames, frame->name))
+            frame->category = CATEGORY_APP;
+    return !query->search || mark_matches(frames, query->search, query->search_step_limit, err);
+}
+
+void frames_deinit(struct frames *frames)
+{
+    free(frames->items);
+    free(frames->app_packages.items);
+}
+
+bool *frames_named(const struct frames *frames, const char *method, struct error *err)
+{
+    bool *is_named = allocate(frames->count, sizeof *is_named, err);
+    for (uint32_t i = 0; is_named && i < frames->count; i++) {
+        const struct frame *frame = &frames->items[i];
+        size_t length = strlen(frame->name);
+        is_named[i] = strncmp(method, frame->name, length) == 0 &&
+                      (!method[length] || strcmp(method + length, frame->signature) == 0);
+    }
+    return is_named;
+}
+
+uint64_t frame_hash(const struct frame *frame)
+{
+    uint64_t name_hash = XXH3_64bits(frame->name, strlen(frame->name));
+    return XXH3_64bits_withSeed(frame->signature, strlen(frame->signature), name_hash);
+}
+
+uint64_t path_key(uint64_t parent_key, uint64_t hash)
+{
+    uint64_t mixed = multiply_and_fold(parent_key ^ hash, UINT64_C(0x9e3779b97f4a7c15));
+    return max_u64(multiply_and_fold(mixed, hash | 1) >> (64 - KEY_BITS), 1);
+}
+
+int compare_frames(const struct frame *a, const struct frame *b)
+{
+    int order = strcmp(a->name, b->name);
+    return order ? order : strcmp(a->signature, b->signature);
+}

@@ -1,0 +1,38 @@
+// The names and categories of a trace's methods: a layer over the index that a query can change.
+#pragma once
+#include "parser/base/text.h"
+#include "parser/index/index.h"
+#include "parser/query/query.h"
+
+enum { MAX_APP_PACKAGES = 64 };
+
+struct frame {
+    const char *name; // "class.name"
+    const char *signature;
+    enum category category;
+    bool matches; // The query's search.
+};
+
+// Borrows its text from the index and the query.
+struct frames {
+    struct frame *items; // By the index's method numbers.
+    uint32_t count;
+    ARRAY(struct span) app_packages;
+};
+
+// Call frames_deinit() even if this fails.
+MUST_CHECK bool frames_init(struct frames *frames, const struct index *index,
+                            const struct query *query, struct error *err);
+void frames_deinit(struct frames *frames);
+
+// For each frame, whether `method` (see struct transform) names it. The caller frees it.
+MUST_CHECK bool *frames_named(const struct frames *frames, const char *method, struct error *err);
+
+// Depends on the frame's text alone, so it is the same in every trace.
+uint64_t frame_hash(const struct frame *frame);
+
+// The key of a call path, from that of its parent (0 for none) and its last frame's hash.
+uint64_t path_key(uint64_t parent_key, uint64_t hash);
+
+// By name, then signature.
+int compare_frames(const struct frame *a, const struct frame *b);

@@ -1,0 +1,205 @@
+#include "parser/query/grouping.h"
+
+// Bottom-up, the work can grow with the square of the depth. Top-down it never nears this.
+#define MAX_STEPS UINT64_C(300000000)
+
+bool grouping_init(struct grouping *grouping, const struct selection *selection,
+                   const struct tree *tree, bool bottom_up, struct error *err)
+{
+    *grouping = (struct grouping){
+        .selection = selection,
+        .tree = tree,
+        .is_bottom_up = bottom_up,
+        .steps_left = MAX_STEPS,
+    };
+    // Each thread's root has a slot after those of the frames.
+    size_t slots = selection->frames.count + selection->threads.count;
+    grouping->group_of_frame = allocate(slots, sizeof *grouping->group_of_frame, err);
+    return grouping->group_of_frame != NULL;
+}
+
+void grouping_deinit(struct grouping *grouping)
+{
+    free(grouping->members.items);
+    free(grouping->found.items);
+    free(grouping->groups.items);
+    free(grouping->group_of_frame);
+}
+
+static uint32_t *slot_of_node(const struct grouping *grouping, const struct tree_node *node)
+{
+    return &grouping->group_of_frame[node->frame != NONE
+                                         ? node->frame
+                                         : grouping->selection->frames.count + node->origin];
+}
+
+static uint32_t *slot_of_group(const struct grouping *grouping, const struct group *group)
+{
+    return &grouping->group_of_frame[group->box.frame +
+                                     (group->frame ? 0 : grouping->selection->frames.count)];
+}
+
+static bool start_group(struct grouping *grouping, const struct tree_node *node, struct error *err)
+{
+    struct group group = {.box = {.kind = FLAME_THREAD, .frame = node->origin}};
+    if (node->frame != NONE) {
+        group.box = (struct flame_node){.kind = FLAME_METHOD, .frame = node->frame};
+        group.frame = &grouping->selection->frames.items[node->frame];
+    }
+    *slot_of_node(grouping, node) = (uint32_t)grouping->groups.count + 1;
+    return array_push(&grouping->groups, err, group);
+}
+
+static inline bool add_member(struct grouping *grouping, struct member member, struct times self,
+                              struct error *err)
+{
+    const struct tree_node *node = &grouping->tree->nodes[member.node];
+    const uint32_t *slot = slot_of_node(grouping, node);
+    if (!*slot && !start_group(grouping, node, err))
+        return false;
+    struct group *group = &grouping->groups.items[*slot - 1];
+    group->member_count++;
+    group->box.flags |= member.flags;
+    group->box.calls += member.calls;
+    add_times(&group->box.total, member.weight);
+    add_times(&group->box.self, self);
+    return array_push(&grouping->found, err, member);
+}
+
+static bool add_subtree(struct grouping *grouping, uint32_t number, struct error *err)
+{
+    const struct tree_node *node = &grouping->tree->nodes[number];
+    return add_member(grouping, (struct member){number, node->flags, node->calls, node->total},
+                      node->self, err);
+}
+
+static bool add_children(struct grouping *grouping, uint32_t parent, struct error *err)
+{
+    const struct tree_node *nodes = grouping->tree->nodes;
+    for (uint32_t child = parent + 1; child < nodes[parent].end; child = nodes[child].end)
+        if (!add_subtree(grouping, child, err))
+            return false;
+    return true;
+}
+
+// Bottom-up, what lies below a node in the picture is its callers, so that is where a match counts.
+static uint32_t bottom_up_flags(const struct grouping *grouping, const struct tree_node *node)
+{
+    bool matches = grouping->selection->frames.items[node->frame].matches;
+    return (node->flags & ~(uint32_t)FLAG_HOLDS_MATCH) | (matches ? FLAG_HOLDS_MATCH : 0U);
+}
+
+// Starts a walk up at each node with its self time, or at each outermost call of the named method
+// with its total.
+static bool add_leaves(struct grouping *grouping, struct times *total_out, struct error *err)
+{
+    const char *method = grouping->selection->query->callers_of;
+    CLEANUP(free_pointer)
+    bool *is_named = method ? frames_named(&grouping->selection->frames, method, err) : NULL;
+    if (method && !is_named)
+        return false;
+    *total_out = (struct times){0};
+    for (uint32_t i = 0; i < grouping->tree->count; i++) {
+        const struct tree_node *node = &grouping->tree->nodes[i];
+        if (node->frame == NONE || (is_named && !is_named[node->frame]))
+            continue;
+        struct member leaf = {i, bottom_up_flags(grouping, node), node->calls,
+                              is_named ? node->total : node->self};
+        if (!leaf.weight.wall_ns && !leaf.weight.cpu_ns &&
+            !(leaf.calls && has_calls(grouping->selection)))
+            continue;
+        if (!add_member(grouping, leaf, leaf.weight, err))
+            return false;
+        add_times(total_out, leaf.weight);
+        i = is_named ? node->end - 1 : i;
+    }
+    return true;
+}
+
+static int compare_groups(const void *left, const void *right)
+{
+    const struct group *a = left;
+    const struct group *b = right;
+    if (!a->frame)
+        return compare_u64(a->box.frame, b->box.frame); // Threads keep their order.
+    return a->value_ns != b->value_ns ? compare_u64(b->value_ns, a->value_ns)
+                                      : compare_frames(a->frame, b->frame);
+}
+
+static void sort_groups(struct grouping *grouping)
+{
+    for (size_t i = 0; i < grouping->groups.count; i++) {
+        struct group *group = &grouping->groups.items[i];
+        group->value_ns = on_clock(grouping->selection->clock, group->box.total);
+    }
+    if (grouping->groups.count > 1)
+        qsort(grouping->groups.items, grouping->groups.count, sizeof(struct group), compare_groups);
+}
+
+bool find_first_groups(struct grouping *grouping, bool has_thread_rows, struct times *total_out,
+                       struct error *err)
+{
+    const struct tree *tree = grouping->tree;
+    *total_out = tree->total;
+    if (grouping->is_bottom_up && !add_leaves(grouping, total_out, err))
+        return false;
+    for (uint32_t root = 0; !grouping->is_bottom_up && root < tree->count;
+         root = tree->nodes[root].end)
+        if (!(has_thread_rows ? add_subtree(grouping, root, err)
+                              : add_children(grouping, root, err)))
+            return false;
+    sort_groups(grouping);
+    return true;
+}
+
+static bool add_caller(struct grouping *grouping, struct member member, struct error *err)
+{
+    member.node = grouping->tree->nodes[member.node].parent;
+    const struct tree_node *caller = &grouping->tree->nodes[member.node];
+    if (caller->frame == NONE)
+        return true;
+    member.flags = (member.flags & ~(uint32_t)FLAG_HOLDS_MATCH) |
+                   (bottom_up_flags(grouping, caller) & FLAG_HOLDS_MATCH);
+    return add_member(grouping, member, (struct times){0}, err);
+}
+
+bool find_groups_below(struct grouping *grouping, const struct group *parent, struct error *err)
+{
+    if (parent->member_count > grouping->steps_left)
+        return error_set(err, ERROR_TOO_LARGE, "query_too_costly",
+                         "This bottom-up view is too deep to work out. Fold recursion first, or "
+                         "look at fewer rows.");
+    grouping->steps_left -= parent->member_count;
+    grouping->groups.count = grouping->found.count = 0;
+    const struct member *members = grouping->members.items + parent->first_member;
+    for (size_t i = 0; i < parent->member_count; i++)
+        if (!(grouping->is_bottom_up ? add_caller(grouping, members[i], err)
+                                     : add_children(grouping, members[i].node, err)))
+            return false;
+    grouping->members.count = parent->first_member;
+    sort_groups(grouping);
+    return true;
+}
+
+bool keep_wanted_members(struct grouping *grouping, struct error *err)
+{
+    if (!array_reserve(&grouping->members, grouping->found.count, err))
+        return false;
+    // For a moment, a wanted group's slot is where its next member goes, plus one.
+    struct group *groups = grouping->groups.items;
+    for (size_t i = grouping->groups.count; i--;) {
+        groups[i].first_member = grouping->members.count;
+        *slot_of_group(grouping, &groups[i]) =
+            groups[i].is_wanted ? (uint32_t)groups[i].first_member + 1 : 0;
+        grouping->members.count += groups[i].is_wanted ? groups[i].member_count : 0;
+    }
+    for (size_t i = 0; i < grouping->found.count; i++) {
+        struct member member = grouping->found.items[i];
+        uint32_t *slot = slot_of_node(grouping, &grouping->tree->nodes[member.node]);
+        if (*slot)
+            grouping->members.items[(*slot)++ - 1] = member;
+    }
+    for (size_t i = 0; i < grouping->groups.count; i++)
+        *slot_of_group(grouping, &groups[i]) = 0;
+    return true;
+}

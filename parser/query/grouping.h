@@ -1,0 +1,48 @@
+// The step that a flame graph repeats: from the tree nodes that one of its boxes stands for, find
+// their children (or, bottom-up, their callers) and group those by frame.
+#pragma once
+#include "parser/query/flame.h"
+
+// A tree node in a group. Bottom-up, its weight is that of the node where the walk up began.
+struct member {
+    uint32_t node;
+    uint32_t flags;
+    uint64_t calls;
+    struct times weight;
+};
+
+struct group {
+    struct flame_node box;
+    uint64_t value_ns;         // Its total on the chosen clock.
+    const struct frame *frame; // NULL unless it is a method.
+    size_t first_member;
+    size_t member_count;
+    bool is_wanted; // Set by the caller, to keep its members.
+};
+
+struct grouping {
+    const struct selection *selection;
+    const struct tree *tree;
+    bool is_bottom_up;
+    ARRAY(struct member) members; // A stack: of all groups waiting their turn, the next on top.
+    ARRAY(struct member) found;
+    ARRAY(struct group) groups; // What the last step found, the heaviest first.
+    uint32_t *group_of_frame;   // Its place plus one; all 0 between steps.
+    uint64_t steps_left;
+};
+
+// Call grouping_deinit() even if this fails.
+MUST_CHECK bool grouping_init(struct grouping *grouping, const struct selection *selection,
+                              const struct tree *tree, bool bottom_up, struct error *err);
+void grouping_deinit(struct grouping *grouping);
+
+// Finds the groups of the first row, and their total.
+MUST_CHECK bool find_first_groups(struct grouping *grouping, bool has_thread_rows,
+                                  struct times *total_out, struct error *err);
+
+// Finds the groups below `parent`, whose members must be on top of the stack, and pops those.
+MUST_CHECK bool find_groups_below(struct grouping *grouping, const struct group *parent,
+                                  struct error *err);
+
+// Pushes the members of the wanted groups, so that the heaviest group's are on top.
+MUST_CHECK bool keep_wanted_members(struct grouping *grouping, struct error *err);

@@ -1,0 +1,144 @@
+#include "parser/query/methods.h"
+
+// A row being summed, and where the subtree that its total last took in ends.
+struct tally {
+    struct method_row row;
+    uint32_t counted_until;
+};
+
+static void tally_add(struct tally *tally, const struct frame *frame, const struct tree *tree,
+                      uint32_t number)
+{
+    const struct tree_node *node = &tree->nodes[number];
+    tally->row.frame = frame;
+    tally->row.calls += node->calls;
+    add_times(&tally->row.self, node->self);
+    if (number >= tally->counted_until) {
+        add_times(&tally->row.total, node->total);
+        tally->counted_until = node->end;
+    }
+}
+
+struct row_order {
+    enum method_order order;
+    enum clock_kind clock;
+};
+
+static int compare_rows(const void *left, const void *right, void *context)
+{
+    const struct method_row *a = left;
+    const struct method_row *b = right;
+    const struct row_order *by = context;
+    int order = 0;
+    if (by->order == ORDER_CALLS)
+        order = compare_u64(b->calls, a->calls);
+    if (by->order == ORDER_SELF)
+        order = compare_u64(on_clock(by->clock, b->self), on_clock(by->clock, a->self));
+    if (!order && by->order != ORDER_NAME)
+        order = compare_u64(on_clock(by->clock, b->total), on_clock(by->clock, a->total));
+    return order ? order : compare_frames(a->frame, b->frame);
+}
+
+static bool fill_table(struct method_table *table, const struct selection *selection,
+                       const struct tally *tallies, enum method_order order, struct error *err)
+{
+    const struct query *query = selection->query;
+    table->rows = allocate(selection->frames.count, sizeof *table->rows, err);
+    if (!table->rows)
+        return false;
+    for (uint32_t i = 0; i < selection->frames.count; i++)
+        if (tallies[i].row.frame)
+            table->rows[table->uncut_count++] = tallies[i].row;
+    qsort_r(table->rows, table->uncut_count, sizeof *table->rows, compare_rows,
+            &(struct row_order){order, selection->clock});
+
+    size_t skipped = min_u64(query->offset, table->uncut_count);
+    table->count = min_u64(table->uncut_count - skipped, query->limit ? query->limit : UINT64_MAX);
+    memmove(table->rows, table->rows + skipped, table->count * sizeof *table->rows);
+    return true;
+}
+
+bool method_table_init(struct method_table *table, const struct selection *selection,
+                       const struct tree *tree, struct error *err)
+{
+    const struct query *query = selection->query;
+    *table = (struct method_table){0};
+    if (query->order == ORDER_CALLS && !has_calls(selection))
+        return error_set(err, ERROR_NO_MATCH, "no_call_counts",
+                         "A sampled trace has no call counts to sort by. Sort by self or total.");
+    CLEANUP(free_pointer)
+    struct tally *tallies = allocate(selection->frames.count, sizeof *tallies, err);
+    if (!tallies)
+        return false;
+    for (uint32_t i = 0; i < tree->count; i++) {
+        uint32_t frame = tree->nodes[i].frame;
+        if (frame != NONE && (!query->search || selection->frames.items[frame].matches))
+            tally_add(&tallies[frame], &selection->frames.items[frame], tree, i);
+    }
+    return fill_table(table, selection, tallies, query->order, err);
+}
+
+void method_table_deinit(struct method_table *table)
+{
+    free(table->rows);
+}
+
+bool neighbours_init(struct neighbours *neighbours, const struct selection *selection,
+                     const struct tree *tree, struct error *err)
+{
+    const struct frames *frames = &selection->frames;
+    *neighbours = (struct neighbours){0};
+    if (!selection->query->method)
+        return error_set(err, ERROR_USAGE, "bad_parameter",
+                         "Name a method, such as method=android.view.View.draw.");
+    CLEANUP(free_pointer) bool *is_named = frames_named(frames, selection->query->method, err);
+    CLEANUP(free_pointer) struct tally *callers = allocate(frames->count, sizeof *callers, err);
+    CLEANUP(free_pointer) struct tally *callees = allocate(frames->count, sizeof *callees, err);
+    if (!is_named || !callers || !callees)
+        return false;
+
+    struct tally own = {0};
+    for (uint32_t i = 0; i < tree->count; i++) {
+        uint32_t frame = tree->nodes[i].frame;
+        if (frame == NONE)
+            continue;
+        uint32_t caller = tree->nodes[tree->nodes[i].parent].frame;
+        if (caller != NONE && is_named[caller])
+            tally_add(&callees[frame], &frames->items[frame], tree, i);
+        if (!is_named[frame])
+            continue;
+        if (caller != NONE)
+            tally_add(&callers[caller], &frames->items[caller], tree, i);
+        tally_add(&own, own.row.frame ? own.row.frame : &frames->items[frame], tree, i);
+        neighbours->is_overloaded |= own.row.frame != &frames->items[frame];
+    }
+    neighbours->method = own.row;
+    return fill_table(&neighbours->callers, selection, callers, ORDER_TOTAL, err) &&
+           fill_table(&neighbours->callees, selection, callees, ORDER_TOTAL, err);
+}
+
+void neighbours_deinit(struct neighbours *neighbours)
+{
+    method_table_deinit(&neighbours->callers);
+    method_table_deinit(&neighbours->callees);
+}
+
+bool sum_matches(const struct selection *selection, const struct tree *tree,
+                 uint64_t *method_count_out, struct times *total_out, struct error *err)
+{
+    CLEANUP(free_pointer) bool *was_seen = allocate(selection->frames.count, sizeof *was_seen, err);
+    if (!was_seen)
+        return false;
+    struct tally all = {0};
+    *method_count_out = 0;
+    for (uint32_t i = 0; i < tree->count; i++) {
+        uint32_t frame = tree->nodes[i].frame;
+        if (frame == NONE || !selection->frames.items[frame].matches)
+            continue;
+        tally_add(&all, NULL, tree, i);
+        *method_count_out += !was_seen[frame];
+        was_seen[frame] = true;
+    }
+    *total_out = all.row.total;
+    return true;
+}

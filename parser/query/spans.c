@@ -1,0 +1,56 @@
+#include "parser/query/spans.h"
+
+void span_walk_init(struct span_walk *walk, const struct selection *selection,
+                    const struct index_thread *thread)
+{
+    walk->selection = selection;
+    walk->thread = thread;
+    walk->next_block = find_block(selection->index, thread, selection->query->from_ns);
+    walk->next_moment = walk->block.count = 0;
+    walk->has_ended = false;
+    walk->error.kind = ERROR_NONE;
+}
+
+// After the last real block comes one made up of the time after the thread's last record.
+static bool load_next_block(struct span_walk *walk)
+{
+    const struct index *index = walk->selection->index;
+    const struct index_thread *thread = walk->thread;
+    walk->next_moment = 0;
+    if (walk->next_block < thread->blocks.count)
+        return decode_block(index, thread, walk->next_block++, &walk->block, &walk->error);
+    if (walk->next_block++ > thread->blocks.count ||
+        !stretched_ns(walk->selection, thread, walk->selection->query->hide_assumed))
+        return false;
+    walk->block.count = 1;
+    walk->block.moments[0] = walk->block.moments[1] =
+        block_start(index, thread, thread->blocks.count);
+    walk->block.moments[1].wall_ns = thread_close_ns(index, thread);
+    return true;
+}
+
+bool span_walk_next(struct span_walk *walk, struct stack_span *span_out)
+{
+    const uint64_t from_ns = walk->selection->query->from_ns;
+    const uint64_t to_ns = walk->selection->query->to_ns;
+    uint64_t carried_cpu_ns = 0;
+    while (!walk->has_ended && (walk->next_moment < walk->block.count || load_next_block(walk))) {
+        const struct moment *before = &walk->block.moments[walk->next_moment++];
+        const struct moment *after = before + 1;
+        if (before->wall_ns >= to_ns)
+            break;
+        uint64_t start_ns = max_u64(before->wall_ns, from_ns);
+        uint64_t end_ns = min_u64(after->wall_ns, to_ns);
+        if (start_ns >= end_ns) {
+            carried_cpu_ns += before->wall_ns >= from_ns ? after->cpu_ns - before->cpu_ns : 0;
+            continue;
+        }
+        uint64_t cpu_ns = after->cpu_ns - before->cpu_ns;
+        if (UNLIKELY(start_ns != before->wall_ns || end_ns != after->wall_ns))
+            cpu_ns = cpu_between(before, after, end_ns) - cpu_between(before, after, start_ns);
+        *span_out = (struct stack_span){before->node, start_ns, end_ns, carried_cpu_ns + cpu_ns};
+        return true;
+    }
+    walk->has_ended = true;
+    return false;
+}

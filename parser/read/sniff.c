@@ -1,0 +1,128 @@
+#include "parser/read/sniff.h"
+
+#include "parser/base/memory.h"
+#include "parser/base/numbers.h"
+
+#define SYSTEM_TRACE_ADVICE                                                                        \
+    "not a method trace. Open it in Perfetto (ui.perfetto.dev), or record Java/Kotlin methods "    \
+    "instead."
+#define UTF16_MESSAGE                                                                              \
+    "This file was re-saved as UTF-16 text, as PowerShell's > does, which destroys a trace. "      \
+    "Copy it from the device again with 'adb pull'."
+#define HTML_MESSAGE                                                                               \
+    "This is an HTML page, not a trace: perhaps a sign-in page saved in place of a download. "     \
+    "Download the file itself, or copy it from the device with 'adb pull'."
+#define PROFILE_MESSAGE                                                                            \
+    "This is an ART compilation profile, not a method trace: it holds no calls or times."
+#define MAGIC(text)                                                                                \
+    {                                                                                              \
+        text, sizeof(text) - 1                                                                     \
+    }
+
+static const struct {
+    struct span magic;
+    const char *message;
+} other_formats[] = {
+    {MAGIC("SIMPLEPERF"),
+     "This is a simpleperf callstack sample recording, which artflame does not "
+     "read. In Android Studio, record with 'Java/Kotlin Method Recording'."},
+    {MAGIC("PERFILE2"), "This is raw simpleperf output. Convert it first with 'simpleperf "
+                        "report-sample --protobuf --show-callchain -i perf.data -o perf.trace'."},
+    {MAGIC("PK"), "This is a zip archive. Unpack it and use the trace inside."},
+    {MAGIC("pro\0"), PROFILE_MESSAGE},
+    {MAGIC("prm\0"), PROFILE_MESSAGE},
+    {MAGIC("TRACE:"), "This is a system trace (atrace), " SYSTEM_TRACE_ADVICE},
+    {MAGIC("# tracer"), "This is a system trace (ftrace), " SYSTEM_TRACE_ADVICE},
+    {MAGIC("JAVA PROFILE"), "This is a heap dump, not a method trace. Open it in Android Studio's "
+                            "memory profiler."},
+    {MAGIC("\xff\xfe"), UTF16_MESSAGE},
+    {MAGIC("\xfe\xff"), UTF16_MESSAGE},
+    {MAGIC("\xef\xbb\xbf*version"),
+     "This trace was re-saved as UTF-8 text, which destroys its binary "
+     "part. Copy it from the device again with 'adb pull'."},
+    {MAGIC("<"), HTML_MESSAGE},
+};
+
+static bool starts_with(struct span start, struct span magic)
+{
+    return start.length >= magic.length && memcmp(start.start, magic.start, magic.length) == 0;
+}
+
+// A Perfetto trace is a run of protobuf fields with the tag 0x0a, each with its length.
+static bool is_perfetto(struct span start)
+{
+    const uint8_t *bytes = (const uint8_t *)start.start;
+    if (bytes[0] != 0x0a)
+        return false;
+    size_t length = 0;
+    for (size_t at = 1; at < min_u64(start.length, 5); at++) {
+        length |= (size_t)(bytes[at] & 0x7f) << 7 * (at - 1);
+        size_t next = at + 1 + length;
+        if (bytes[at] < 0x80)
+            return next < start.length ? bytes[next] == 0x0a
+                                       : next == start.length || start.length >= SNIFF_BYTES;
+    }
+    return false;
+}
+
+static struct span without_leading_space(struct span text)
+{
+    if (starts_with(text, span_of("\xef\xbb\xbf")))
+        text = (struct span){text.start + 3, text.length - 3};
+    while (text.length && *text.start && strchr(" \t\r\n", *text.start))
+        text = (struct span){text.start + 1, text.length - 1};
+    return text;
+}
+
+static const char *describe_other_format(struct span start)
+{
+    struct span text = without_leading_space(start);
+    for (size_t i = 0; i < COUNT_OF(other_formats); i++)
+        if (starts_with(start, other_formats[i].magic))
+            return other_formats[i].message;
+    if (is_perfetto(start))
+        return "This is a Perfetto system trace, " SYSTEM_TRACE_ADVICE;
+    for (size_t i = 0; i < COUNT_OF(other_formats); i++)
+        if (starts_with(text, other_formats[i].magic))
+            return other_formats[i].message;
+    return "This is not a format that artflame reads. It reads Dalvik and ART method traces "
+           "(regular, streaming or packets), plain or gzipped.";
+}
+
+static bool sniff_version(unsigned version, enum layout *layout_out, struct error *err)
+{
+    if (version == 0xf2 || version == 0xf3)
+        *layout_out = LAYOUT_STREAMING;
+    else if (version == 4 || version == 5 || version == 0xf4 || version == 0xf5)
+        *layout_out = LAYOUT_PACKETS;
+    else if (version >= 1 && version <= 3)
+        return error_set(err, ERROR_UNSUPPORTED, "unsupported_version",
+                         "This is only the binary part of a version %u trace. Put its text part "
+                         "(the .key file) before it: cat x.key x.data > x.trace",
+                         version);
+    else
+        return error_set(err, ERROR_UNSUPPORTED, "unsupported_version",
+                         "This is a method trace of version %u (0x%x), which artflame does not "
+                         "read; it reads versions 1 to 5. A newer artflame may.",
+                         version & ~0xf0U, version);
+    return true;
+}
+
+bool sniff_layout(struct span start, enum layout *layout_out, struct error *err)
+{
+    if (!start.length)
+        return error_set(err, ERROR_UNSUPPORTED, "empty_file",
+                         "The file is empty: the recording was probably never stopped. Stop it "
+                         "('adb shell am profile stop PACKAGE'), then pull the file again.");
+    if (starts_with(start, span_of("*version"))) {
+        *layout_out = LAYOUT_REGULAR;
+        return true;
+    }
+    if (starts_with(start, span_of("SLOW")) && start.length >= 6)
+        return sniff_version(load_u16((const uint8_t *)start.start + 4), layout_out, err);
+    if (starts_with(start, span_of("SLOW")))
+        return error_set(err, ERROR_DAMAGED, "cut_off",
+                         "The file is cut off inside its header. Pull it again.");
+    return error_set(err, ERROR_UNSUPPORTED, "not_a_method_trace", "%s",
+                     describe_other_format(start));
+}

@@ -1,0 +1,57 @@
+#include "parser/read/stream.h"
+
+#include "parser/base/memory.h"
+#include "parser/base/numbers.h"
+
+// Small enough to stay in the processor's cache between the read and the decoding.
+enum { READ_BYTES = 128 << 10 };
+
+bool stream_init(struct stream *stream, struct input input, struct error *err)
+{
+    *stream = (struct stream){.buffer = malloc(READ_BYTES), .capacity = READ_BYTES};
+    stream_restart(stream, input);
+    return stream->buffer || error_no_memory(err);
+}
+
+void stream_deinit(struct stream *stream)
+{
+    free(stream->buffer);
+    *stream = (struct stream){0};
+}
+
+void stream_restart(struct stream *stream, struct input input)
+{
+    stream->input = input;
+    stream->at = stream->end = stream->buffer;
+    stream->end_offset = 0;
+    stream->exhausted = false;
+}
+
+static bool read_more(struct stream *stream, struct error *err)
+{
+    size_t left = stream_left(stream);
+    if (stream->at != stream->buffer)
+        memmove(stream->buffer, stream->at, left);
+    if (left == stream->capacity &&
+        !array_grow(&stream->buffer, &stream->capacity, left + 1, 1, err))
+        return false;
+    stream->at = stream->buffer;
+    stream->end = stream->buffer + left;
+
+    size_t count;
+    if (!stream->input.read_at(stream->input.context, stream->end_offset, stream->buffer + left,
+                               min_u64(stream->capacity - left, READ_BYTES), &count, err))
+        return false;
+    stream->end += count;
+    stream->end_offset += count;
+    stream->exhausted = count == 0;
+    return true;
+}
+
+bool stream_fill(struct stream *stream, size_t bytes, struct error *err)
+{
+    while (stream_left(stream) < bytes && !stream->exhausted)
+        if (!read_more(stream, err))
+            return false;
+    return true;
+}

@@ -1,0 +1,104 @@
+#include "parser/read/tables.h"
+
+#include "parser/base/units.h"
+
+static struct span without_line_ending(struct span line)
+{
+    while (line.length &&
+           (line.start[line.length - 1] == '\n' || line.start[line.length - 1] == '\r'))
+        line.length--;
+    return line;
+}
+
+static bool skip_bad_line(struct recording *recording)
+{
+    recording->warnings[WARNING_BAD_TABLE_LINE]++;
+    return true;
+}
+
+bool read_method_columns(struct recording *recording, uint64_t id, struct span columns,
+                         struct error *err)
+{
+    columns = without_line_ending(columns);
+    struct span owner = span_split(&columns, '\t');
+    struct span name = span_split(&columns, '\t');
+    return recording_name_method(recording, id, owner, name, span_split(&columns, '\t'), err);
+}
+
+bool read_method_line(struct recording *recording, struct span line, struct error *err)
+{
+    struct span digits = span_split(&line, '\t');
+    if (digits.length > 2 && digits.start[0] == '0' && (digits.start[1] | 0x20) == 'x')
+        digits = (struct span){digits.start + 2, digits.length - 2};
+    uint64_t id;
+    if (!line.length || !span_to_u64(digits, 16, &id))
+        return skip_bad_line(recording);
+    return read_method_columns(recording, id, line, err);
+}
+
+static bool read_thread_line(struct recording *recording, struct span line, struct error *err)
+{
+    uint64_t id;
+    if (!span_to_u64(span_split(&line, '\t'), 10, &id) || id > UINT32_MAX)
+        return skip_bad_line(recording);
+    return recording_name_thread(recording, (uint32_t)id, line, err);
+}
+
+static bool read_property_line(struct recording *recording, struct span line, struct error *err)
+{
+    uint64_t version;
+    if (!memchr(line.start, '=', line.length))
+        return span_to_u64(line, 10, &version) || skip_bad_line(recording);
+    struct span key = span_split(&line, '=');
+    return recording_set_property(recording, key, line, err);
+}
+
+static bool read_line(struct recording *recording, struct span section, struct span line,
+                      struct error *err)
+{
+    if (span_equals(section, "*methods"))
+        return read_method_line(recording, line, err);
+    if (span_equals(section, "*threads"))
+        return read_thread_line(recording, line, err);
+    if (span_equals(section, "*version"))
+        return read_property_line(recording, line, err);
+    return skip_bad_line(recording);
+}
+
+static void apply_properties(struct recording *recording)
+{
+    if (strcmp(recording_property(recording, "data-file-overflow"), "true") == 0)
+        recording->warnings[WARNING_OVERFLOW] = 1;
+
+    uint64_t elapsed = 0;
+    uint64_t unit_ns = 1;
+    if (!recording_number(recording, "elapsed-time-nsec", &elapsed) || !elapsed) {
+        recording_number(recording, "elapsed-time-usec", &elapsed);
+        unit_ns = NS_PER_US;
+    }
+    if (elapsed <= MAX_TIME_NS / unit_ns)
+        recording->stated_duration_ns = elapsed * unit_ns;
+    else
+        skip_bad_line(recording);
+}
+
+bool read_text_part(struct recording *recording, struct span text, struct error *err)
+{
+    struct span section = span_of("");
+    while (text.length) {
+        struct span line = without_line_ending(span_split(&text, '\n'));
+        if (line.length && line.start[0] == '*')
+            section = line;
+        else if (line.length && !read_line(recording, section, line, err))
+            return false;
+    }
+    apply_properties(recording);
+    return true;
+}
+
+void settle_clocks(struct recording *recording, bool has_both)
+{
+    bool names_cpu = strcmp(recording_property(recording, "clock"), "thread-cpu") == 0;
+    recording->has_wall = has_both || !names_cpu;
+    recording->has_cpu = has_both || names_cpu;
+}

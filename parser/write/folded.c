@@ -1,0 +1,52 @@
+// Folded stacks: a line "thread;outer;inner NANOSECONDS" for each stack with self time.
+#include "parser/query/flame.h"
+#include "parser/write/writers.h"
+
+// The stack of the node last visited, as text.
+struct stack_text {
+    ARRAY(char) text;
+    ARRAY(size_t) ends; // Of each frame's name.
+};
+
+static void stack_text_deinit(struct stack_text *stack)
+{
+    free(stack->text.items);
+    free(stack->ends.items);
+}
+
+static bool set_frame(struct stack_text *stack, uint32_t depth, const char *name, struct error *err)
+{
+    stack->ends.count = depth;
+    stack->text.count = depth ? stack->ends.items[depth - 1] : 0;
+    if (!array_reserve(&stack->text, strlen(name) + 1, err))
+        return false;
+    if (depth)
+        stack->text.items[stack->text.count++] = ';';
+    for (; *name; name++)
+        stack->text.items[stack->text.count++] =
+            (char)(*name == ';' || (uint8_t)*name < ' ' ? '_' : *name);
+    return array_push(&stack->ends, err, stack->text.count);
+}
+
+bool write_folded(const struct selection *selection, struct writer *out, struct error *err)
+{
+    CLEANUP(tree_deinit) struct tree tree = {0};
+    CLEANUP(flame_deinit) struct flame flame = {0};
+    CLEANUP(stack_text_deinit) struct stack_text stack = {0};
+    if (!tree_init(&tree, selection, err) ||
+        !flame_init(&flame, selection, &tree, WHOLE_FLAME, err))
+        return false;
+    for (size_t i = 0; i < flame.nodes.count && !writer_failed(out); i++) {
+        const struct flame_node *node = &flame.nodes.items[i];
+        if (!set_frame(&stack, node->depth, flame_node_name(selection, node), err))
+            return false;
+        uint64_t self_ns = on_clock(selection->clock, node->self);
+        if (!self_ns)
+            continue;
+        write_bytes(out, stack.text.items, stack.text.count);
+        write_char(out, ' ');
+        write_u64(out, self_ns);
+        write_char(out, '\n');
+    }
+    return true;
+}

@@ -1,0 +1,212 @@
+// The Gecko profile format, version 11, in the shape that the Firefox Profiler's own ART importer
+// gives it. The profiler upgrades it on loading.
+#include "parser/base/units.h"
+#include "parser/query/samples.h"
+#include "parser/query/tree.h"
+#include "parser/write/profiler_categories.h"
+#include "parser/write/used_frames.h"
+#include "parser/write/writers.h"
+
+enum { MS_DECIMALS = 6, MIN_SAMPLE_BYTES = sizeof "[0,0,0]," - 1 };
+
+struct gecko {
+    const struct selection *selection;
+    struct json json;
+    struct sampling sampling;
+    uint64_t pid;
+    struct used_frames used; // By the thread being written.
+};
+
+// Numbers the stacks of one thread that its samples use, each after its prefix.
+struct stack_table {
+    struct tree shape;
+    uint32_t *numbers;     // By node: its place in `nodes` plus one, or 0.
+    ARRAY(uint32_t) nodes; // Has room for all.
+};
+
+static void stack_table_deinit(struct stack_table *stacks)
+{
+    tree_deinit(&stacks->shape);
+    free(stacks->numbers);
+    free(stacks->nodes.items);
+}
+
+static bool stack_table_init(struct stack_table *stacks, const struct selection *selection,
+                             size_t thread, struct error *err)
+{
+    if (!tree_init_shape(&stacks->shape, selection, thread, false, err))
+        return false;
+    stacks->numbers = allocate(stacks->shape.count, sizeof *stacks->numbers, err);
+    return stacks->numbers && array_reserve(&stacks->nodes, stacks->shape.count, err);
+}
+
+static void add_stack(struct stack_table *stacks, uint32_t node)
+{
+    const struct tree_node *nodes = stacks->shape.nodes;
+    for (uint32_t above = node; above && !stacks->numbers[above]; above = nodes[above].parent)
+        stacks->nodes.count++;
+    for (uint32_t number = (uint32_t)stacks->nodes.count; node && !stacks->numbers[node];
+         node = nodes[node].parent) {
+        stacks->numbers[node] = number;
+        stacks->nodes.items[--number] = node;
+    }
+}
+
+// Null for an empty stack and for time that a filter dropped.
+static void write_stack(struct writer *out, struct stack_table *stacks, uint32_t node)
+{
+    if (!node || node == NONE) {
+        write_unescaped(out, "null");
+        return;
+    }
+    if (!stacks->numbers[node])
+        add_stack(stacks, node);
+    write_u64(out, stacks->numbers[node] - 1);
+}
+
+static bool put_samples(struct gecko *gecko, const struct index_thread *thread,
+                        struct stack_table *stacks, struct error *err)
+{
+    struct writer *out = gecko->json.out;
+    bool has_cpu = gecko->selection->index->facts.has_cpu;
+    json_open(&gecko->json, "samples", '{');
+    json_put_literal(&gecko->json, "schema",
+                     has_cpu ? "{\"stack\":0,\"time\":1,\"responsiveness\":2,\"threadCPUDelta\":3}"
+                             : "{\"stack\":0,\"time\":1,\"responsiveness\":2}");
+    json_open(&gecko->json, "data", '[');
+    struct sample_walk walk;
+    sample_walk_init(&walk, gecko->selection, thread, gecko->sampling);
+    uint64_t spare_cpu_ns = 0;
+    for (struct sample sample; !writer_failed(out) && sample_walk_next(&walk, &sample);) {
+        json_open(&gecko->json, NULL, '[');
+        write_stack(out, stacks, stacks->shape.node_of[sample.node]);
+        write_char(out, ',');
+        write_decimal(out, sample.time_ns, MS_DECIMALS);
+        if (has_cpu) {
+            spare_cpu_ns += sample.cpu_ns;
+            write_unescaped(out, ",0,");
+            write_u64(out, spare_cpu_ns / NS_PER_US);
+            spare_cpu_ns %= NS_PER_US;
+        }
+        json_close(&gecko->json, ']');
+    }
+    json_close(&gecko->json, ']');
+    json_close(&gecko->json, '}');
+    if (walk.spans.error.kind != ERROR_NONE)
+        *err = walk.spans.error;
+    return walk.spans.error.kind == ERROR_NONE;
+}
+
+static void put_stack_table(struct gecko *gecko, struct stack_table *stacks)
+{
+    struct json *json = &gecko->json;
+    json_open(json, "stackTable", '{');
+    json_put_literal(json, "schema", "{\"frame\":0,\"prefix\":1}");
+    json_open(json, "data", '[');
+    for (size_t i = 0; i < stacks->nodes.count; i++) {
+        const struct tree_node *node = &stacks->shape.nodes[stacks->nodes.items[i]];
+        json_open(json, NULL, '[');
+        json_put_number(json, NULL, use_frame(&gecko->used, node->frame));
+        write_char(json->out, ',');
+        write_stack(json->out, stacks, node->parent);
+        json_close(json, ']');
+    }
+    json_close(json, ']');
+    json_close(json, '}');
+}
+
+// A frame and its name have the same number.
+static void put_frame_table(struct json *json, const struct used_frames *used)
+{
+    json_open(json, "frameTable", '{');
+    json_put_literal(
+        json, "schema",
+        "{\"location\":0,\"implementation\":1,\"optimizations\":2,\"line\":3,\"category\":4}");
+    json_open(json, "data", '[');
+    for (size_t i = 0; i < used->list.count; i++) {
+        json_open(json, NULL, '[');
+        json_put_number(json, NULL, i);
+        json_put_literal(json, NULL, "null,null,null");
+        json_put_number(json, NULL, used->list.items[i].category);
+        json_close(json, ']');
+    }
+    json_close(json, ']');
+    json_close(json, '}');
+    JSON_COLUMN(json, "stringTable", used->list, json_put_text, item->name);
+}
+
+static bool put_thread(struct gecko *gecko, size_t position, struct error *err)
+{
+    const struct index_thread *thread = selected_thread(gecko->selection, position);
+    struct json *json = &gecko->json;
+    CLEANUP(stack_table_deinit) struct stack_table stacks = {0};
+    if (!stack_table_init(&stacks, gecko->selection, position, err))
+        return false;
+    json_open(json, NULL, '{');
+    json_put_number(json, "tid", thread->id);
+    json_put_number(json, "pid", gecko->pid);
+    json_put_text(json, "name", thread_name(gecko->selection, thread));
+    json_put_number(json, "registerTime", 0);
+    json_put_literal(json, "unregisterTime", "null");
+    json_put_literal(json, "markers",
+                     "{\"schema\":{\"name\":0,\"time\":1,\"data\":2},\"data\":[]}");
+    if (!put_samples(gecko, thread, &stacks, err))
+        return false;
+    used_frames_clear(&gecko->used);
+    put_stack_table(gecko, &stacks);
+    put_frame_table(json, &gecko->used);
+    json_close(json, '}');
+    return true;
+}
+
+static void put_meta(struct gecko *gecko)
+{
+    struct json *json = &gecko->json;
+    json_open(json, "meta", '{');
+    json_put_number(json, "version", 11);
+    json_key(json, "interval");
+    write_decimal(json->out, gecko->sampling.interval_ns, MS_DECIMALS);
+    json_put_number(json, "processType", 0);
+    json_put_text(json, "product", "ART Trace (Android)");
+    json_put_number(json, "stackwalk", 1);
+    json_put_number(json, "startTime", 0);
+    json_put_literal(json, "shutdownTime", "null");
+    json_put_flag(json, "presymbolicated", true);
+    if (gecko->selection->index->facts.has_cpu)
+        json_put_literal(json, "sampleUnits",
+                         "{\"time\":\"ms\",\"eventDelay\":\"ms\",\"threadCPUDelta\":\"µs\"}");
+    json_put_profiler_categories(json, &gecko->selection->frames);
+    json_close(json, '}');
+}
+
+static void gecko_deinit(struct gecko *gecko)
+{
+    used_frames_deinit(&gecko->used);
+}
+
+bool write_gecko(const struct selection *selection, struct writer *out, struct error *err)
+{
+    CLEANUP(gecko_deinit)
+    struct gecko gecko = {
+        .selection = selection,
+        .json = {.out = out},
+        .sampling = choose_sampling(selection),
+        .pid = index_pid(selection->index),
+    };
+    if (out->options.max_bytes &&
+        gecko.sampling.sample_count > out->options.max_bytes / MIN_SAMPLE_BYTES)
+        return error_export_too_large(err, out->options.max_bytes);
+    if (!used_frames_init(&gecko.used, &selection->frames, err))
+        return false;
+    json_open(&gecko.json, NULL, '{');
+    put_meta(&gecko);
+    json_put_literal(&gecko.json, "libs", "[]");
+    json_put_literal(&gecko.json, "processes", "[]");
+    json_put_literal(&gecko.json, "pausedRanges", "[]");
+    json_open(&gecko.json, "threads", '[');
+    for (size_t i = 0; i < selection->threads.count; i++)
+        if (!put_thread(&gecko, i, err))
+            return false;
+    write_unescaped(out, "]}\n");
+    return true;
+}

@@ -1,0 +1,8 @@
+// The categories as the Firefox Profiler shows them. Names, colours and order are those of its own
+// ART importer.
+#pragma once
+#include "parser/query/frames.h"
+#include "parser/write/json.h"
+
+// Writes the "categories" of a profile's meta data.
+void json_put_profiler_categories(struct json *json, const struct frames *frames);

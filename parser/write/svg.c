@@ -1,0 +1,276 @@
+// A flame graph as one SVG picture. It has no script and loads nothing, so it works in an <img>.
+#include "parser/base/escape.h"
+#include "parser/query/flame.h"
+#include "parser/write/caption.h"
+#include "parser/write/svg_labels.h"
+#include "parser/write/text_table.h"
+#include "parser/write/writers.h"
+
+#include <stdio.h>
+
+enum { MARGIN_PX = 10, HEADER_PX = 70, ROW_PX = 19, BOX_PX = 18, PADDING_PX = 4 };
+enum { MIN_WIDTH_PX = 320, MAX_NODES = 50000 };
+
+// Those of the viewer.
+static const struct category_style {
+    enum category category;
+    const char *label;
+    const char *colours[2]; // Light and dark.
+} styles[CATEGORY_COUNT] = {
+    {CATEGORY_APP, "App", {"#6fd39a", "#1c7549"}},
+    {CATEGORY_ANDROID, "Android", {"#f3cf9e", "#76562b"}},
+    {CATEGORY_ANDROIDX, "AndroidX", {"#f0e2a0", "#66602a"}},
+    {CATEGORY_OTHER, "Other", {"#a9c8f0", "#33557f"}},
+    {CATEGORY_KOTLIN, "Kotlin", {"#cdb9ee", "#57458a"}},
+    {CATEGORY_JAVA, "Java", {"#9fdbe0", "#24636a"}},
+    {CATEGORY_BLOCKED, "Blocked", {"#f2a9a2", "#8f3b36"}},
+    {CATEGORY_IDLE, "Idle", {"#e6e8eb", "#2b2f36"}},
+};
+
+// Where a node is drawn once chains of framework frames are folded.
+struct place {
+    uint32_t row;
+    uint32_t head;   // The node whose box it shares; itself if it has its own.
+    uint32_t folded; // For a head, how many share its box.
+};
+
+struct picture {
+    const struct selection *selection;
+    struct writer *out;
+    struct tree tree;
+    struct flame flame;
+    struct place *places;
+    uint32_t row_count;
+    unsigned width_px;
+};
+
+static void picture_deinit(struct picture *picture)
+{
+    tree_deinit(&picture->tree);
+    flame_deinit(&picture->flame);
+    free(picture->places);
+}
+
+static bool lay_out(struct picture *picture, struct error *err)
+{
+    const struct selection *selection = picture->selection;
+    uint64_t total_ns;
+    if (!tree_init(&picture->tree, selection, err) ||
+        !flame_total(selection, &picture->tree, &total_ns, err))
+        return false;
+    struct flame_view view = {
+        .right_ns = total_ns,
+        .min_ns = max_u64(total_ns / (picture->width_px - 2 * MARGIN_PX), 1),
+        .row_count = selection->query->row_count,
+        .max_nodes = MAX_NODES,
+        .has_thread_rows = selection->threads.count > 1 && !is_bottom_up(selection->query),
+    };
+    do {
+        flame_deinit(&picture->flame);
+        if (!flame_init(&picture->flame, selection, &picture->tree, view, err))
+            return false;
+        view.min_ns *= 2;
+    } while (picture->flame.is_full && view.min_ns && view.min_ns < total_ns);
+    return true;
+}
+
+static bool fold_chains(struct picture *picture, struct error *err)
+{
+    const struct query *query = picture->selection->query;
+    struct place *places = picture->places =
+        allocate(picture->flame.nodes.count, sizeof *places, err);
+    for (uint32_t i = 0; places && i < picture->flame.nodes.count; i++) {
+        const struct flame_node *node = &picture->flame.nodes.items[i];
+        places[i] = (struct place){.head = i};
+        if (node->parent == NONE)
+            continue;
+        // A frame that its parent's self time makes much narrower keeps its row, or that time would
+        // not show.
+        const struct flame_node *head = &picture->flame.nodes.items[places[node->parent].head];
+        bool folds = node->kind == FLAME_METHOD && node->flags & FLAG_FOLDABLE &&
+                     !query->unfolded && node->width_ns >= head->width_ns - head->width_ns / 10 &&
+                     !picture->selection->frames.items[node->frame].matches;
+        places[i].row = places[node->parent].row + !folds;
+        places[i].head = folds ? places[node->parent].head : i;
+        places[places[i].head].folded += folds;
+        picture->row_count = (uint32_t)max_u64(picture->row_count, places[i].row + 1);
+    }
+    return places != NULL;
+}
+
+static void write_colours(struct writer *out, bool is_dark)
+{
+    write_unescaped(
+        out, is_dark
+                 ? "text{fill:#f2f4f7}.note{fill:#a9b1bd}.page{fill:#14171c}.plain{fill:#3a404a}"
+                 : "text{fill:#14171c}.note{fill:#59616e}.page{fill:#fff}.plain{fill:#d3d7dd}");
+    for (size_t i = 0; i < CATEGORY_COUNT; i++)
+        write_format(out, ".%s{fill:%s}", category_names[styles[i].category],
+                     styles[i].colours[is_dark]);
+}
+
+static void write_style(struct writer *out, enum theme theme)
+{
+    write_unescaped(
+        out,
+        "<style>text{font:12px Helvetica,Arial,'Liberation Sans',sans-serif;pointer-events:none}"
+        ".heading{font-size:15px;font-weight:600}.dim{opacity:.3}");
+    write_colours(out, theme == THEME_DARK);
+    if (theme == THEME_AUTO) {
+        write_unescaped(out, "@media (prefers-color-scheme:dark){");
+        write_colours(out, true);
+        write_char(out, '}');
+    }
+    write_unescaped(out, "</style>\n");
+}
+
+static void write_text(struct writer *out, const char *style, double x_px, unsigned y_px,
+                       const char *text)
+{
+    write_format(out, "<text%s x=\"%.1f\" y=\"%u\">", style, x_px, y_px);
+    write_markup_text(out, text);
+    write_unescaped(out, "</text>");
+}
+
+static void write_legend(const struct picture *picture, unsigned y_px)
+{
+    enum { SWATCH_PX = 10, GAP_PX = 12 };
+    enum clock_kind clock = picture->selection->clock;
+    uint32_t kept = picture->selection->query->categories;
+    uint64_t whole_ns = 0;
+    for (size_t i = 0; i < CATEGORY_COUNT; i++)
+        whole_ns += on_clock(clock, picture->tree.by_category[i]);
+    double x_px = MARGIN_PX;
+    for (const struct category_style *style = styles; style < styles + CATEGORY_COUNT; style++) {
+        uint64_t share_ns = on_clock(clock, picture->tree.by_category[style->category]);
+        char text[64];
+        (void)snprintf(text, sizeof text, "%s %s", style->label,
+                       format_share(share_ns, whole_ns).text);
+        double end_px = x_px + SWATCH_PX + PADDING_PX + estimate_width_px(text);
+        if ((!share_ns && style->category != CATEGORY_APP) ||
+            (kept && !(kept >> style->category & 1)) || end_px > picture->width_px)
+            continue;
+        write_format(picture->out,
+                     "<rect class=\"%s\" x=\"%.1f\" y=\"%u\" width=\"%d\" height=\"%d\" rx=\"2\"/>",
+                     category_names[style->category], x_px, y_px - SWATCH_PX + 1, SWATCH_PX,
+                     SWATCH_PX);
+        write_text(picture->out, " class=\"note\"", x_px + SWATCH_PX + PADDING_PX, y_px, text);
+        x_px = end_px + GAP_PX;
+    }
+}
+
+static void write_header(const struct picture *picture, unsigned height_px)
+{
+    struct writer *out = picture->out;
+    const struct query *query = picture->selection->query;
+    double room_px = picture->width_px - 2 * MARGIN_PX;
+    const char *title = query->title ? query->title : "Flame graph";
+    write_format(out,
+                 "<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" width=\"%u\" "
+                 "height=\"%u\" viewBox=\"0 0 %u %u\">\n",
+                 picture->width_px, height_px, picture->width_px, height_px);
+    write_style(out, query->theme);
+    write_unescaped(out, "<rect class=\"page\" width=\"100%\" height=\"100%\"/>");
+    write_text(out, " class=\"heading\"", MARGIN_PX, 22, fit_label(title, room_px * 0.75).text);
+    write_text(
+        out, " class=\"note\"", MARGIN_PX, 40,
+        fit_label(describe_selection(picture->selection, &picture->tree).text, room_px).text);
+    if (picture->flame.nodes.count)
+        write_legend(picture, 59);
+    write_char(out, '\n');
+}
+
+static void write_tooltip(const struct picture *picture, const struct flame_node *node,
+                          uint32_t folded)
+{
+    struct writer *out = picture->out;
+    const struct selection *selection = picture->selection;
+    uint64_t total_ns = on_clock(selection->clock, node->total);
+    write_unescaped(out, "<title>");
+    if (node->kind == FLAME_BLOCK)
+        write_format(out, "%s too narrow to show", format_count(node->children).text);
+    else
+        write_markup_text(out, flame_node_name(selection, node));
+    if (folded)
+        write_format(out, " and %u folded below it", folded);
+    write_format(out, "\n%s (%s), self %s", format_duration(total_ns).text,
+                 format_share(total_ns, picture->flame.total_ns).text,
+                 format_duration(on_clock(selection->clock, node->self)).text);
+    if (has_calls(selection) && node->kind != FLAME_THREAD)
+        write_format(out, ", %s call%s", format_count(node->calls).text,
+                     node->calls == 1 ? "" : "s");
+    if (node->flags & FLAG_ASSUMED)
+        write_unescaped(out, "\nIncludes time assumed after its thread's last record.");
+    write_unescaped(out, "</title>");
+}
+
+static void write_label(const struct picture *picture, const struct flame_node *node,
+                        const struct place *place, double x_px, double room_px)
+{
+    const char *name = flame_node_name(picture->selection, node);
+    char suffix[16] = "";
+    if (place->folded)
+        (void)snprintf(suffix, sizeof suffix, " +%u", place->folded);
+    room_px -= estimate_width_px(suffix);
+    struct label label =
+        node->kind == FLAME_METHOD ? fit_method_label(name, room_px) : fit_label(name, room_px);
+    if (!*label.text)
+        return;
+    struct short_text duration = format_duration(on_clock(picture->selection->clock, node->total));
+    bool has_duration =
+        estimate_width_px(label.text) + estimate_width_px(duration.text) + 3 * PADDING_PX <=
+        room_px;
+    char text[sizeof label.text + sizeof suffix + sizeof duration.text + 8];
+    (void)snprintf(text, sizeof text, "%s%s%s%s", label.text, suffix, has_duration ? " · " : "",
+                   has_duration ? duration.text : "");
+    write_text(picture->out, "", x_px, HEADER_PX + place->row * ROW_PX + 13, text);
+}
+
+static void write_box(const struct picture *picture, const struct flame_node *node,
+                      const struct place *place)
+{
+    const struct frame *frame =
+        node->kind == FLAME_METHOD ? &picture->selection->frames.items[node->frame] : NULL;
+    double px_per_ns =
+        (picture->width_px - 2.0 * MARGIN_PX) / (double)max_u64(picture->flame.total_ns, 1);
+    double x_px = MARGIN_PX + (double)node->start_ns * px_per_ns;
+    double width_px = (double)node->width_ns * px_per_ns;
+    bool is_dim = picture->selection->query->search && !(frame && frame->matches);
+    write_unescaped(picture->out, is_dim ? "<g class=\"dim\">" : "<g>");
+    write_tooltip(picture, node, place->folded);
+    write_format(
+        picture->out, "<rect class=\"%s\" x=\"%.1f\" y=\"%u\" width=\"%.1f\" height=\"%d\"/>",
+        frame ? category_names[frame->category] : "plain", x_px, HEADER_PX + place->row * ROW_PX,
+        width_px > 2   ? width_px - 1
+        : width_px < 1 ? 0.5
+                       : 1,
+        BOX_PX);
+    if (node->kind != FLAME_BLOCK)
+        write_label(picture, node, place, x_px + PADDING_PX, width_px - 2 * PADDING_PX);
+    write_unescaped(picture->out, "</g>\n");
+}
+
+bool write_svg(const struct selection *selection, struct writer *out, struct error *err)
+{
+    CLEANUP(picture_deinit)
+    struct picture picture = {
+        .selection = selection,
+        .out = out,
+        .row_count = 1,
+        .width_px = (unsigned)max_u64(selection->query->width_px, MIN_WIDTH_PX),
+    };
+    if (!lay_out(&picture, err) || !fold_chains(&picture, err))
+        return false;
+    unsigned bottom_px = HEADER_PX + picture.row_count * ROW_PX;
+    write_header(&picture, bottom_px + MARGIN_PX + (picture.flame.is_deeper ? ROW_PX : 0U));
+    for (uint32_t i = 0; i < picture.flame.nodes.count; i++)
+        if (picture.places[i].head == i)
+            write_box(&picture, &picture.flame.nodes.items[i], &picture.places[i]);
+    if (!picture.flame.nodes.count)
+        write_text(out, "", MARGIN_PX, HEADER_PX + 8, "Nothing was recorded in this selection.");
+    if (picture.flame.is_deeper)
+        write_text(out, " class=\"note\"", MARGIN_PX, bottom_px + 14,
+                   "Deeper frames are not shown.");
+    write_unescaped(out, "</svg>\n");
+    return true;
+}

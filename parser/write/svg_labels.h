@@ -1,0 +1,17 @@
+// Fits a method's name into a box of a picture, where text cannot be measured.
+#pragma once
+#include <stddef.h>
+
+struct label {
+    char text[256]; // Valid UTF-8 without control characters, but not escaped.
+};
+
+// An upper estimate of the width of text in a 12 px sans-serif font.
+double estimate_width_px(const char *text);
+
+// The first that fits of the full name, "Class.method", "method" and a clipped method. Names that
+// say nothing alone, such as "run", keep their class. Empty if there is no room.
+struct label fit_method_label(const char *name, double width_px);
+
+// The text, clipped if it does not fit.
+struct label fit_label(const char *text, double width_px);

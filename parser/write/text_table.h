@@ -1,0 +1,14 @@
+// Columns of text for a terminal.
+#pragma once
+#include "parser/base/units.h"
+#include "parser/base/writer.h"
+
+// Writes two spaces and then `text`, padded to `width` characters: on its left, or on its right if
+// `width` is negative. The text is our own.
+void write_cell(struct writer *out, int width, const char *text);
+
+// The number of characters in UTF-8 text.
+int text_width(const char *text);
+
+// "12.3%"; "-" if there is no whole.
+struct short_text format_share(uint64_t part, uint64_t whole);

@@ -1,0 +1,136 @@
+#include "server/cli/trace_command.h"
+
+#include "parser/base/units.h"
+#include "parser/index/ingest.h"
+#include "server/cli/files.h"
+#include "server/cli/progress.h"
+
+#include <stdio.h>
+
+#define DEFAULT_MAX_EXPORT "2G"
+
+const struct option_spec selection_options[] = {
+    {"thread", "NAME|ID|all", "Repeatable. Default: all for exports, else the main thread", 0},
+    {"clock", "wall|cpu|waiting", "Default: wall if the trace has it. Waiting is wall minus CPU",
+     0},
+    {"from", "TIME", "The start of a range, such as 1.5s or 200ms", 0},
+    {"to", "TIME", "The end of a range", 0},
+    {"app", "PACKAGE", "The app's packages, in place of the guess. Repeatable", 0},
+    {"mode", "sampled|instrumented", "In place of the guess", 0},
+    {"interval", "TIME", "The sampling interval, in place of the estimate", 0},
+    {0},
+};
+
+const struct option_spec filter_options[] = {
+    {"hide-idle", NULL, "Leave out the time that a thread waits for messages", 0},
+    {"hide-assumed", NULL, "Leave out the time after a thread's last record", 0},
+    {"category", "NAME", "Keep only frames of these categories, such as app. Repeatable", 0},
+    {"transform", "KIND:METHOD", "focus, merge, collapse, drop or recursion. Repeatable", 0},
+    {"search", "PATTERN", "Only (in a picture: highlight) methods that match", 0},
+    {0},
+};
+
+// An option is the API's parameter of the same name. The rest are the command's own.
+static bool fill_query(struct trace_command *command, struct error *err)
+{
+    for (size_t i = 0; i < command->arguments.options.count; i++) {
+        const struct given_option *option = &command->arguments.options.items[i];
+        char name[32];
+        (void)snprintf(name, sizeof name, "%s", option->name);
+        for (char *dash = name; (dash = strchr(dash, '-'));)
+            *dash = '_';
+        if (!query_set(&command->query, name, option->value, err) &&
+            strcmp(err->code, "unknown_parameter") != 0)
+            return false;
+    }
+    return true;
+}
+
+static bool find_path(struct trace_command *command, struct error *err)
+{
+    size_t count = command->arguments.operands.count;
+    if (count != 1)
+        return error_set(err, ERROR_USAGE, "bad_option", "%s",
+                         count ? "Name only one trace file."
+                               : "Name a trace file, or - for standard input.");
+    command->path = command->arguments.operands.items[0];
+    return true;
+}
+
+bool trace_command_init(struct trace_command *command, const struct command_spec *spec, int argc,
+                        char **argv, enum exit_status *status_out)
+{
+    *command = (struct trace_command){.spec = spec};
+    query_init(&command->query);
+    if (!arguments_init(&command->arguments, spec, argc, argv, status_out))
+        return false;
+    struct error err;
+    if (fill_query(command, &err) && find_path(command, &err))
+        return true;
+    *status_out = trace_command_fail(command, &err);
+    return false;
+}
+
+void trace_command_deinit(struct trace_command *command)
+{
+    index_close(command->index);
+    query_deinit(&command->query);
+    arguments_deinit(&command->arguments);
+}
+
+static void print_warnings(const struct index_facts *facts)
+{
+    for (enum warning warning = 0; warning < WARNING_COUNT; warning++)
+        if (facts->warnings[warning])
+            (void)fprintf(stderr, "warning: %s\n",
+                          describe_warning(warning, facts->warnings[warning]).text);
+}
+
+bool trace_command_read(struct trace_command *command, bool with_timeline, struct error *err)
+{
+    uint64_t size_bytes = 0;
+    CLEANUP(close_descriptor) int trace_fd = open_input_file(command->path, &size_bytes, err);
+    CLEANUP(close_descriptor) int index_fd = trace_fd >= 0 ? create_scratch_file(err) : -1;
+    if (index_fd < 0)
+        return false;
+    struct progress progress;
+    struct input input =
+        progress_start(&progress, input_from_descriptor(&trace_fd), command->path, size_bytes);
+    struct ingest_options options = {.limits = DEFAULT_TRACE_LIMITS, .totals_only = !with_timeline};
+    command->index = ingest(&input, &options, index_fd, err) ? index_open(index_fd, err) : NULL;
+    progress_end(&progress);
+    if (command->index)
+        print_warnings(&command->index->facts);
+    return command->index != NULL;
+}
+
+static bool open_output(const struct arguments *arguments, struct output_file *output,
+                        struct error *err)
+{
+    const char *path = arguments_value(arguments, "output");
+    const char *limit = arguments_value(arguments, "max-export");
+    uint64_t max_bytes;
+    if (!parse_size(limit ? limit : DEFAULT_MAX_EXPORT, &max_bytes))
+        return error_set(err, ERROR_USAGE, "bad_option",
+                         "--max-export must be a size, such as 500M or 4G.");
+    return output_file_init(output, path ? path : "-", max_bytes, err);
+}
+
+enum exit_status trace_command_run(struct trace_command *command, const struct report *report)
+{
+    struct error err;
+    CLEANUP(output_file_deinit) struct output_file output = {0};
+    if (!open_output(&command->arguments, &output, &err))
+        return report_failure(command->spec->name, NULL, &err);
+    if (!trace_command_read(command, report_needs_timeline(report, &command->query), &err) ||
+        !report_write(report, command->index, &command->query, &output.writer, &err))
+        return trace_command_fail(command, &err);
+    return output_file_commit(&output, &err) ? STATUS_DONE
+                                             : report_failure(command->spec->name, NULL, &err);
+}
+
+enum exit_status trace_command_fail(const struct trace_command *command, const struct error *err)
+{
+    bool is_stdin = command->path && strcmp(command->path, "-") == 0;
+    return report_failure(command->spec->name, is_stdin ? "standard input" : command->path, err);
+}
