@@ -40,7 +40,7 @@ static const struct option_spec request_limit_options[] = {
     {"max-exports", "N", "Exports being written or sent at once (4)", 0},
     {"max-queries", "N", "Queries being computed at once (twice the processors)", 0},
     {"max-wait", "TIME", "For a turn at those three, before the answer is 503 (10s)", 0},
-    {"max-search-steps", "N", "That a search pattern may take on one name", 0},
+    {"max-search-steps", "N", "That a search pattern may take on one name (100000)", 0},
     {"timeout", "TIME", "For a client's headers, and for its silence (30s)", 0},
     {"min-rate", "SIZE", "Bytes a second that a client must average beyond that (8K)", 0},
     {0},

@@ -46,6 +46,7 @@ void connections_enforce_deadlines(struct connections *all)
 
 void connection_linger(struct connection *connection, uint64_t max_bytes)
 {
+    shutdown(connection->fd, SHUT_WR); // Tells the client that the answer is complete.
     char dropped[64 << 10];
     struct pollfd readable = {.fd = connection->fd, .events = POLLIN};
     for (uint64_t total = 0; total < max_bytes && steady_now_ns() < connection->deadline_ns &&

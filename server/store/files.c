@@ -1,22 +1,24 @@
 #include "server/store/files.h"
 
-#include "parser/base/memory.h"
 #include "server/store/content_id.h"
 
 #include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <sys/random.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 // Traces and signing keys are private, so only the server's user may enter.
 enum { FOLDER_MODE = 0700, PARENT_MODE = 0755, FILE_MODE = 0600 };
 
 int open_folder(const char *path, struct error *err)
 {
-    CLEANUP(free_pointer) char *parents = strdup(path);
-    for (char *at = parents; at && *at; at++) {
+    char parents[PATH_MAX];
+    (void)snprintf(parents, sizeof parents, "%s", path);
+    for (char *at = parents; *at; at++) {
         if (*at != '/' || !at[1])
             continue;
         *at = '\0';
