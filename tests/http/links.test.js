@@ -1,0 +1,104 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import {
+  assertFailure,
+  bearer,
+  get,
+  runTrace,
+  send,
+  serveWithTokens,
+  temporaryFolder,
+  TRACES,
+  until,
+  WRITE_TOKEN,
+} from "./client.js";
+
+const headers = bearer(WRITE_TOKEN);
+const requestLink = (server, json) => send(server, "POST", "/api/v1/links", { json, headers });
+const makeLink = async (server, json) => (await requestLink(server, json)).json;
+const follow = (server, url) => get(server, url.slice(server.url.length));
+
+test("a link shows its view and its picture, and exports nothing else", async (t) => {
+  const server = await serveWithTokens(t);
+  const { id } = await server.upload(runTrace(1));
+  const link = await makeLink(server, { trace: id });
+  assert.equal(link.expires_at, null);
+  const page = await follow(server, link.embed_url);
+  assert.match(page.text, /"link"/);
+  assert.equal(page.headers["referrer-policy"], "no-referrer");
+  assert.equal(page.headers["set-cookie"], undefined);
+  assert.match((await follow(server, link.svg_url)).text, /<svg/);
+
+  const signed = `signature=${link.signature}`;
+  const formats = ["format=original", "format=gecko", "", "format=svg&format=original"];
+  for (const format of formats)
+    assertFailure(await get(server, `${TRACES}/${id}/export?${format}&${signed}`), 403);
+  assertFailure(await get(server, `${TRACES}/latest?${signed}`), 403, "bad_signature");
+});
+
+test("a link to latest follows new uploads, but only within its labels", async (t) => {
+  const server = await serveWithTokens(t);
+  const labels = { bench: "cold & dark=1", device: "größe" };
+  const link = await makeLink(server, { trace: "latest", labels });
+  assert.equal((await follow(server, link.embed_url)).status, 404);
+  const first = await server.upload(runTrace(1), { labels });
+  const second = await server.upload(runTrace(2), { labels, title: "Second" });
+  const secret = await server.upload(runTrace(3), { labels: { device: "größe" } });
+  assert.match((await follow(server, link.embed_url)).text, /Second/);
+
+  const [bench, device, signed] = new URL(link.embed_url).search.slice(1).split("&");
+  const ask = (name, ...query) => get(server, `${TRACES}/${name}?${[...query, signed].join("&")}`);
+  assert.equal((await ask("latest", device, bench)).json.id, second.id);
+  for (const query of [[], [device], [bench, device, "label=a=b"], ["label=bench", device]])
+    assertFailure(await ask("latest", ...query), 403, "bad_signature");
+  assertFailure(await ask(second.id, bench, device), 403, "bad_signature");
+  for (const { id } of [first, secret])
+    assertFailure(await ask("latest", bench, device, `at=${id}`), 409, "latest_changed");
+});
+
+test("a link expires, and its expiry cannot be moved", async (t) => {
+  const server = await serveWithTokens(t);
+  const { id } = await server.upload(runTrace(1));
+  const month = await makeLink(server, { trace: id, expires_in: "30d" });
+  assert.ok(Math.abs(Date.parse(month.expires_at) - Date.now() - 30 * 86400e3) < 60e3);
+  assert.equal((await follow(server, month.svg_url)).status, 200);
+
+  const brief = await makeLink(server, { trace: id, expires_in: "1ms" });
+  await until(() => Date.now() > Date.parse(brief.expires_at));
+  assertFailure(await follow(server, brief.svg_url), 403, "link_expired");
+  assert.match((await follow(server, brief.embed_url)).text, /has expired/);
+  const forEver = brief.svg_url.replace(/signature=\d+/, "signature=0");
+  assertFailure(await follow(server, forEver), 403, "bad_signature");
+});
+
+test("links outlive a restart, and end when the key is rotated", async (t) => {
+  const dataDir = temporaryFolder();
+  const first = await serveWithTokens(t, { dataDir });
+  await first.upload(runTrace(1));
+  const { signature } = await makeLink(first, { trace: "latest" });
+  await first.stop();
+
+  const server = await serveWithTokens(t, { dataDir });
+  const path = `${TRACES}/latest?signature=${signature}`;
+  assert.equal((await get(server, path)).status, 200);
+  assert.equal((await send(server, "DELETE", "/api/v1/links", { headers })).status, 204);
+  assertFailure(await get(server, path), 403, "bad_signature");
+  const renewed = await makeLink(server, { trace: "latest" });
+  assert.equal((await follow(server, renewed.embed_url)).status, 200);
+});
+
+test("a request that could give a wider link than was meant is refused", async (t) => {
+  const server = await serveWithTokens(t);
+  const { id } = await server.upload(runTrace(1));
+  const requests = [
+    {},
+    { trace: "newest" },
+    { trace: "latest", label: { a: "b" } },
+    { trace: "latest", labels: { a: null } },
+    { trace: id, labels: { a: "b" } },
+    { trace: id, expires_in: 30 },
+    { trace: id, expires_in: "0" },
+  ];
+  for (const json of requests) assertFailure(await requestLink(server, json), 400, "bad_field");
+  assertFailure(await requestLink(server, { trace: "0".repeat(32) }), 404);
+});
