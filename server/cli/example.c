@@ -1,12 +1,12 @@
 #include "parser/synth/example.h"
 
-#include "parser/base/text.h"
+#include "server/cli/files.h"
 #include "server/cli/options.h"
 
-#include <fcntl.h>
+#include <string.h>
 
 static const struct option_spec options[] = {
-    {"output", "OUT", "Write to this file; a name ending in .gz is gzipped.", 'o'},
+    {"output", "FILE", "Default: standard output. A name that ends in .gz is gzipped", 'o'},
     {0},
 };
 
@@ -18,21 +18,14 @@ static const struct command_spec command = {
     .tables = {options},
 };
 
-// A NULL `path` means standard output.
 static bool write_example(const char *path, struct error *err)
 {
-    if (!path && isatty(STDOUT_FILENO))
+    if (strcmp(path, "-") == 0 && isatty(STDOUT_FILENO))
         return error_set(err, ERROR_USAGE, "bad_option",
                          "A trace is binary. Name a file with -o, or pipe it to another command.");
-    CLEANUP(close_descriptor)
-    int file = path ? open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666) : -1;
-    if (path && file < 0)
-        return error_from_errno(err, "Cannot create the file");
-    struct writer_options destination = {.fd = path ? file : STDOUT_FILENO,
-                                         .gzip = path && text_ends_with(path, ".gz")};
-    CLEANUP(writer_deinit) struct writer out = {0};
-    return writer_init(&out, destination, err) && write_example_trace(&out, err) &&
-           writer_finish(&out, err);
+    CLEANUP(output_file_deinit) struct output_file output = {0};
+    return output_file_init(&output, path, 0, err) && write_example_trace(&output.writer, err) &&
+           output_file_commit(&output, err);
 }
 
 enum exit_status example_command(int argc, char **argv)
@@ -42,8 +35,7 @@ enum exit_status example_command(int argc, char **argv)
     if (!arguments_init(&arguments, &command, argc, argv, &status))
         return status;
     const char *path = arguments_value(&arguments, "output");
-    if (path && strcmp(path, "-") == 0)
-        path = NULL;
     struct error err;
-    return write_example(path, &err) ? STATUS_DONE : report_failure(command.name, path, &err);
+    return write_example(path ? path : "-", &err) ? STATUS_DONE
+                                                  : report_failure(command.name, NULL, &err);
 }

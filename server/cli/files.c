@@ -60,6 +60,14 @@ int open_input_file(const char *path, uint64_t *size_bytes_out, struct error *er
     return copy >= 0 && copy_all(fd, copy, size_bytes_out, err) ? take_descriptor(&copy) : -1;
 }
 
+bool is_same_file(const char *path, const char *other_path)
+{
+    struct stat file;
+    struct stat other;
+    return stat(path, &file) == 0 && stat(other_path, &other) == 0 && S_ISREG(file.st_mode) &&
+           file.st_dev == other.st_dev && file.st_ino == other.st_ino;
+}
+
 static bool open_side_file(struct output_file *output, const char *path, struct error *err)
 {
     // Through a link, it is the file behind it that gets replaced.

@@ -9,6 +9,9 @@ MUST_CHECK int create_scratch_file(struct error *err);
 // from a pipe is copied to a scratch file first.
 MUST_CHECK int open_input_file(const char *path, uint64_t *size_bytes_out, struct error *err);
 
+// Whether both paths lead to one regular file, through links or not.
+bool is_same_file(const char *path, const char *other_path);
+
 // A regular file is written beside its path and renamed when whole, so that a failure leaves
 // whatever was there before.
 struct output_file {

@@ -104,11 +104,14 @@ bool trace_command_read(struct trace_command *command, bool with_timeline, struc
     return command->index != NULL;
 }
 
-static bool open_output(const struct arguments *arguments, struct output_file *output,
+static bool open_output(const struct trace_command *command, struct output_file *output,
                         struct error *err)
 {
-    const char *path = arguments_value(arguments, "output");
-    const char *limit = arguments_value(arguments, "max-export");
+    const char *path = arguments_value(&command->arguments, "output");
+    if (path && is_same_file(path, command->path))
+        return error_set(err, ERROR_USAGE, "bad_option",
+                         "Writing to %s would destroy the trace itself. Name another file.", path);
+    const char *limit = arguments_value(&command->arguments, "max-export");
     uint64_t max_bytes;
     if (!parse_size(limit ? limit : DEFAULT_MAX_EXPORT, &max_bytes))
         return error_set(err, ERROR_USAGE, "bad_option",
@@ -120,7 +123,7 @@ enum exit_status trace_command_run(struct trace_command *command, const struct r
 {
     struct error err;
     CLEANUP(output_file_deinit) struct output_file output = {0};
-    if (!open_output(&command->arguments, &output, &err))
+    if (!open_output(command, &output, &err))
         return report_failure(command->spec->name, NULL, &err);
     if (!trace_command_read(command, report_needs_timeline(report, &command->query), &err) ||
         !report_write(report, command->index, &command->query, &output.writer, &err))
