@@ -6,7 +6,8 @@ TSAN_BUILD := BUILD=$(BUILD)/tsan CFLAGS='-O1 -g -fsanitize=thread'
 
 # A report must not pass for the status 1 of a refused file. Debian 12's sanitizers fail at random
 # under the wider address randomisation of newer kernels, so it is turned off where that is allowed.
-SANITIZED = ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
+SANITIZED = ASAN_OPTIONS=exitcode=99:allocator_may_return_null=1 \
+	UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
 	TSAN_OPTIONS=halt_on_error=1 $(shell setarch -R true 2>/dev/null && echo setarch -R)
 
 NODE_MODULES := tests/node_modules/.package-lock.json

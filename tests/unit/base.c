@@ -1,0 +1,188 @@
+// The foundations in parser/base.
+#include "parser/base/escape.h"
+#include "parser/base/id_map.h"
+#include "parser/base/string_set.h"
+#include "parser/base/units.h"
+#include "tests/unit/support/traces.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <zlib.h>
+
+static struct writer memory_writer(uint64_t max_bytes)
+{
+    struct writer out;
+    must(writer_init(&out, (struct writer_options){.fd = -1, .max_bytes = max_bytes}, &last_error));
+    return out;
+}
+
+static const char *written(struct writer *out)
+{
+    must(writer_finish(out, &last_error));
+    const char *text = joined((struct span){out->memory.items, out->memory.count}, BYTES("")).start;
+    writer_deinit(out);
+    return text;
+}
+
+static const char *escaped(void (*escape)(struct writer *, const char *), const char *text)
+{
+    struct writer out = memory_writer(0);
+    escape(&out, text);
+    return written(&out);
+}
+
+TEST(text_stays_text_in_each_destination)
+{
+    expect_text(escaped(write_json_string, "a\"\\\n</b><!--é"),
+                "\"a\\\"\\\\\\u000a\\u003c/b>\\u003c!--é\"");
+    expect_text(escaped(write_markup_text, "<a b='c'>&\"\x01\xef\xbf\xbf"),
+                "&#60;a b=&#39;c&#39;&#62;&#38;&#34;\uFFFD\uFFFD");
+    expect_text(escaped(write_csv_field, "a,\"b\""), "\"a,\"\"b\"\"\"");
+    expect_text(escaped(write_csv_field, "=1+1"), "\"'=1+1\"");
+    expect_text(escaped(write_csv_field, ""), "\"\"");
+    expect_text(escaped(write_terminal_text, "\x1b[2J\xc2\x9b é"), "\uFFFD[2J\uFFFD é");
+}
+
+TEST(numbers_are_written_exactly)
+{
+    const uint64_t values[][2] = {{0, 6},       {1, 6},   {1500000, 6},
+                                  {2000000, 6}, {120, 0}, {UINT64_MAX, 19}};
+    struct writer out = memory_writer(0);
+    for (size_t i = 0; i < COUNT_OF(values); i++) {
+        write_decimal(&out, values[i][0], (unsigned)values[i][1]);
+        write_char(&out, ' ');
+    }
+    write_u64(&out, UINT64_MAX);
+    expect_text(written(&out), "0 0.000001 1.5 2 120 1.8446744073709551615 18446744073709551615");
+}
+
+TEST(gzipped_output_of_many_buffers_unpacks)
+{
+    struct span plain = encode(random_trace(1, 30000, BALANCED), "regular");
+    struct span packed = gzipped(plain);
+    char *unpacked = keep(malloc(plain.length), free);
+    z_stream stream = {.next_in = (Bytef *)packed.start,
+                       .avail_in = (uInt)packed.length,
+                       .next_out = (Bytef *)unpacked,
+                       .avail_out = (uInt)plain.length};
+    must(inflateInit2(&stream, 15 + 16) == Z_OK && inflate(&stream, Z_FINISH) == Z_STREAM_END);
+    must(stream.total_out == plain.length && memcmp(unpacked, plain.start, plain.length) == 0);
+    inflateEnd(&stream);
+}
+
+TEST(a_writers_failure_sticks_until_it_is_finished)
+{
+    CLEANUP(writer_deinit) struct writer limited = memory_writer(4);
+    write_unescaped(&limited, "12345");
+    must(!writer_finish(&limited, &last_error));
+    expect_error(last_error, ERROR_TOO_LARGE, "export_too_large", "4 bytes");
+
+    CLEANUP(close_descriptor) int fd = open("/dev/full", O_WRONLY);
+    CLEANUP(writer_deinit) struct writer full = {0};
+    must(fd >= 0 && writer_init(&full, (struct writer_options){.fd = fd}, &last_error));
+    for (int i = 0; i < WRITER_BUFFER_BYTES; i++)
+        write_unescaped(&full, "abc");
+    must(writer_failed(&full) && !writer_finish(&full, &last_error));
+    expect_error(last_error, ERROR_DISK_FULL, "disk_full", "No space");
+}
+
+TEST(an_errors_message_is_one_line_of_valid_text)
+{
+    error_format(&last_error, ERROR_USAGE, "code", "a\nb\xff");
+    expect_text(last_error.message, "a?b?");
+    error_format(&last_error, ERROR_USAGE, "code", "%398s€", "");
+    must(text_is_utf8(span_of(last_error.message)));
+    errno = EACCES;
+    error_format_errno(&last_error, "Cannot open %s", "x");
+    expect_text(last_error.message, "Cannot open x: Permission denied.");
+}
+
+static const char *repaired(struct span text)
+{
+    char *out = keep(calloc(text.length * TEXT_REPAIR_GROWTH + 1, 1), free);
+    uint64_t bad_bytes = 0;
+    size_t length = text_repair(text, out, &bad_bytes);
+    must(text_is_utf8((struct span){out, length}));
+    return text_of("%.*s %d", (int)length, out, (int)bad_bytes);
+}
+
+TEST(bad_text_is_repaired)
+{
+    expect_text(repaired(BYTES("aé名😀")), "aé名😀 0");
+    expect_text(repaired(BYTES("\xed\xa0\xbd\xed\xb8\x80")), "😀 0");
+    expect_text(repaired(BYTES("\xed\xa0\xbdx")), "\uFFFD\uFFFD\uFFFDx 3"); // Half a pair.
+    expect_text(repaired(BYTES("\xc0\x80")), "\uFFFD\uFFFD 2");             // Overlong.
+    expect_text(repaired(BYTES("\xf4\x90\x80\x80")),
+                "\uFFFD\uFFFD\uFFFD\uFFFD 4"); // Past U+10FFFF.
+    expect_text(repaired(BYTES("a\0z")), "a\uFFFDz 1");
+    expect_text(repaired(BYTES("a\xc3")), "a\uFFFD 1");
+}
+
+TEST(a_span_is_a_number_only_as_a_whole)
+{
+    uint64_t value = 0;
+    must(span_to_u64(BYTES("18446744073709551615"), 10, &value) && value == UINT64_MAX);
+    must(span_to_u64(BYTES("1fA"), 16, &value) && value == 0x1fa);
+    const char *bad[] = {"", "18446744073709551616", "-1", "+1", " 1", "1 ", "1f"};
+    for (size_t i = 0; i < COUNT_OF(bad); i++)
+        expect(!span_to_u64(span_of(bad[i]), 10, &value), "'%s' was read", bad[i]);
+}
+
+TEST(durations_and_sizes_are_read_exactly)
+{
+    uint64_t value = 0;
+    must(parse_duration("0.1s", &value) && value == 100000000);
+    must(parse_duration("250 µs", &value) && value == 250000);
+    must(parse_duration("30d", &value) && value == NS_PER_SECOND * 30 * 86400);
+    must(parse_duration("0", &value) && value == 0);
+    must(parse_size("1.5G", &value) && value == 3U << 29);
+    must(parse_size("512KiB", &value) && value == 512 << 10);
+    must(parse_size("4096", &value) && value == 4096);
+    const char *bad[] = {"", "s", "-1s", "1e3s", "1.s", "1 parsec", "999999999999d", "9999999999T"};
+    for (size_t i = 0; i < COUNT_OF(bad); i++)
+        expect(!parse_duration(bad[i], &value) && !parse_size(bad[i], &value), "'%s' was read",
+               bad[i]);
+    must(!parse_duration("5", &value));
+}
+
+TEST(durations_sizes_and_counts_are_shown_with_fitting_units)
+{
+    expect_text(format_duration(999).text, "999 ns");
+    expect_text(format_duration(12000).text, "12 µs");
+    expect_text(format_duration(999999).text, "1.00 ms");
+    expect_text(format_duration(244800000).text, "244.8 ms");
+    expect_text(format_duration(999999999).text, "1.00 s");
+    expect_text(format_size(UINT64_C(4) << 30).text, "4 GiB");
+    expect_text(format_size(1536).text, "1.5 KiB");
+    expect_text(format_count(999).text, "999");
+    expect_text(format_count(UINT64_MAX).text, "18,446,744,073,709,551,615");
+}
+
+TEST(an_array_too_large_to_address_is_refused)
+{
+    ARRAY(uint64_t) array = {0};
+    must(!array_reserve(&array, SIZE_MAX / 4, &last_error) && !array.items);
+    expect_error(last_error, ERROR_SYSTEM, "out_of_memory", "memory");
+}
+
+TEST(an_id_map_keeps_its_values_as_it_grows)
+{
+    CLEANUP(id_map_deinit) struct id_map map = {0};
+    must(id_map_init(&map, &last_error));
+    for (uint32_t i = 0; i < 20000; i++) {
+        const uint32_t *value = id_map_at(&map, (uint64_t)(i % 10000) << 40, i, &last_error);
+        must(value && *value == i % 10000);
+    }
+    must(id_map_get(&map, 0) == 0 && id_map_get(&map, 1) == NONE);
+}
+
+TEST(a_string_set_numbers_distinct_strings)
+{
+    CLEANUP(string_set_deinit) struct string_set set = {0};
+    must(string_set_init(&set, &last_error));
+    for (uint32_t i = 0; i < 2000; i++)
+        must(string_set_add(&set, span_of(text_of("%u", i % 1000)), &last_error) == i % 1000);
+    must(string_set_add(&set, BYTES("1\0"), &last_error) == 1000);
+    must(string_set_find(&set, BYTES("")) == NONE && string_set_at(&set, 1000).length == 2);
+    expect_text(string_set_at(&set, 999).start, "999");
+}

@@ -1,0 +1,194 @@
+// Tables, names and oddities of the file formats, and the warnings that they give.
+#include "tests/unit/support/replies.h"
+
+#define NESTED "0 +a 10 +b 30 -b 40 -a"
+#define NESTED_TREE "a 40 20 x1\n  b 20 20 x1\n"
+
+static struct span nested(const char *format)
+{
+    return encode(script(NESTED), format);
+}
+
+static const struct index *edited(struct span old, struct span new)
+{
+    return load(replaced(nested("regular"), old, new));
+}
+
+static void expect_nested(const struct index *index, const char *expected_warnings)
+{
+    expect_text(tree(index, ""), NESTED_TREE);
+    expect_text(warnings(index), expected_warnings);
+}
+
+// Puts a CR before each LF among the first `count` bytes.
+static struct span with_crlf(struct span bytes, size_t count)
+{
+    struct span result = BYTES("");
+    for (size_t i = 0; i < bytes.length; i++)
+        result =
+            joined(result, i < count && bytes.start[i] == '\n' ? BYTES("\r\n")
+                                                               : (struct span){bytes.start + i, 1});
+    return result;
+}
+
+TEST(info_gives_the_facts_of_the_file)
+{
+    json_t *facts = info(edited(BYTES("vm=art\n"), BYTES("vm=art\ngc-count=2\nnew-key=a=b\n")), "");
+    expect_text(json_at(facts, "kind"), "'trace'");
+    expect_text(json_at(facts, "clocks"), "['wall','cpu']");
+    expect_text(json_at(facts, "records"), "4");
+    expect_text(json_at(facts, "overflow"), "false");
+    expect_text(json_at(facts, "truncated"), "false");
+    expect_text(json_at(facts, "properties.gc-count"), "'2'");
+    expect_text(json_at(facts, "properties.new-key"), "'a=b'");
+    expect_text(json_at(facts, "threads.0.id"), "1");
+    expect_text(json_at(facts, "threads.0.name"), "'main'");
+}
+
+TEST(a_trace_without_records_answers_every_report)
+{
+    const struct index *index = load_script("end=50");
+    expect_text(json_at(info(index, ""), "threads"), "[]");
+    expect_text(table(index, ""), "");
+    expect_text(tree(index, ""), "");
+    expect_text(calls(index, ""), "");
+    expect_text(exported(index, "folded", ""), "");
+    expect_text(json_at(parsed(exported(index, "gecko", "")), "threads"), "[]");
+    expect_contains(exported(index, "svg", ""), "</svg>");
+}
+
+TEST(a_14_byte_record_has_both_clocks_whatever_the_summary_says)
+{
+    expect_text(json_at(info(edited(BYTES("clock=dual"), BYTES("clock=thread-cpu")), ""), "clocks"),
+                "['wall','cpu']");
+}
+
+TEST(a_single_clock_is_wall_unless_the_summary_says_otherwise)
+{
+    struct span unnamed = replaced(nested("regular-cpu"), BYTES("clock=thread-cpu\n"), BYTES(""));
+    expect_text(json_at(info(load(unnamed), ""), "clocks"), "['wall']");
+    expect_text(json_at(info(load(without_last(nested("streaming-v2-cpu"), 5)), ""), "clocks"),
+                "['wall']");
+}
+
+TEST(blank_lines_and_crlf_in_the_text_part_are_accepted)
+{
+    expect_nested(edited(BYTES("*methods\n"), BYTES("\n*methods\n\n")), "");
+    struct span bytes = nested("regular");
+    expect_nested(load(with_crlf(bytes, offset_of(bytes, "SLOW"))), "");
+}
+
+TEST(crlf_all_through_the_file_is_undone)
+{
+    struct span bytes = nested("regular"); // Its record at 10 µs holds the byte of an LF.
+    expect_nested(load(with_crlf(bytes, bytes.length)), "crlf_undone:1");
+}
+
+TEST(a_partial_last_record_is_ignored)
+{
+    expect_nested(load(joined(nested("regular"), BYTES("\1\0\4"))), "partial_record:1");
+}
+
+TEST(a_streamed_file_ends_with_its_summary)
+{
+    expect_nested(load(joined(nested("streaming"), BYTES("leftover bytes"))), "trailing_bytes:1");
+    expect_nested(load(joined(nested("android16"), BYTES("leftover bytes"))), "trailing_bytes:1");
+}
+
+TEST(an_unknown_packet_keeps_all_before_it)
+{
+    struct span stream = nested("streaming");
+    expect_nested(load(with_byte(stream, offset_of(stream, "*version") - 5, 9)),
+                  "truncated:1 unknown_packet:1");
+    struct span packets = nested("android17");
+    expect_nested(load(with_byte(packets, offset_of(packets, "*version") - 3, 9)),
+                  "truncated:1 unknown_packet:1");
+}
+
+TEST(gzip_may_have_several_members_or_lack_its_end)
+{
+    struct span bytes = nested("regular");
+    struct span rest = {bytes.start + 100, bytes.length - 100};
+    expect_nested(load(joined(gzipped(first_bytes(bytes, 100)), gzipped(rest))), "");
+    expect_nested(load(gzipped(gzipped(bytes))), "");
+    expect_nested(load(without_last(gzipped(bytes), 6)), "gzip_cut:1");
+}
+
+TEST(a_malformed_table_line_is_skipped)
+{
+    expect_nested(edited(BYTES("*end"), BYTES("zz\tt\tc\t()V\n*end")), "bad_table_line:1");
+}
+
+TEST(what_no_table_lists_is_shown_by_number)
+{
+    const struct index *index = load_script("@77 0 +#1f4 10 -#1f4");
+    expect_text(table(index, ""), "<unknown method ID 0x1f4> 10 10 x1\n");
+    expect_text(json_at(ask(index, &methods_report, ""), "methods.0.signature"), "''");
+    expect_text(json_at(info(index, ""), "threads.0.name"), "'thread 77'");
+    expect_text(warnings(index), "unknown_method:1 unnamed_thread:1");
+}
+
+TEST(a_threads_name_is_all_after_the_first_tab)
+{
+    expect_text(string_at(info(edited(BYTES("\tmain"), BYTES("\ta\tb c")), ""), "threads.0.name"),
+                "a\tb c");
+}
+
+TEST(overloads_stay_apart_and_equal_text_is_one_method)
+{
+    struct synth_trace *trace = script("0 +t.a(I)V 10 -t.a(I)V +t.a(J)V 15 -t.a(J)V +#40 45 -#40");
+    must(synth_trace_add_method(trace, 0x40, "t.a(I)V", &last_error));
+    const struct index *index = load(encode(trace, "regular"));
+    expect_text(table(index, "mode=instrumented"), "a 40 40 x2\n"
+                                                   "a 5 5 x1\n");
+    expect_text(tree(index, "mode=instrumented"), "a 40 40 x2\n"
+                                                  "a 5 5 x1\n");
+}
+
+LOOP_TEST(ids_may_be_zero_or_as_large_as_the_format_allows, 3)
+{
+    const char *formats[] = {"regular", "android16", "android17"};
+    uint64_t largest = _i ? UINT64_MAX - 3 : UINT32_MAX - 3;
+    const char *id = _i ? "fffffffffffffffc" : "fffffffc";
+    struct synth_trace *trace = script(text_of("0 +#0 10 +#%s 30 -#%s 40 -#0", id, id));
+    must(synth_trace_add_method(trace, 0, "t.a", &last_error));
+    must(synth_trace_add_method(trace, largest, "t.b", &last_error));
+    expect_nested(load(encode(trace, formats[_i])), "");
+}
+
+TEST(a_later_entry_replaces_an_earlier_one)
+{
+    struct synth_trace *trace = script("@1:early @1:main 0 +a 10 +old 30 -old 40 -a");
+    must(synth_trace_add_method(trace, 8, "t.b", &last_error));
+    const struct index *index = load(encode(trace, "streaming"));
+    expect_nested(index, "");
+    expect_text(json_at(info(index, ""), "threads.0.name"), "'main'");
+}
+
+TEST(dalviks_slashes_become_dots)
+{
+    expect_text(table(load_script("0 +java/lang/A.b(La/B;)V 10 -java/lang/A.b(La/B;)V"), ""),
+                "java.lang.A.b 10 10 x1\n");
+}
+
+TEST(names_are_repaired_once)
+{
+    const struct index *pair = edited(BYTES("\tb\t"), BYTES("\t\xed\xa0\xbd\xed\xb8\x80\t"));
+    expect_contains(table(pair, ""), "😀 20");
+    expect_text(warnings(pair), "");
+    const struct index *bad = edited(BYTES("\tb\t"), BYTES("\tx\xffy\t"));
+    expect_contains(table(bad, ""), "x\uFFFDy 20");
+    expect_text(warnings(bad), "bad_text:1");
+}
+
+TEST(a_full_buffer_of_an_unstreamed_android_16_trace_is_pointed_out)
+{
+    struct synth_trace *trace = script("0 +a");
+    for (uint64_t i = 1; i < 174762; i++) {
+        struct synth_record record = {4, 1000 * i, 500 * i, 1, i % 2 ? SYNTH_EXIT : SYNTH_ENTER};
+        must(synth_trace_add_record(trace, record, &last_error));
+    }
+    expect_text(warnings(load(encode(trace, "android16-file"))), "thread_buffer_full:1");
+    expect_text(warnings(load(encode(trace, "android16"))), "");
+    expect_text(warnings(load(encode(trace, "android16-file-wall"))), "");
+}
