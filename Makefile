@@ -64,5 +64,6 @@ $(BUILD)/parser/synth/example.o: $(wildcard parser/synth/*.outline)
 
 -include $(PARSER_OBJECTS:.o=.d) $(SERVER_OBJECTS:.o=.d)
 
+include server/packaging/packaging.mk
 # The container image is built without the tests.
 -include tests/tests.mk tests/lint.mk tests/bench/bench.mk tests/fuzz/fuzz.mk

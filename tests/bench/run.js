@@ -11,9 +11,10 @@ import { firefox } from "./parts/firefox.js";
 import { load } from "./parts/load.js";
 import { server } from "./parts/server.js";
 import { size } from "./report.js";
+import { viewer } from "./viewer.js";
 
-const PARTS = { commands, firefox, formats, growth, awkward, server, load };
-const PARTS_FOR_ANY_TRACE = ["commands", "firefox", "server"];
+const PARTS = { commands, firefox, formats, growth, awkward, server, viewer, load };
+const PARTS_FOR_ANY_TRACE = ["commands", "firefox", "server", "viewer"];
 
 const HELP = `Usage: make bench ARGS='[OPTIONS] [TRACE...]'
 
