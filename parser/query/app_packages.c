@@ -16,7 +16,7 @@ enum evidence {
 
 enum { MAX_FAMILIES = 3 };
 
-// Segments that say where a name was registered, not whose it is. So are all of two letters.
+// Segments that say where a name was registered, not whose it is. So is a country's code.
 static const char *const shared_segments[] = {
     "com",   "org",       "net",    "edu",        "gov",         "dev",     "app",
     "info",  "biz",       "xyz",    "top",        "pro",         "github",  "gitlab",
@@ -30,7 +30,9 @@ static bool is_shared_segment(struct span segment, struct span before)
     for (size_t i = 0; i < COUNT_OF(shared_segments); i++)
         if (span_equals(segment, shared_segments[i]))
             return true;
-    return segment.length == 2 && before.length <= strlen("com.");
+    if (before.length == strlen("uk.") || span_equals(before, "com."))
+        return span_equals(segment, "co") || span_equals(segment, "ac") || span_equals(segment, "cn");
+    return segment.length == 2 && !before.length;
 }
 
 struct span package_owner(struct span package)
@@ -128,6 +130,12 @@ static void election_deinit(struct election *election)
     free(election->family_scores.items);
 }
 
+// A shrinker's packages ("a.b") may be anyone's, so only an application or activity speaks for them.
+static bool is_shrunk(struct span prefix)
+{
+    return package_owner(prefix).length <= 2 && prefix.length <= strlen("ab.cd");
+}
+
 static bool vote(struct election *election, struct span prefix, uint64_t score, struct error *err)
 {
     uint32_t number = string_set_add(&election->prefixes, prefix, err);
@@ -143,17 +151,11 @@ static bool vote(struct election *election, struct span prefix, uint64_t score, 
             return false;
     }
     struct candidate *candidate = &election->candidates.items[number];
+    if (is_shrunk(prefix) && score < EVIDENCE_ENTRY)
+        score = 0;
     candidate->score += score;
     election->family_scores.items[candidate->family] += score;
     return true;
-}
-
-// A shrinker's packages ("a.b") may be anyone's, so size alone hardly speaks for them.
-static uint64_t family_score(const struct election *election, uint32_t family)
-{
-    uint64_t score = election->family_scores.items[family];
-    bool is_shrunk = string_set_at(&election->owners, family).length <= 2;
-    return is_shrunk && score < EVIDENCE_ENTRY ? score / 100 : score;
 }
 
 static int compare_candidates(const void *left, const void *right)
@@ -173,7 +175,7 @@ static bool elect(struct election *election, struct frames *frames, struct error
     struct candidate *candidates = election->candidates.items;
     size_t count = election->candidates.count;
     for (size_t i = 0; i < count; i++)
-        candidates[i].family_score = family_score(election, candidates[i].family);
+        candidates[i].family_score = election->family_scores.items[candidates[i].family];
     if (count)
         qsort(candidates, count, sizeof *candidates, compare_candidates);
     for (size_t i = 0, families = 1; i < min_u64(count, MAX_APP_PACKAGES); i++) {
