@@ -128,34 +128,72 @@ void write_bytes_in_parts(struct writer *out, const void *bytes, size_t count)
     }
 }
 
+static const uint64_t powers_of_ten[MAX_DIGITS] = {
+    1U,
+    10U,
+    100U,
+    1000U,
+    10000U,
+    100000U,
+    1000000U,
+    10000000U,
+    100000000U,
+    1000000000U,
+    10000000000U,
+    100000000000U,
+    1000000000000U,
+    10000000000000U,
+    100000000000000U,
+    1000000000000000U,
+    10000000000000000U,
+    100000000000000000U,
+    1000000000000000000U,
+    10000000000000000000U,
+};
+
+unsigned count_digits(uint64_t value)
+{
+    unsigned estimate =
+        (unsigned)(64 - __builtin_clzll(value | 1)) * 1233 >> 12; // Bits times log10(2).
+    return estimate + ((value | 1) >= powers_of_ten[estimate]);
+}
+
+// Writes the last `count` digits of `value` at `to`, two at a time.
+static inline void put_digits(char *to, uint64_t value, unsigned count)
+{
+    static const char pairs[] = "00010203040506070809101112131415161718192021222324"
+                                "25262728293031323334353637383940414243444546474849"
+                                "50515253545556575859606162636465666768697071727374"
+                                "75767778798081828384858687888990919293949596979899";
+    for (; count >= 2; value /= 100) {
+        count -= 2;
+        memcpy(to + count, pairs + value % 100 * 2, 2);
+    }
+    if (count)
+        *to = (char)('0' + value % 10);
+}
+
 void write_u64(struct writer *out, uint64_t value)
 {
-    // Twice the room, so that one copy of a fixed size serves every length.
-    char digits[2 * MAX_DIGITS] = {0};
-    char *first = digits + MAX_DIGITS;
-    do {
-        *--first = (char)('0' + value % 10);
-        value /= 10;
-    } while (value);
-    memcpy(writer_room(out, MAX_DIGITS), first, MAX_DIGITS);
-    out->at += digits + MAX_DIGITS - first;
+    unsigned count = count_digits(value);
+    char *to = writer_room(out, MAX_DIGITS);
+    put_digits(to, value, count);
+    out->at = to + count;
 }
 
 void write_decimal(struct writer *out, uint64_t value, unsigned decimals)
 {
     assert(decimals < MAX_DIGITS);
-    while (decimals && value % 10 == 0) {
-        value /= 10;
+    write_u64(out, value / powers_of_ten[decimals]);
+    uint64_t fraction = value % powers_of_ten[decimals];
+    if (!fraction)
+        return;
+    for (; fraction % 10 == 0; fraction /= 10)
         decimals--;
-    }
-    char fraction[MAX_DIGITS] = {'.'};
-    for (unsigned place = decimals; place; place--) {
-        fraction[place] = (char)('0' + value % 10);
-        value /= 10;
-    }
-    write_u64(out, value);
-    memcpy(writer_room(out, MAX_DIGITS), fraction, MAX_DIGITS);
-    out->at += decimals ? decimals + 1 : 0;
+    char *to = writer_room(out, MAX_DIGITS);
+    *to = '.';
+    put_digits(to + 1, fraction, decimals);
+    out->at = to + 1 + decimals;
 }
 
 void write_format(struct writer *out, const char *format, ...)

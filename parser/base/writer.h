@@ -84,6 +84,9 @@ static inline void write_unescaped(struct writer *out, const char *text)
 
 void write_u64(struct writer *out, uint64_t value);
 
+// The length of what write_u64() writes.
+unsigned count_digits(uint64_t value);
+
 // Writes value / 10^decimals exactly, without trailing zeros.
 void write_decimal(struct writer *out, uint64_t value, unsigned decimals);
 

@@ -137,7 +137,7 @@ static bool add_thread(struct gatherer *gatherer, const struct thread_state *sta
     if (!positions)
         return false;
     uint32_t tick_ns = gatherer->recording->tick_ns;
-    struct step last = thread_now(state);
+    struct step last = state->now;
     struct index_thread thread = {
         .id = state->id,
         .record_count = state->record_count,

@@ -69,26 +69,24 @@ static size_t blocks_since_checkpoint(const struct thread_chunks *chunks)
     return chunks->blocks.count - (count ? chunks->checkpoints.items[count - 1].block : 0);
 }
 
-static bool take_block(void *context, uint32_t thread_number, const struct thread_state *thread,
-                       struct error *err)
+static bool take_block(void *context, const struct step_block *block, struct error *err)
 {
     struct timeline_writer *timeline = context;
-    while (timeline->threads.count <= thread_number)
+    while (timeline->threads.count <= block->thread_number)
         if (!array_push(&timeline->threads, err, (struct thread_chunks){0}))
             return false;
     if (timeline->totals_only)
         return true;
 
-    struct thread_chunks *chunks = &timeline->threads.items[thread_number];
-    if (!array_push(&chunks->blocks, err,
-                    write_block(timeline->out, thread->steps.items, thread->steps.count - 1)))
+    struct thread_chunks *chunks = &timeline->threads.items[block->thread_number];
+    if (!array_push(&chunks->blocks, err, write_block(timeline->out, block->steps, block->count)))
         return false;
     if (writer_failed(timeline->out))
         return writer_finish(timeline->out, err);
     size_t due =
-        max_u64(MIN_CHECKPOINT_BLOCKS, thread->tree.nodes.count * STEPS_PER_NODE / BLOCK_STEPS);
+        max_u64(MIN_CHECKPOINT_BLOCKS, block->tree->nodes.count * STEPS_PER_NODE / BLOCK_STEPS);
     return blocks_since_checkpoint(chunks) < due ||
-           write_checkpoint(timeline->out, chunks, &thread->tree, err);
+           write_checkpoint(timeline->out, chunks, block->tree, err);
 }
 
 struct block_sink timeline_writer_sink(struct timeline_writer *timeline)

@@ -1,17 +1,15 @@
 // Rebuilds each thread's stacks from events. It knows the rules for stacks and nothing of formats.
 #pragma once
 #include "parser/model/call_tree.h"
-#include "parser/model/event.h"
 #include "parser/model/mode.h"
-#include "parser/model/recording.h"
+#include "parser/model/thread_queues.h"
 
 struct thread_state {
     uint32_t id;
     struct call_tree tree;
-    // The state when the block in hand began, then its steps. The last is the present state.
-    ARRAY(struct step) steps;
+    struct step now;
     uint32_t last_closed; // The call that the last record ended, or NONE if it was an enter.
-    bool block_follows_enter;
+    bool was_enter;       // The last record.
 
     uint64_t record_count;
     uint64_t gap_count; // How often time moved on.
@@ -21,33 +19,28 @@ struct thread_state {
     int32_t top_level;
 };
 
-// Takes each thread's steps a block at a time, while its tree holds the totals up to the last.
+// The steps that one block of a thread's events led to.
+struct step_block {
+    uint32_t thread_number;
+    const struct call_tree *tree; // It holds the totals up to the last step.
+    const struct step *steps;     // The state before the block, then `count` more.
+    size_t count;
+};
+
 struct block_sink {
-    bool (*take)(void *context, uint32_t thread_number, const struct thread_state *thread,
-                 struct error *err);
+    bool (*take)(void *context, const struct step_block *block, struct error *err);
     void *context;
 };
 
+// Set `recording` and `sink`, and zero the rest.
 struct builder {
     struct recording *recording; // For its limits and tick; warnings are added to it.
     struct block_sink sink;
     ARRAY(struct thread_state) threads; // In the order of their first records.
-    struct id_map thread_numbers;
     uint64_t path_count;
     struct mode_signs signs;
 };
 
-// Call builder_deinit() even if this fails.
-MUST_CHECK bool builder_init(struct builder *builder, struct recording *recording,
-                             struct block_sink sink, struct error *err);
 void builder_deinit(struct builder *builder);
 
-struct event_sink builder_sink(struct builder *builder);
-
-// Hands over the last block of each thread.
-MUST_CHECK bool builder_finish(struct builder *builder, struct error *err);
-
-static inline struct step thread_now(const struct thread_state *thread)
-{
-    return thread->steps.items[thread->steps.count - 1];
-}
+struct queue_sink builder_sink(struct builder *builder);

@@ -16,9 +16,34 @@ void call_tree_deinit(struct call_tree *tree)
     *tree = (struct call_tree){0};
 }
 
+uint32_t call_tree_find(const struct call_tree *tree, uint32_t parent, uint64_t method_id)
+{
+    const struct call_node *nodes = tree->nodes.items;
+    uint32_t node = nodes[parent].first_listed_child;
+    for (unsigned left = nodes[parent].listed_count; left;
+         left--, node = nodes[node].next_listed_sibling)
+        if (nodes[node].method_id == method_id)
+            return node;
+    if (nodes[parent].listed_count < MAX_LISTED_CHILDREN)
+        return NONE;
+    struct probe probe =
+        table_probe(&tree->children, table_hash_pair(&tree->children, method_id, parent));
+    while ((node = probe_next(&probe)) != NONE)
+        if (nodes[node].method_id == method_id && nodes[node].parent == parent)
+            break;
+    return node;
+}
+
 static bool register_child(struct call_tree *tree, uint32_t node, struct error *err)
 {
-    const struct call_node *child = &tree->nodes.items[node];
+    struct call_node *child = &tree->nodes.items[node];
+    struct call_node *parent = &tree->nodes.items[child->parent];
+    if (parent->listed_count < MAX_LISTED_CHILDREN) {
+        child->next_listed_sibling = parent->first_listed_child;
+        parent->first_listed_child = node;
+        parent->listed_count++;
+        return true;
+    }
     uint32_t hash = table_hash_pair(&tree->children, child->method_id, child->parent);
     return table_insert(&tree->children, hash, node, err);
 }

@@ -2,14 +2,21 @@
 #pragma once
 #include "parser/base/id_map.h"
 
+enum { MAX_LISTED_CHILDREN = 8 };
+
 struct call_node {
     uint64_t method_id;
     uint32_t parent; // NONE for the root, which stands for the empty stack.
     // The child that was entered first after this call began, and the sibling that was entered
-    // after it ended, the last time. Programs repeat themselves, so these save most hash look-ups.
+    // after it ended, the last time. Programs repeat themselves, so these save most searches.
     // A node with no guess yet guesses 0, which is checked like any other.
     uint32_t guess_after_enter;
     uint32_t guess_after_exit;
+    // The first few children are in a list, since they lie near their parent in memory and a hash
+    // table's slots do not. Only the others are in the tree's table.
+    uint32_t first_listed_child;
+    uint32_t next_listed_sibling;
+    uint8_t listed_count;
     bool is_counted_open; // It is in `counted_path`.
     uint64_t calls;
     uint64_t self_wall; // In ticks.
@@ -20,7 +27,7 @@ struct call_node {
 // them by call_tree_add_root().
 struct call_tree {
     ARRAY(struct call_node) nodes;
-    struct table children; // By parent and method id.
+    struct table children; // Those not listed, by parent and method id.
     // The stack at the last call of call_tree_is_open(), and how often each method is in it.
     ARRAY(uint32_t) counted_path;
     struct id_map open_counts;
@@ -31,17 +38,7 @@ MUST_CHECK bool call_tree_init(struct call_tree *tree, struct error *err);
 void call_tree_deinit(struct call_tree *tree);
 
 // The child of `parent` for that method, or NONE.
-static inline uint32_t call_tree_find(const struct call_tree *tree, uint32_t parent,
-                                      uint64_t method_id)
-{
-    struct probe probe =
-        table_probe(&tree->children, table_hash_pair(&tree->children, method_id, parent));
-    for (uint32_t node; (node = probe_next(&probe)) != NONE;)
-        if (tree->nodes.items[node].method_id == method_id &&
-            tree->nodes.items[node].parent == parent)
-            return node;
-    return NONE;
-}
+uint32_t call_tree_find(const struct call_tree *tree, uint32_t parent, uint64_t method_id);
 
 // Both add one node, the last. The second makes `root` a call of that method below the new node.
 MUST_CHECK bool call_tree_add_child(struct call_tree *tree, uint32_t parent, uint64_t method_id,

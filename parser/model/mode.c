@@ -5,8 +5,8 @@
 
 #include <stdio.h>
 
-// Once a sign has settled the mode and this many records were seen, the rest add nothing.
-enum { ENOUGH_FOLLOWERS = 1 << 20 };
+// After this many records, one block in every few tells as much about the rest as all would.
+enum { ENOUGH_FOLLOWERS = 1 << 19, BLOCKS_PER_LOOK = 16 };
 
 // No sampler that stops every thread goes round faster.
 #define MIN_INTERVAL_NS (40 * NS_PER_US)
@@ -22,8 +22,7 @@ static size_t bucket_of(uint64_t gap)
 void mode_signs_add(struct mode_signs *signs, const struct step *steps, size_t count,
                     bool began_with_enter)
 {
-    if (signs->followers >= ENOUGH_FOLLOWERS &&
-        (signs->unwinds || signs->exits_on_empty_stack || signs->instant_calls))
+    if (signs->followers >= ENOUGH_FOLLOWERS && signs->later_blocks++ % BLOCKS_PER_LOOK)
         return;
     bool after_enter = began_with_enter;
     signs->followers += count;

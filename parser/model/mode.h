@@ -19,7 +19,7 @@ struct mode_signs {
     uint64_t exits_on_empty_stack;
     uint64_t instant_calls; // An enter and then an exit at the same time.
 
-    // Of the records that follow another on their thread.
+    // Of the records that were looked at and follow another on their thread.
     uint64_t followers;
     uint64_t same_time_followers;
     uint64_t gap_count;
@@ -28,6 +28,7 @@ struct mode_signs {
         uint64_t sum; // In ticks.
     } gaps[GAP_BUCKETS];
 
+    uint64_t later_blocks; // Those that came after enough followers.
     bool has_sampler_thread;
 };
 

@@ -31,7 +31,8 @@ static bool is_shared_segment(struct span segment, struct span before)
         if (span_equals(segment, shared_segments[i]))
             return true;
     if (before.length == strlen("uk.") || span_equals(before, "com."))
-        return span_equals(segment, "co") || span_equals(segment, "ac") || span_equals(segment, "cn");
+        return span_equals(segment, "co") || span_equals(segment, "ac") ||
+               span_equals(segment, "cn");
     return segment.length == 2 && !before.length;
 }
 
@@ -130,7 +131,8 @@ static void election_deinit(struct election *election)
     free(election->family_scores.items);
 }
 
-// A shrinker's packages ("a.b") may be anyone's, so only an application or activity speaks for them.
+// A shrinker's packages ("a.b") may be anyone's, so only an application or activity speaks for
+// them.
 static bool is_shrunk(struct span prefix)
 {
     return package_owner(prefix).length <= 2 && prefix.length <= strlen("ab.cd");

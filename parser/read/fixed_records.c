@@ -95,28 +95,28 @@ static inline uint64_t unwrap(uint32_t time_us, uint64_t *latest_us, uint64_t *w
     return *latest_us = time;
 }
 
-// Decodes up to `max` records that follow each other on one thread; returns how many. Inlined for
+// Decodes up to `max` records, and stops at a thread id of `stop_id`; returns how many. Inlined for
 // each record size, so that the loop has no choices left to make.
 static inline __attribute__((always_inline)) size_t
-decode_run(const uint8_t *at, size_t max, size_t record_bytes, struct latest_times *latest,
-           uint64_t *wraps, struct event *events_out)
+decode_run(const uint8_t *at, size_t max, size_t record_bytes, uint32_t stop_id,
+           struct latest_times *latest, uint64_t *wraps, struct event *events_out)
 {
     size_t id_bytes = record_bytes == NARROW_BYTES ? 1 : 2;
-    uint32_t thread_id = id_bytes == 1 ? *at : load_u16(at);
-    struct latest_times times = latest[thread_id];
     size_t count = 0;
-    do {
+    for (; count < max; count++, at += record_bytes) {
+        uint32_t thread_id = id_bytes == 1 ? *at : load_u16(at);
+        if (thread_id == stop_id)
+            break;
+        struct latest_times *times = &latest[thread_id];
+        struct event *event = &events_out[count];
         uint32_t word = load_u32(at + id_bytes);
-        events_out[count] = (struct event){
-            .wall = unwrap(load_u32(at + record_bytes - 4), &times.wall_us, wraps),
-            .cpu = record_bytes == DUAL_BYTES ? unwrap(load_u32(at + 6), &times.cpu_us, wraps) : 0,
-            .method_id = word & ~(uint32_t)ACTION_MASK,
-            .thread_id = thread_id,
-            .action = word & ACTION_MASK,
-        };
-        at += record_bytes;
-    } while (++count < max && (id_bytes == 1 ? *at : load_u16(at)) == thread_id);
-    latest[thread_id] = times;
+        event->wall = unwrap(load_u32(at + record_bytes - 4), &times->wall_us, wraps);
+        event->cpu =
+            record_bytes == DUAL_BYTES ? unwrap(load_u32(at + 6), &times->cpu_us, wraps) : 0;
+        event->method_id = word & ~(uint32_t)ACTION_MASK;
+        event->thread_id = thread_id;
+        event->action = word & ACTION_MASK;
+    }
     return count;
 }
 
@@ -124,25 +124,25 @@ static size_t decode_run_of_any_size(struct fixed_records *records, struct reade
                                      size_t max)
 {
     const uint8_t *at = reader->stream.at;
+    uint32_t stop_id = reader->recording->layout == LAYOUT_STREAMING ? 0 : NONE;
     uint64_t *wraps = &reader->recording->warnings[WARNING_CLOCK_WRAPPED];
     struct event *events = reader->events + reader->event_count;
     if (records->record_bytes == DUAL_BYTES)
-        return decode_run(at, max, DUAL_BYTES, records->latest, wraps, events);
+        return decode_run(at, max, DUAL_BYTES, stop_id, records->latest, wraps, events);
     if (records->record_bytes == SINGLE_BYTES)
-        return decode_run(at, max, SINGLE_BYTES, records->latest, wraps, events);
-    return decode_run(at, max, NARROW_BYTES, records->latest, wraps, events);
+        return decode_run(at, max, SINGLE_BYTES, stop_id, records->latest, wraps, events);
+    return decode_run(at, max, NARROW_BYTES, stop_id, records->latest, wraps, events);
 }
 
 bool fixed_records_decode(struct fixed_records *records, struct reader *reader, struct error *err)
 {
     struct stream *stream = &reader->stream;
-    bool has_packets = reader->recording->layout == LAYOUT_STREAMING;
     size_t whole = stream_left(stream) / records->record_bytes;
-    while (whole && !(has_packets && load_u16(stream->at) == 0)) {
+    while (whole) {
         size_t max = min_u64(whole, EVENT_BATCH - reader->event_count);
         size_t count = decode_run_of_any_size(records, reader, max);
         stream->at += count * records->record_bytes;
-        whole -= count;
+        whole = count < max ? 0 : whole - count;
         if (!reader_commit(reader, count, err))
             return false;
     }

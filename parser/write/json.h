@@ -90,8 +90,5 @@ static inline void json_put_flag(struct json *json, const char *key, bool flag)
 // The bytes that a number and its comma take.
 static inline size_t json_number_bytes(uint64_t value)
 {
-    size_t bytes = 2;
-    for (; value >= 10; value /= 10)
-        bytes++;
-    return bytes;
+    return count_digits(value) + 1;
 }
