@@ -1,6 +1,6 @@
 // The thread's blocks are taken in runs that lie outside the view or inside one pixel. A call that
 // begins and ends within a run is invisible or narrow, so only two kinds of block are replayed:
-// those that end a call older than the run, and those that begin a call which outlives it. The
+// those that end a wide call older than the run, and those that begin one which outlives it. The
 // summaries tell which: such a block goes shallower than all before it, or than all after it.
 #include "parser/query/timeline.h"
 
@@ -37,6 +37,11 @@ static uint32_t depth_of(const struct replay *replay, uint32_t node)
 static const struct index_block *summary_of(const struct replay *replay, uint32_t block)
 {
     return &replay->index->blocks[replay->thread->blocks.first + block];
+}
+
+static uint32_t shallowest_depth(const struct replay *replay, uint32_t block)
+{
+    return depth_of(replay, summary_of(replay, block)->shallowest_node);
 }
 
 static uint64_t block_start_ns(const struct replay *replay, uint32_t block)
@@ -89,8 +94,7 @@ static bool skip_blocks(struct replay *replay, uint32_t first, uint32_t end)
     uint32_t heaviest = 0;
     uint64_t longest_ns = 0;
     for (uint32_t block = first; block < end; block++) {
-        kept_depth = (uint32_t)min_u64(
-            kept_depth, depth_of(replay, summary_of(replay, block)->shallowest_node));
+        kept_depth = (uint32_t)min_u64(kept_depth, shallowest_depth(replay, block));
         uint64_t length_ns = block_start_ns(replay, block + 1) - block_start_ns(replay, block);
         if (length_ns >= longest_ns) {
             longest_ns = length_ns;
@@ -108,16 +112,32 @@ static bool skip_blocks(struct replay *replay, uint32_t first, uint32_t end)
     return true;
 }
 
+// How many of the calls that are open at the start of `block` may be wide. The others both began
+// and end within half a pixel of there.
+static uint32_t wide_depth_at(const struct replay *replay, uint32_t block)
+{
+    uint64_t reach_ns = replay->rows.view.min_ns / 2;
+    struct moment start = block_start(replay->index, replay->thread, block);
+    uint64_t behind = depth_of(replay, start.node);
+    uint64_t ahead = behind;
+    for (uint32_t i = block; i && start.wall_ns - block_start_ns(replay, i - 1) < reach_ns; i--)
+        behind = min_u64(behind, shallowest_depth(replay, i - 1));
+    for (uint32_t i = block; i < replay->thread->blocks.count &&
+                             block_start_ns(replay, i + 1) - start.wall_ns < reach_ns;
+         i++)
+        ahead = min_u64(ahead, shallowest_depth(replay, i));
+    return (uint32_t)max_u64(behind, ahead);
+}
+
 static void mark_needed_blocks(struct replay *replay, uint32_t first, uint32_t end)
 {
-    uint32_t lowest_before =
-        depth_of(replay, block_start(replay->index, replay->thread, first).node);
-    uint32_t lowest_after = depth_of(replay, block_start(replay->index, replay->thread, end).node);
+    uint32_t lowest_before = wide_depth_at(replay, first);
+    uint32_t lowest_after = wide_depth_at(replay, end);
     for (uint32_t ahead = first, back = end - 1; ahead < end; ahead++, back--) {
-        uint32_t depth = depth_of(replay, summary_of(replay, ahead)->shallowest_node);
+        uint32_t depth = shallowest_depth(replay, ahead);
         replay->is_needed[ahead] |= depth < lowest_before;
         lowest_before = (uint32_t)min_u64(lowest_before, depth);
-        depth = depth_of(replay, summary_of(replay, back)->shallowest_node);
+        depth = shallowest_depth(replay, back);
         replay->is_needed[back] |= depth < lowest_after;
         lowest_after = (uint32_t)min_u64(lowest_after, depth);
     }

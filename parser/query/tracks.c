@@ -2,6 +2,9 @@
 
 #include "parser/index/blocks.h"
 
+// How many blocks may be replayed for all selected threads together, and at least for each.
+enum { REPLAYED_BLOCKS = 4096, MIN_REPLAYED_BLOCKS = 128 };
+
 struct painter {
     const struct selection *selection;
     const struct index_node *nodes;
@@ -9,6 +12,7 @@ struct painter {
     uint64_t from_ns;
     uint64_t span_ns;
     size_t column_count;
+    uint64_t min_replayed_ns; // A shorter block is painted from its summary.
 
     size_t column; // The one being filled.
     uint64_t column_start_ns;
@@ -42,6 +46,15 @@ static void finish_column(struct painter *painter)
     start_column(painter, painter->column + 1);
 }
 
+static inline void add_to_column(struct painter *painter, uint32_t node, struct times times)
+{
+    painter->cpu_ns += times.cpu_ns;
+    if (node) {
+        const struct frame *frame = &painter->selection->frames.items[painter->nodes[node].method];
+        painter->category_ns[frame->category] += times.wall_ns;
+    }
+}
+
 // Spreads the time between two moments over the columns that it touches.
 static void paint(struct painter *painter, uint32_t node, const struct moment *before,
                   const struct moment *after)
@@ -49,13 +62,9 @@ static void paint(struct painter *painter, uint32_t node, const struct moment *b
     while (painter->column < painter->column_count) {
         uint64_t start_ns = max_u64(before->wall_ns, painter->column_start_ns);
         uint64_t end_ns = min_u64(after->wall_ns, painter->column_end_ns);
-        if (start_ns < end_ns) {
-            painter->cpu_ns +=
-                cpu_between(before, after, end_ns) - cpu_between(before, after, start_ns);
-            if (node)
-                painter->category_ns[painter->selection->frames.items[painter->nodes[node].method]
-                                         .category] += end_ns - start_ns;
-        }
+        uint64_t cpu_ns = cpu_between(before, after, end_ns) - cpu_between(before, after, start_ns);
+        if (start_ns < end_ns)
+            add_to_column(painter, node, (struct times){end_ns - start_ns, cpu_ns});
         if (after->wall_ns < painter->column_end_ns)
             return;
         finish_column(painter);
@@ -65,21 +74,23 @@ static void paint(struct painter *painter, uint32_t node, const struct moment *b
 static bool paint_block(struct painter *painter, const struct index_thread *thread, uint32_t block,
                         struct error *err)
 {
-    // A block that is much shorter than a column hardly changes its colour, whatever is in it.
-    enum { MIN_BLOCKS_PER_COLUMN = 2 };
     const struct index *index = painter->selection->index;
     struct moment start = block_start(index, thread, block);
     struct moment end = block_start(index, thread, block + 1);
-    if ((end.wall_ns - start.wall_ns) * MIN_BLOCKS_PER_COLUMN <
-        painter->span_ns / painter->column_count) {
+    if (end.wall_ns - start.wall_ns < painter->min_replayed_ns) {
         paint(painter, index->blocks[thread->blocks.first + block].heaviest_node, &start, &end);
         return true;
     }
     struct decoded_block decoded;
     if (!decode_block(index, thread, block, &decoded, err))
         return false;
-    for (size_t i = 0; i < decoded.count; i++)
-        paint(painter, decoded.moments[i].node, &decoded.moments[i], &decoded.moments[i + 1]);
+    for (const struct moment *at = decoded.moments; at < decoded.moments + decoded.count; at++) {
+        if (at->wall_ns >= painter->column_start_ns && at[1].wall_ns < painter->column_end_ns)
+            add_to_column(painter, at->node,
+                          (struct times){at[1].wall_ns - at->wall_ns, at[1].cpu_ns - at->cpu_ns});
+        else
+            paint(painter, at->node, at, at + 1);
+    }
     return true;
 }
 
@@ -96,9 +107,13 @@ bool measure_track(const struct selection *selection, const struct index_thread 
         .span_ns = selection_end_ns(selection) - from_ns,
         .column_count = column_count,
     };
+    uint32_t first = find_block(index, thread, from_ns);
+    uint64_t allowance = max_u64(REPLAYED_BLOCKS / selection->threads.count, MIN_REPLAYED_BLOCKS);
+    if (find_block(index, thread, from_ns + painter.span_ns) - first > allowance)
+        painter.min_replayed_ns = painter.span_ns / allowance;
     start_column(&painter, 0);
-    for (uint32_t block = find_block(index, thread, from_ns);
-         block < thread->blocks.count && painter.column < column_count; block++)
+    for (uint32_t block = first; block < thread->blocks.count && painter.column < column_count;
+         block++)
         if (!paint_block(&painter, thread, block, err))
             return false;
 

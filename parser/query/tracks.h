@@ -7,7 +7,7 @@ enum { MAX_TRACK_COLUMNS = 4096 };
 // A character for each column, then a NUL.
 struct track {
     // The digit of the category that was on top of the stack for longest, or '-' for no stack.
-    // Where a column holds many blocks of the index, each counts for its heaviest node.
+    // In a range with very many blocks of the index, the short ones count for their heaviest node.
     char categories[MAX_TRACK_COLUMNS + 1];
     char cpu[MAX_TRACK_COLUMNS + 1]; // From '0' to '9', the share of time on the CPU, rounded up.
 };
