@@ -1,6 +1,6 @@
 // Requests to the server, and failures worded for the user.
 
-/** @import { Params } from './types.js' */
+/** @import { Params } from "./types.js" */
 
 const TIMEOUT_MS = 60_000;
 

@@ -2,7 +2,7 @@
 
 import { RequestError, requestJson, withParams } from "./request.js";
 
-/** @import { FlameReply, MethodReply, MethodsReply, Params, TimelineReply, Trace, TracksReply } from './types.js' */
+/** @import { FlameReply, MethodReply, MethodsReply, Params, TimelineReply, Trace, TracksReply } from "./types.js" */
 
 /** @typedef {{ flame: FlameReply, timeline: TimelineReply, methods: MethodsReply, method: MethodReply }} Replies */
 

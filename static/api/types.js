@@ -1,6 +1,6 @@
 // The shapes of the server's replies. docs/queries.md gives their meaning.
 
-/** @typedef {'wall' | 'cpu' | 'waiting'} Clock */
+/** @typedef {"wall" | "cpu" | "waiting"} Clock */
 /** @typedef {[name: string, value: string | number | boolean][]} Params */
 
 /**
@@ -70,7 +70,7 @@
 /** @typedef {{ name: string[], signature: string[], category: string[], match: number[] }} Frames */
 
 /**
- * @typedef {Record<'parent' | 'depth' | 'frame' | 'key' | 'flags' | 'start_ns' | 'width_ns' | 'children', number[]>
+ * @typedef {Record<"parent" | "depth" | "frame" | "key" | "flags" | "start_ns" | "width_ns" | "children", number[]>
  *   & Record<keyof ClockTimes | 'calls', number[] | null>} FlameNodes
  */
 
@@ -95,9 +95,9 @@
  * @property {boolean} deeper
  * @property {Frames} frames
  * @property {string[]} category_names
- * @property {Record<'row' | 'start_ns' | 'duration_ns' | 'frame' | 'key' | 'flags', number[]>
+ * @property {Record<"row" | "start_ns" | "duration_ns" | "frame" | "key" | "flags", number[]>
  *   & { cpu_ns: number[] | null }} calls
- * @property {Record<'row' | 'start_ns' | 'duration_ns' | 'category' | 'match', number[]>} blocks
+ * @property {Record<"row" | "start_ns" | "duration_ns" | "category" | "match", number[]>} blocks
  */
 
 /** @typedef {{ thread: number, categories: string, cpu: string | null }} Track */

@@ -2,7 +2,7 @@
 
 import { RequestError, failureOf } from "./request.js";
 
-/** @import { Trace } from './types.js' */
+/** @import { Trace } from "./types.js" */
 
 /**
  * @param {string} url

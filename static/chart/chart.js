@@ -8,8 +8,8 @@ import { watchGestures } from "./gestures.js";
 import { FOLD_MARK_PX, Painter, ROW_PX } from "./painter.js";
 import { RULER_PX, paintRuler } from "./ruler.js";
 
-/** @import { Box, Scene } from '../logic/scene.js' */
-/** @import { Span } from '../logic/viewport.js' */
+/** @import { Box, Scene } from "../logic/scene.js" */
+/** @import { Span } from "../logic/viewport.js" */
 
 /** Lets the last rows be scrolled clear of the controls that float over the bottom. */
 const BOTTOM_SPACE_PX = 64;
@@ -45,7 +45,7 @@ export class Chart {
   #content = null;
   /** @type {MouseEvent | null} */
   #pointer = null;
-  #frameRequest = 0;
+  #paintRequested = false;
 
   /** @type {Span} */
   view = { leftNs: 0, rightNs: 1 };
@@ -191,8 +191,10 @@ export class Chart {
   }
 
   #requestPaint() {
-    this.#frameRequest ||= requestAnimationFrame(() => {
-      this.#frameRequest = 0;
+    if (this.#paintRequested) return;
+    this.#paintRequested = true;
+    requestAnimationFrame(() => {
+      this.#paintRequested = false;
       this.#paint();
     });
   }

@@ -4,8 +4,8 @@ import { lengthOf } from "../logic/viewport.js";
 import { element } from "../ui/dom.js";
 import { palette, prepare } from "./canvas.js";
 
-/** @import { Scene } from '../logic/scene.js' */
-/** @import { Span } from '../logic/viewport.js' */
+/** @import { Scene } from "../logic/scene.js" */
+/** @import { Span } from "../logic/viewport.js" */
 
 const WIDTH_PX = 200;
 const HEIGHT_PX = 44;

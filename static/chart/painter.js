@@ -1,13 +1,13 @@
 // Draws a scene's boxes and their labels.
 
 import { formatDuration } from "../logic/format.js";
-import { LABEL_PADDING_PX, MIN_LABELLED_PX, fitLabel } from "../logic/labels.js";
+import { LABEL_GAP_PX, LABEL_PADDING_PX, MIN_LABELLED_PX, fitLabel } from "../logic/labels.js";
 import { FLAG, firstEndingAfter } from "../logic/scene.js";
 import { lengthOf } from "../logic/viewport.js";
 import { FONT, palette } from "./canvas.js";
 
-/** @import { Box, Lane, Scene } from '../logic/scene.js' */
-/** @import { Span } from '../logic/viewport.js' */
+/** @import { Box, Lane, Scene } from "../logic/scene.js" */
+/** @import { Span } from "../logic/viewport.js" */
 
 export const BOX_PX = 18;
 export const ROW_PX = BOX_PX + 1;
@@ -219,7 +219,11 @@ export class Painter {
     if (label.prefix)
       context.fillText(label.prefix, xPx + markPx + LABEL_PADDING_PX, yPx + BASELINE_PX);
     if (label.duration)
-      context.fillText(label.duration, textPx + this.#measure(label.text) + 8, yPx + BASELINE_PX);
+      context.fillText(
+        label.duration,
+        textPx + this.#measure(label.text) + LABEL_GAP_PX,
+        yPx + BASELINE_PX,
+      );
   }
 
   /**

@@ -4,7 +4,7 @@ import { formatInstant } from "../logic/format.js";
 import { lengthOf, ticks } from "../logic/viewport.js";
 import { FONT, palette } from "./canvas.js";
 
-/** @import { Span } from '../logic/viewport.js' */
+/** @import { Span } from "../logic/viewport.js" */
 
 export const RULER_PX = 20;
 const TICK_SPACING_PX = 100;

@@ -2,7 +2,7 @@
 
 import { palette } from "./canvas.js";
 
-/** @import { Track } from '../api/types.js' */
+/** @import { Track } from "../api/types.js" */
 
 export const TRACK_PX = 24;
 const MARGIN_PX = 2;

@@ -11,8 +11,9 @@ import { Session } from "../views/session.js";
 import { whileOpening } from "../views/status.js";
 import { loadTotals } from "../views/totals.js";
 import { ViewHost } from "../views/view-host.js";
+import { mountHeaviest } from "./heaviest.js";
 
-/** @import { FlameReply } from '../api/types.js' */
+/** @import { FlameReply } from "../api/types.js" */
 
 const NEWEST_CHECK_MS = 60_000;
 
@@ -86,4 +87,5 @@ if (session) {
   if (page.traceId === "latest") followNewest(session);
   new ViewHost(session, byId("view"));
   mountBar(session);
+  mountHeaviest(session, byId("heaviest"));
 }

@@ -10,7 +10,7 @@ import { deleteTrace, editTrace } from "../ui/edit-trace.js";
 import { icon } from "../ui/icons.js";
 import { page } from "../ui/page.js";
 
-/** @import { Entry } from '../api/types.js' */
+/** @import { Entry } from "../api/types.js" */
 
 /** @typedef {{ q: string, label: string[], offset: number }} Filter */
 
@@ -83,7 +83,7 @@ export class TraceList {
 
   /**
    * @param {Partial<Filter>} change
-   * @param {'pushState' | 'replaceState'} [step]
+   * @param {"pushState" | "replaceState"} [step]
    */
   #go(change, step = "pushState") {
     const filter = { ...filterInUrl(), ...change };

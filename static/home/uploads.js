@@ -8,7 +8,7 @@ import { byId, element, fill, iconButton } from "../ui/dom.js";
 import { page } from "../ui/page.js";
 import { attempt } from "../ui/toast.js";
 
-/** @import { Trace } from '../api/types.js' */
+/** @import { Trace } from "../api/types.js" */
 
 /** @param {string} id */
 function input(id) {

@@ -2,8 +2,8 @@
 
 import { readFrames } from "./scene.js";
 
-/** @import { FlameReply } from '../api/types.js' */
-/** @import { Frame, Picked } from './scene.js' */
+/** @import { FlameReply } from "../api/types.js" */
+/** @import { Frame, Picked } from "./scene.js" */
 
 export class CallTree {
   #whole;

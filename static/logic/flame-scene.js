@@ -2,9 +2,9 @@
 
 import { FLAG } from "./scene.js";
 
-/** @import { CallTree } from './call-tree.js' */
-/** @import { Box, Scene } from './scene.js' */
-/** @import { Span } from './viewport.js' */
+/** @import { CallTree } from "./call-tree.js" */
+/** @import { Box, Scene } from "./scene.js" */
+/** @import { Span } from "./viewport.js" */
 
 /**
  * @typedef {object} Folding

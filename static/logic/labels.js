@@ -1,10 +1,12 @@
 // Chooses the text that fits on a frame.
 
-/** @import { NameParts } from './names.js' */
+/** @import { NameParts } from "./names.js" */
 
 export const MIN_LABELLED_PX = 24;
 export const LABEL_PADDING_PX = 4;
-const GAP_PX = 8;
+export const LABEL_GAP_PX = 8;
+/** Fewer than this before an ellipsis are only noise. */
+const MIN_CLIPPED_LENGTH = 3;
 
 /**
  * @typedef {object} Label
@@ -30,7 +32,7 @@ export function fitLabel({ prefix, short, shortest }, duration, widthPx, measure
     return text ? { prefix: "", text, duration: "" } : null;
   }
   // The duration says more than the package, so it is the first to be added.
-  const sparePx = roomPx - shortPx - GAP_PX - measure(duration);
+  const sparePx = roomPx - shortPx - LABEL_GAP_PX - measure(duration);
   if (sparePx < 0) return { prefix: "", text: short, duration: "" };
   return { prefix: measure(prefix) <= sparePx ? prefix : "", text: short, duration };
 }
@@ -49,5 +51,5 @@ function clip(text, roomPx, measure) {
     if (usedPx > roomPx) break;
     clipped += character;
   }
-  return clipped && `${clipped}…`;
+  return clipped.length < MIN_CLIPPED_LENGTH ? "" : `${clipped}…`;
 }

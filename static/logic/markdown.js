@@ -3,8 +3,8 @@
 import { formatCount, formatDuration, formatPercent } from "./format.js";
 import { flagNotes } from "./scene.js";
 
-/** @import { MethodRow } from '../api/types.js' */
-/** @import { Picked } from './scene.js' */
+/** @import { MethodRow } from "../api/types.js" */
+/** @import { Picked } from "./scene.js" */
 
 /** @param {string} text */
 function oneLine(text) {

@@ -1,6 +1,6 @@
 // The parts of a Java method's name and signature.
 
-/** @import { Method } from '../api/types.js' */
+/** @import { Method } from "../api/types.js" */
 
 /** These say nothing without their class. */
 const GENERIC_METHODS = new Set(["run", "invoke", "invokeSuspend", "<init>", "<clinit>"]);
@@ -62,7 +62,7 @@ function readableType(descriptor) {
 
 /**
  * How the API and the URL name one overload.
- * @param {Pick<Method, 'name' | 'signature'>} method
+ * @param {Pick<Method, "name" | "signature">} method
  */
 export function methodId({ name, signature }) {
   return name + signature;

@@ -2,12 +2,13 @@
 
 import { methodId, splitName } from "./names.js";
 
-/** @import { ClockTimes, Frames, Method } from '../api/types.js' */
-/** @import { NameParts } from './names.js' */
-/** @import { Span } from './viewport.js' */
+/** @import { ClockTimes, Frames, Method } from "../api/types.js" */
+/** @import { NameParts } from "./names.js" */
+/** @import { Span } from "./viewport.js" */
 
 export const FLAG = { beganBefore: 1, stillRunning: 2, assumed: 4, foldable: 8, matchWithin: 16 };
 
+/** @typedef {"up" | "down" | "left" | "right"} Direction */
 /** @typedef {Method & { id: string, parts: NameParts, match: boolean }} Frame */
 
 /**
@@ -109,7 +110,7 @@ export function boxAt(scene, rowIndex, ns, slackNs = 0) {
  * The caller, the widest callee, or the next frame in the row.
  * @param {Scene} scene
  * @param {Box} box
- * @param {'up' | 'down' | 'left' | 'right'} direction
+ * @param {Direction} direction
  * @returns {Box | null}
  */
 export function neighbour(scene, box, direction) {
@@ -125,12 +126,12 @@ export function neighbour(scene, box, direction) {
 /**
  * The match after or before `from`, going left to right and then down, and wrapping around.
  * @param {Box[]} boxes
- * @param {Pick<Box, 'leftNs' | 'row'> | null} from
+ * @param {Pick<Box, "leftNs" | "row"> | null} from
  * @param {1 | -1} step
  * @returns {Box | null}
  */
 export function nextMatch(boxes, from, step) {
-  /** @type {(a: Pick<Box, 'leftNs' | 'row'>, b: Pick<Box, 'leftNs' | 'row'>) => number} */
+  /** @type {(a: Pick<Box, "leftNs" | "row">, b: Pick<Box, "leftNs" | "row">) => number} */
   const order = (a, b) => step * (a.leftNs - b.leftNs || a.row - b.row);
   const matches = boxes.filter((box) => box.match).sort(order);
   return matches.find((box) => from && order(box, from) > 0) ?? matches[0] ?? null;

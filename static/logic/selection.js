@@ -4,9 +4,9 @@ import { counted, formatSpan } from "./format.js";
 import { nameInId, splitName } from "./names.js";
 import { toParams } from "./state.js";
 
-/** @import { Clock, Thread, Trace } from '../api/types.js' */
-/** @import { State } from './state.js' */
-/** @import { Span } from './viewport.js' */
+/** @import { Clock, Thread, Trace } from "../api/types.js" */
+/** @import { State } from "./state.js" */
+/** @import { Span } from "./viewport.js" */
 
 /** @type {Record<Clock, string>} */
 export const CLOCK_LABELS = { wall: "Wall", cpu: "CPU", waiting: "Waiting" };

@@ -2,8 +2,8 @@
 
 import { CATEGORIES } from "./categories.js";
 
-/** @import { Clock, Params } from '../api/types.js' */
-/** @import { Span } from './viewport.js' */
+/** @import { Clock, Params } from "../api/types.js" */
+/** @import { Span } from "./viewport.js" */
 
 export const TABS = /** @type {const} */ (["flame", "timeline", "tree", "methods", "summary"]);
 const CLOCKS = /** @type {const} */ (["wall", "cpu", "waiting"]);
@@ -40,7 +40,7 @@ const NS_PER_UNIT = { ns: 1, us: 1e3, µs: 1e3, ms: 1e6, s: 1e9, m: 60e9, min: 6
  * @property {Params} overrides
  */
 
-/** @type {Pick<State, 'method' | 'key' | 'callNs'>} */
+/** @type {Pick<State, "method" | "key" | "callNs">} */
 export const NO_SELECTION = { method: null, key: null, callNs: null };
 
 /**

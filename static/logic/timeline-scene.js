@@ -3,9 +3,9 @@
 import { boxAt, readFrames } from "./scene.js";
 import { lengthOf } from "./viewport.js";
 
-/** @import { TimelineReply } from '../api/types.js' */
-/** @import { Box, Frame, Picked, Scene } from './scene.js' */
-/** @import { Span } from './viewport.js' */
+/** @import { TimelineReply } from "../api/types.js" */
+/** @import { Box, Frame, Picked, Scene } from "./scene.js" */
+/** @import { Span } from "./viewport.js" */
 
 /**
  * @typedef {object} TimelineLayout

@@ -3,7 +3,7 @@
 import { messageOf } from "../api/request.js";
 import { element, iconButton } from "./dom.js";
 
-/** @import { Child } from './dom.js' */
+/** @import { Child } from "./dom.js" */
 
 /**
  * @param {string} title

@@ -2,7 +2,7 @@
 
 import { icon } from "./icons.js";
 
-/** @import { IconName } from './icons.js' */
+/** @import { IconName } from "./icons.js" */
 
 /** @typedef {Node | string | null | undefined | false} Child */
 /** @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>} Attributes */

@@ -6,7 +6,7 @@ import { field, openForm } from "./dialog.js";
 import { element } from "./dom.js";
 import { page } from "./page.js";
 
-/** @import { Entry, Trace } from '../api/types.js' */
+/** @import { Entry, Trace } from "../api/types.js" */
 
 /** @param {Entry} entry */
 function urlOf({ id }) {

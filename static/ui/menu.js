@@ -4,7 +4,7 @@ import { element, placeNear } from "./dom.js";
 import { icon } from "./icons.js";
 import { attempt } from "./toast.js";
 
-/** @import { IconName } from './icons.js' */
+/** @import { IconName } from "./icons.js" */
 
 /**
  * A string is a heading, and null a dividing line.

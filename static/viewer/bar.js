@@ -7,8 +7,8 @@ import { editTrace } from "../ui/edit-trace.js";
 import { icon } from "../ui/icons.js";
 import { page } from "../ui/page.js";
 
-/** @import { Clock, Trace } from '../api/types.js' */
-/** @import { Session } from '../views/session.js' */
+/** @import { Clock, Trace } from "../api/types.js" */
+/** @import { Session } from "../views/session.js" */
 
 /** @type {Record<string, string>} */
 const MODE_LABELS = { sampled: "Sampled", instrumented: "Instrumented", unknown: "Mode unknown" };

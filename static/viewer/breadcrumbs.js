@@ -6,8 +6,8 @@ import { lengthOf } from "../logic/viewport.js";
 import { element, fill, iconButton } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
-/** @import { State } from '../logic/state.js' */
-/** @import { Session } from '../views/session.js' */
+/** @import { State } from "../logic/state.js" */
+/** @import { Session } from "../views/session.js" */
 
 /**
  * @param {Session} session

@@ -10,17 +10,18 @@ import { element, fill, iconButton } from "../ui/dom.js";
 import { openMenu } from "../ui/menu.js";
 import { applyTransform, frameMenu, stackIsInverted } from "../views/frame-menu.js";
 import { methodHeading, methodLine, numbers } from "../views/method-parts.js";
+import { loadHeaviest } from "../views/totals.js";
 
-/** @import { Method, MethodReply, MethodRow, MethodsReply } from '../api/types.js' */
-/** @import { Picked } from '../logic/scene.js' */
-/** @import { Child } from '../ui/dom.js' */
-/** @import { Session } from '../views/session.js' */
+/** @import { Method, MethodReply, MethodRow } from "../api/types.js" */
+/** @import { Picked } from "../logic/scene.js" */
+/** @import { Child } from "../ui/dom.js" */
+/** @import { Session } from "../views/session.js" */
 
 const HEAVIEST_COUNT = 10;
 const RELATIVES_COUNT = 8;
 
 /**
- * @typedef {{ app: MethodsReply, all: MethodsReply } | { one: MethodReply } | { failure: string }} Loaded
+ * @typedef {{ app: MethodRow[], all: MethodRow[] } | { one: MethodReply } | { failure: string }} Loaded
  */
 
 export class Details {
@@ -78,11 +79,7 @@ export class Details {
     }
     const [app, all] = await Promise.all(
       [["app"], state.categories].map((categories) =>
-        client.query(
-          "methods",
-          [...queryParams(trace, { ...state, categories }), ["limit", HEAVIEST_COUNT]],
-          signal,
-        ),
+        loadHeaviest(this.#session, categories, HEAVIEST_COUNT, signal),
       ),
     );
     return { app, all };
@@ -127,23 +124,19 @@ export class Details {
   }
 
   /**
-   * @param {MethodsReply} app
-   * @param {MethodsReply} all
+   * @param {MethodRow[]} app
+   * @param {MethodRow[]} all
    */
   #heaviest(app, all) {
     const onlyApp = this.#session.state.categories.join() === "app";
-    /** @type {(title: string, hint: string, reply: MethodsReply) => Child} */
-    const list = (title, hint, { methods }) => {
-      const rows = methods.filter((method) => method.self_ns > 0);
-      return (
-        rows.length > 0 &&
-        section(
-          title,
-          element("p", { class: "hint muted" }, hint),
-          this.#list(rows, "self_ns", rows[0].self_ns),
-        )
+    /** @type {(title: string, hint: string, rows: MethodRow[]) => Child} */
+    const list = (title, hint, rows) =>
+      rows.length > 0 &&
+      section(
+        title,
+        element("p", { class: "hint muted" }, hint),
+        this.#list(rows, "self_ns", rows[0].self_ns),
       );
-    };
     const lists = [
       list("Heaviest in your code", "With the library code that each one calls", app),
       !onlyApp && list("Heaviest of all", "By self time", all),
@@ -238,7 +231,7 @@ export class Details {
 
   /**
    * @param {MethodRow[]} methods
-   * @param {'self_ns' | 'total_ns'} column
+   * @param {"self_ns" | "total_ns"} column
    * @param {number} fullNs The time of a bar of full length.
    */
   #list(methods, column, fullNs) {

@@ -4,8 +4,8 @@ import { toParams } from "../logic/state.js";
 import { element } from "../ui/dom.js";
 import { menuButton } from "../ui/menu.js";
 
-/** @import { Params } from '../api/types.js' */
-/** @import { Session } from '../views/session.js' */
+/** @import { Params } from "../api/types.js" */
+/** @import { Session } from "../views/session.js" */
 
 /**
  * What is in view, with its filters. An export takes all threads unless told otherwise.

@@ -3,7 +3,7 @@
 import { requestBytes } from "../api/request.js";
 import { exportUrl } from "./export.js";
 
-/** @import { Session } from '../views/session.js' */
+/** @import { Session } from "../views/session.js" */
 
 const ORIGIN = "https://profiler.firefox.com";
 const POLL_MS = 200;

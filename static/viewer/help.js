@@ -47,5 +47,7 @@ export function showHelp() {
       rows.flatMap(([what, how]) => [element("dt", {}, what), element("dd", {}, withKeys(how))]),
     ),
   ]);
-  openDialog("Keys and mouse", sections).classList.add("help");
+  const dialog = openDialog("Keys and mouse", sections);
+  dialog.classList.add("help");
+  dialog.focus();
 }

@@ -8,9 +8,9 @@ import { element, fill } from "../ui/dom.js";
 import { swatch } from "../views/method-parts.js";
 import { loadTotals } from "../views/totals.js";
 
-/** @import { FlameReply } from '../api/types.js' */
-/** @import { State } from '../logic/state.js' */
-/** @import { Session } from '../views/session.js' */
+/** @import { FlameReply } from "../api/types.js" */
+/** @import { State } from "../logic/state.js" */
+/** @import { Session } from "../views/session.js" */
 
 /**
  * @param {Session} session

@@ -5,8 +5,8 @@ import { hasRange, selectedRange } from "../logic/selection.js";
 import { clamp, lengthOf } from "../logic/viewport.js";
 import { element } from "../ui/dom.js";
 
-/** @import { Span } from '../logic/viewport.js' */
-/** @import { Session } from '../views/session.js' */
+/** @import { Span } from "../logic/viewport.js" */
+/** @import { Session } from "../views/session.js" */
 
 const DRAG_THRESHOLD_PX = 4;
 

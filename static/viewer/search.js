@@ -7,9 +7,9 @@ import { element } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { loadTotals } from "../views/totals.js";
 
-/** @import { FlameReply } from '../api/types.js' */
-/** @import { Session } from '../views/session.js' */
-/** @import { ViewHost } from '../views/view-host.js' */
+/** @import { FlameReply } from "../api/types.js" */
+/** @import { Session } from "../views/session.js" */
+/** @import { ViewHost } from "../views/view-host.js" */
 
 const TYPING_PAUSE_MS = 150;
 
@@ -33,7 +33,7 @@ export class SearchBox {
   });
   element = element(
     "div",
-    { class: "search", role: "search" },
+    { class: "search", role: "search", onclick: () => this.#input.focus() },
     icon("search"),
     this.#input,
     this.#count,

@@ -1,29 +1,26 @@
 // The Share menu.
 
-import { requestJson, withParams } from "../api/request.js";
 import { CATEGORY_LABELS } from "../logic/categories.js";
-import { embedCode, viewMarkdown } from "../logic/markdown.js";
+import { viewMarkdown } from "../logic/markdown.js";
 import { readFrame } from "../logic/scene.js";
 import { describeScope, describeTransform, timeShown } from "../logic/selection.js";
-import { stateParams, toParams } from "../logic/state.js";
-import { labelTexts } from "../logic/trace-labels.js";
 import { copyText } from "../ui/clipboard.js";
 import { menuButton } from "../ui/menu.js";
 import { page } from "../ui/page.js";
 import { stackIsInverted } from "../views/frame-menu.js";
+import { copyEmbedCode, offerNewestEmbedCode } from "./embed-code.js";
 import { openInFirefoxProfiler } from "./firefox-profiler.js";
 
-/** @import { MethodRow } from '../api/types.js' */
-/** @import { Picked } from '../logic/scene.js' */
-/** @import { MenuItem } from '../ui/menu.js' */
-/** @import { Session } from '../views/session.js' */
+/** @import { MethodRow } from "../api/types.js" */
+/** @import { Picked } from "../logic/scene.js" */
+/** @import { MenuItem } from "../ui/menu.js" */
+/** @import { Session } from "../views/session.js" */
 
 const MARKDOWN_METHODS = 10;
 
 /** @param {Session} session */
 export function shareButton(session) {
   return menuButton("link", "Share", () => {
-    const labels = labelTexts(session.trace.labels).join(", ");
     const signed = page.needsToken
       ? "Anyone with it can see this trace"
       : "An iframe for a dashboard or a wiki";
@@ -45,13 +42,13 @@ export function shareButton(session) {
       items.push({
         label: "Copy embed code",
         hint: signed,
-        run: () => copyEmbedCode(session, false),
+        run: () => copyEmbedCode(session),
       });
-    if (page.canWrite && labels) {
+    if (page.canWrite && Object.keys(session.trace.labels).length) {
       items.push({
-        label: "Copy embed code for the newest",
-        hint: `Always the newest trace with ${labels}`,
-        run: () => copyEmbedCode(session, true),
+        label: "Embed the newest…",
+        hint: "Always shows the newest trace with these labels",
+        run: () => offerNewestEmbedCode(session),
       });
     }
     return [
@@ -113,28 +110,5 @@ async function copyMarkdown(session) {
       subject,
     }),
     "Markdown",
-  );
-}
-
-/**
- * @param {Session} session
- * @param {boolean} newest
- */
-async function copyEmbedCode({ trace, state }, newest) {
-  const id = newest ? "latest" : trace.id;
-  const labels = newest ? trace.labels : {};
-  // Times mean nothing in another run.
-  const view = newest ? { ...state, fromNs: null, toNs: null, zoom: null, callNs: null } : state;
-  const params = toParams({ label: labelTexts(labels) }).concat(stateParams(view));
-  if (page.needsToken) {
-    const body = newest ? { trace: id, labels } : { trace: id };
-    params.push([
-      "signature",
-      (await requestJson(`${page.base}/api/v1/links`, { method: "POST", body })).signature,
-    ]);
-  }
-  await copyText(
-    embedCode(withParams(`${page.publicUrl}/embed/${id}`, params), trace.title),
-    "Embed code",
   );
 }

@@ -4,8 +4,8 @@ import { TABS } from "../logic/state.js";
 import { element, fill } from "../ui/dom.js";
 import { VIEWS } from "../views/view-host.js";
 
-/** @import { State } from '../logic/state.js' */
-/** @import { Session } from '../views/session.js' */
+/** @import { State } from "../logic/state.js" */
+/** @import { Session } from "../views/session.js" */
 
 /**
  * @param {Session} session

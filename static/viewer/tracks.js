@@ -10,8 +10,8 @@ import { toParams } from "../logic/state.js";
 import { element, fill } from "../ui/dom.js";
 import { RangeBrush } from "./range-brush.js";
 
-/** @import { Thread, TracksReply } from '../api/types.js' */
-/** @import { Session } from '../views/session.js' */
+/** @import { Thread, TracksReply } from "../api/types.js" */
+/** @import { Session } from "../views/session.js" */
 
 const FIRST_COUNT = 4;
 /** The server's limits for one request. */

@@ -5,9 +5,9 @@ import { formatCount, formatDuration } from "../logic/format.js";
 import { lengthOf, widen } from "../logic/viewport.js";
 import { element } from "../ui/dom.js";
 
-/** @import { Chart } from '../chart/chart.js' */
-/** @import { Scene } from '../logic/scene.js' */
-/** @import { Session } from './session.js' */
+/** @import { Chart } from "../chart/chart.js" */
+/** @import { Scene } from "../logic/scene.js" */
+/** @import { Session } from "./session.js" */
 
 /** How many levels of the stack a chart loads at a time. */
 export const WINDOW_ROWS = 512;

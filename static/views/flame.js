@@ -7,7 +7,7 @@ import { toParams } from "../logic/state.js";
 import { WINDOW_ROWS } from "./chart-controls.js";
 import { ChartView } from "./chart-view.js";
 
-/** @import { Session } from './session.js' */
+/** @import { Session } from "./session.js" */
 
 /** @param {Session} session */
 export function flameView(session) {

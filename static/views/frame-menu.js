@@ -6,10 +6,10 @@ import { TRANSFORMS } from "../logic/selection.js";
 import { NO_SELECTION } from "../logic/state.js";
 import { copyText } from "../ui/clipboard.js";
 
-/** @import { Method } from '../api/types.js' */
-/** @import { Picked } from '../logic/scene.js' */
-/** @import { MenuItem } from '../ui/menu.js' */
-/** @import { Session } from './session.js' */
+/** @import { Method } from "../api/types.js" */
+/** @import { Picked } from "../logic/scene.js" */
+/** @import { MenuItem } from "../ui/menu.js" */
+/** @import { Session } from "./session.js" */
 
 /**
  * @param {Session} session

@@ -3,7 +3,7 @@
 import { clamp } from "../logic/viewport.js";
 import { element, fill } from "../ui/dom.js";
 
-/** @import { Child } from '../ui/dom.js' */
+/** @import { Child } from "../ui/dom.js" */
 
 const PAGE_ROWS = 15;
 
@@ -16,7 +16,7 @@ export class Grid {
 
   /**
    * @param {string} id
-   * @param {'grid' | 'treegrid'} role
+   * @param {"grid" | "treegrid"} role
    * @param {string} label
    */
   constructor(id, role, label) {

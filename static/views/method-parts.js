@@ -6,8 +6,8 @@ import { readableSignature, splitName } from "../logic/names.js";
 import { flagNotes } from "../logic/scene.js";
 import { element } from "../ui/dom.js";
 
-/** @import { ClockTimes, Method } from '../api/types.js' */
-/** @import { Picked } from '../logic/scene.js' */
+/** @import { ClockTimes, Method } from "../api/types.js" */
+/** @import { Picked } from "../logic/scene.js" */
 
 /** @param {string} category */
 export function swatch(category) {
@@ -21,22 +21,33 @@ export function swatch(category) {
 }
 
 /**
- * One line: `Class.method`, then its package if there is room.
+ * One line: `Class.method`, then its package. Short of room, it loses the package, then the end of
+ * the class, and the method last.
  * @param {Method} method
  */
 export function methodLine({ name, signature, category }) {
   const { prefix, short } = splitName(name);
-  const text = [
-    element("span", { class: "name" }, short),
-    element("span", { class: "package muted" }, prefix.slice(0, -1)),
-  ];
-  const title = name + readableSignature(signature);
+  const dotAt = Math.max(0, short.lastIndexOf("."));
   return element(
     "span",
-    { class: "method" },
+    { class: "method", title: name + readableSignature(signature) },
     swatch(category),
-    element("span", { class: "clipped", title }, text),
+    element(
+      "span",
+      { class: "name" },
+      dotAt > 0 && element("span", { class: "class clipped" }, short.slice(0, dotAt)),
+      element("span", { class: "clipped" }, short.slice(dotAt)),
+    ),
+    element("span", { class: "package clipped muted" }, prefix.slice(0, -1)),
   );
+}
+
+/**
+ * Lets a long name wrap between its parts rather than within one.
+ * @param {string} name
+ */
+function breakable(name) {
+  return name.split(/(?=[.$])/).flatMap((part) => [element("wbr"), part]);
 }
 
 /** @param {Method} method */
@@ -46,14 +57,14 @@ export function methodHeading({ name, signature, category }) {
   return element(
     "div",
     { class: "method-heading" },
-    element("h2", {}, short),
+    element("h2", {}, breakable(short)),
     signature && element("p", { class: "muted" }, readableSignature(signature)),
     element("p", { class: "muted" }, swatch(category), origin),
   );
 }
 
 /**
- * A table cell with a duration, over a bar for its share.
+ * Two table cells: a duration, and its share with a bar.
  * @param {number} ns
  * @param {number} wholeNs
  */
@@ -95,7 +106,7 @@ function clockTable({ total_wall_ns, self_wall_ns, total_cpu_ns, self_cpu_ns }) 
   );
 }
 
-/** @param {Omit<Picked, 'frame' | 'stack'>} picked */
+/** @param {Omit<Picked, "frame" | "stack">} picked */
 export function numbers({ times, ns, wholeNs, whole, calls, startNs, flags }) {
   const share = element("strong", {}, formatPercent(ns, wholeNs));
   return element(

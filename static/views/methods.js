@@ -12,9 +12,9 @@ import { Grid } from "./grid.js";
 import { methodLine, timeCells } from "./method-parts.js";
 import { Status } from "./status.js";
 
-/** @import { MethodRow, MethodsReply } from '../api/types.js' */
-/** @import { State } from '../logic/state.js' */
-/** @import { Session } from './session.js' */
+/** @import { MethodRow, MethodsReply } from "../api/types.js" */
+/** @import { State } from "../logic/state.js" */
+/** @import { Session } from "./session.js" */
 
 const PAGE_SIZE = 200;
 
@@ -81,8 +81,8 @@ export class MethodsView {
     this.#methods = methods;
     const hasCalls = methods.some(({ calls }) => calls !== null);
     const heads = [
-      this.#head("self", "Self", { colspan: 2, class: "number" }),
-      this.#head("total", "Total", { colspan: 2, class: "number" }),
+      this.#head("self", "Self", { colspan: 2, class: "pair" }),
+      this.#head("total", "Total", { colspan: 2, class: "pair" }),
       hasCalls && this.#head("calls", "Calls", { class: "number" }),
       this.#head("name", "Method", { class: "wide" }),
     ];
@@ -104,7 +104,7 @@ export class MethodsView {
   }
 
   /**
-   * @param {State['sort']} sort
+   * @param {State["sort"]} sort
    * @param {string} label
    * @param {Record<string, string | number>} attributes
    */

@@ -6,9 +6,9 @@ import { queryParams } from "../logic/selection.js";
 import { changeState, parseState, stateParams } from "../logic/state.js";
 import { applyTheme, page } from "../ui/page.js";
 
-/** @import { Params, Trace } from '../api/types.js' */
-/** @import { Picked } from '../logic/scene.js' */
-/** @import { State } from '../logic/state.js' */
+/** @import { Params, Trace } from "../api/types.js" */
+/** @import { Picked } from "../logic/scene.js" */
+/** @import { State } from "../logic/state.js" */
 
 /** The parameters that say which trace to show, and not how. */
 const ADDRESS_PARAMS = ["label", "signature"];
@@ -69,10 +69,10 @@ export class Session {
    * @param {string} [gesture] Changes in a row with the same gesture are one step for Back.
    */
   update(change, gesture) {
-    const before = this.#url();
-    this.state = changeState(this.state, change);
-    const url = this.#url();
-    if (url === before) return;
+    const state = changeState(this.state, change);
+    const url = urlOf(state);
+    if (url === urlOf(this.state)) return;
+    this.state = state;
     // A frame's history is its host page's too, so an embed adds nothing to it.
     const replace = this.embedded || (gesture !== undefined && gesture === this.#lastGesture);
     this.#lastGesture = gesture;
@@ -82,6 +82,7 @@ export class Session {
 
   /** Has every part catch up with the state, which also retries whatever failed to load. */
   refresh() {
+    applyTheme(this.state.theme);
     for (const listener of this.#stateListeners) listener();
   }
 
@@ -102,12 +103,13 @@ export class Session {
   watchPicked(listener) {
     this.#pickListeners.push(listener);
   }
+}
 
-  #url() {
-    /** @type {Params} */
-    const address = [...new URLSearchParams(location.search)].filter(([name]) =>
-      ADDRESS_PARAMS.includes(name),
-    );
-    return withParams(location.pathname, [...address, ...stateParams(this.state)]);
-  }
+/** @param {State} state */
+function urlOf(state) {
+  /** @type {Params} */
+  const address = [...new URLSearchParams(location.search)].filter(([name]) =>
+    ADDRESS_PARAMS.includes(name),
+  );
+  return withParams(location.pathname, [...address, ...stateParams(state)]);
 }

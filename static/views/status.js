@@ -6,10 +6,10 @@ import { parseState } from "../logic/state.js";
 import { element, fill } from "../ui/dom.js";
 import { page } from "../ui/page.js";
 
-/** @import { Loader } from '../api/loader.js' */
-/** @import { State } from '../logic/state.js' */
-/** @import { Child } from '../ui/dom.js' */
-/** @import { Session } from './session.js' */
+/** @import { Loader } from "../api/loader.js" */
+/** @import { State } from "../logic/state.js" */
+/** @import { Child } from "../ui/dom.js" */
+/** @import { Session } from "./session.js" */
 
 const SLOW_MS = 4000;
 
@@ -117,7 +117,7 @@ export class Status {
   }
 
   /**
-   * @param {'loading' | 'ready' | 'failed' | 'empty'} kind
+   * @param {"loading" | "ready" | "failed" | "empty"} kind
    * @param {Child} [content]
    */
   #show(kind, content) {

@@ -11,9 +11,9 @@ import { swatch, timeCells } from "./method-parts.js";
 import { Status } from "./status.js";
 import { loadTotals } from "./totals.js";
 
-/** @import { FlameReply, Trace } from '../api/types.js' */
-/** @import { Child } from '../ui/dom.js' */
-/** @import { Session } from './session.js' */
+/** @import { FlameReply, Trace } from "../api/types.js" */
+/** @import { Child } from "../ui/dom.js" */
+/** @import { Session } from "./session.js" */
 
 /** @type {Record<string, string>} */
 const MODE_MEANINGS = {

@@ -7,8 +7,8 @@ import { depthOf, layOutTimeline } from "../logic/timeline-scene.js";
 import { WINDOW_ROWS } from "./chart-controls.js";
 import { ChartView } from "./chart-view.js";
 
-/** @import { Thread } from '../api/types.js' */
-/** @import { Session } from './session.js' */
+/** @import { Thread } from "../api/types.js" */
+/** @import { Session } from "./session.js" */
 
 /** Each lane is a request for every movement. */
 const MAX_LANES = 12;

@@ -5,7 +5,7 @@ import { lengthOf } from "../logic/viewport.js";
 import { element, fill, placeNear } from "../ui/dom.js";
 import { methodHeading, methodLine, numbers } from "./method-parts.js";
 
-/** @import { Box } from '../logic/scene.js' */
+/** @import { Box } from "../logic/scene.js" */
 
 const MAX_FOLDED_SHOWN = 4;
 const GAP_PX = 14;

@@ -14,9 +14,9 @@ import { Grid } from "./grid.js";
 import { methodLine, timeCells } from "./method-parts.js";
 import { Status } from "./status.js";
 
-/** @import { Session } from './session.js' */
+/** @import { Session } from "./session.js" */
 
-const INDENT_PX = 10;
+const INDENT_PX = 12;
 /** The width of the picture in which matches are looked for; narrower ones are passed over. */
 const SEARCH_WIDTH_PX = 4096;
 /** The same for the path that is open at first. */
@@ -148,8 +148,8 @@ export class TreeView {
   #render(tree) {
     const { inverted } = this.#session.state;
     const heads = [
-      element("th", { colspan: 2, class: "number" }, inverted ? "Self, by caller" : "Total"),
-      !inverted && element("th", { colspan: 2, class: "number" }, "Self"),
+      element("th", { colspan: 2, class: "pair" }, inverted ? "Self, by caller" : "Total"),
+      !inverted && element("th", { colspan: 2, class: "pair" }, "Self"),
       tree.nodes.calls && element("th", { class: "number" }, "Calls"),
       element("th", { class: "wide" }, inverted ? "Method, then its callers" : "Method"),
     ];

@@ -9,8 +9,8 @@ import { SummaryView } from "./summary.js";
 import { timelineView } from "./timeline.js";
 import { TreeView } from "./tree.js";
 
-/** @import { State } from '../logic/state.js' */
-/** @import { Session } from './session.js' */
+/** @import { State } from "../logic/state.js" */
+/** @import { Session } from "./session.js" */
 
 /**
  * @typedef {object} View
@@ -21,7 +21,7 @@ import { TreeView } from "./tree.js";
  * @property {(step: 1 | -1) => void} [findNext]
  */
 
-/** @type {Record<State['tab'], { label: string, create: (session: Session) => View }>} */
+/** @type {Record<State["tab"], { label: string, create: (session: Session) => View }>} */
 export const VIEWS = {
   flame: { label: "Flame", create: flameView },
   timeline: { label: "Timeline", create: timelineView },
@@ -44,7 +44,7 @@ export function isShortcut({ target, altKey, defaultPrevented }) {
 export class ViewHost {
   #session;
   #place;
-  /** @type {Partial<Record<State['tab'], View>>} */
+  /** @type {Partial<Record<State["tab"], View>>} */
   #views = {};
   /** @type {View | null} */
   #current = null;

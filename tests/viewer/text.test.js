@@ -21,7 +21,7 @@ function label(name, characters) {
 test("a label shrinks from the full name to nothing", () => {
   const name = "com.example.Store.parseAll";
   assert.deepEqual(
-    [40, 25, 14, 13, 5, 2].map((characters) => label(name, characters)),
+    [40, 25, 14, 13, 5, 3].map((characters) => label(name, characters)),
     [
       "com.example.Store.parseAll 5 ms",
       "Store.parseAll 5 ms",
@@ -39,7 +39,7 @@ test("a method that says nothing by itself keeps its class", () => {
 });
 
 test("clipping keeps a character whole", () => {
-  assert.equal(label("a.B.😀😀😀😀😀😀", 3), "😀😀…");
+  assert.equal(label("a.B.😀😀😀😀😀😀", 4), "😀😀😀…");
 });
 
 test("names without a package or a class stay as they are", () => {
