@@ -123,6 +123,16 @@ static bool identify(struct request *request, struct error *err)
     return request->access != ACCESS_NONE || !signature || read_link(request, signature, err);
 }
 
+static const char *how_to_get_in(const struct request *request)
+{
+    if (request_is_foreign_frame(request))
+        return "An embed in another site needs a signed link. In the viewer, choose Share, then "
+               "Copy embed code.";
+    if (route_has(request->route, ROUTE_PAGE))
+        return "This server needs an access token. Whoever runs it can give you one.";
+    return "This needs a token. Send the header 'Authorization: Bearer TOKEN', or sign in.";
+}
+
 bool authorize(struct request *request, struct error *err)
 {
     enum access needs = request->route->needs;
@@ -133,10 +143,7 @@ bool authorize(struct request *request, struct error *err)
 
     if (request->access == ACCESS_NONE && needs != ACCESS_NONE)
         return refuse(request, MHD_HTTP_UNAUTHORIZED, err, "unauthorized", "%s",
-                      route_has(request->route, ROUTE_PAGE)
-                          ? "This server needs an access token. Whoever runs it can give you one."
-                          : "This needs a token. Send the header 'Authorization: Bearer TOKEN', "
-                            "or sign in.");
+                      how_to_get_in(request));
     if (request->access < needs)
         return refuse(request, MHD_HTTP_FORBIDDEN, err, "forbidden",
                       "This needs a write token, and yours can only read.");

@@ -49,7 +49,8 @@ static bool reply_with_body(struct request *request, unsigned status, struct err
                           json_pack("{s:{s:s, s:s}}", "error", "code", failure->code, "message",
                                     failure->message),
                           err);
-    struct page page = {.name = status == MHD_HTTP_UNAUTHORIZED ? "sign-in" : "error",
+    bool can_sign_in = status == MHD_HTTP_UNAUTHORIZED && !request_is_foreign_frame(request);
+    struct page page = {.name = can_sign_in ? "sign-in" : "error",
                         .title = MHD_get_reason_phrase_for(status),
                         .message = failure->message};
     return reply_page(request, status, &page, err);

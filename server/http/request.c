@@ -75,6 +75,12 @@ bool request_is_read_only(const struct request *request)
            strcmp(request->method, "OPTIONS") == 0;
 }
 
+bool request_is_foreign_frame(const struct request *request)
+{
+    return request_accepts(request, "Sec-Fetch-Dest", "iframe") &&
+           request_accepts(request, "Sec-Fetch-Site", "cross-site");
+}
+
 static bool is_listed(const char *name, const char *names)
 {
     for (struct span rest = span_of(names); rest.length; span_split(&rest, ' '))

@@ -59,6 +59,9 @@ bool request_accepts(const struct request *request, const char *header, const ch
 
 bool request_is_read_only(const struct request *request);
 
+// Whether a browser wants this for a frame in another site, where cookies do not work.
+bool request_is_foreign_frame(const struct request *request);
+
 // Fails for a parameter that is not among `names`, such as "limit, offset".
 MUST_CHECK bool request_check_names(const struct request *request, const char *names,
                                     struct error *err);

@@ -129,20 +129,27 @@ static void finish_running_requests(struct server *server)
         connections_enforce_deadlines(&server->connections);
 }
 
-void server_run(struct server *server)
+void server_apply_retention(struct server *server)
 {
     uint64_t max_age_ns = server->settings->store.retention.max_age_ns;
-    uint64_t expiry_period_ns =
+    uint64_t period_ns =
         max_age_ns ? min_u64(max_age_ns / 10, MAX_EXPIRY_PERIOD_NS) : MAX_EXPIRY_PERIOD_NS;
-    uint64_t next_expiry_ns = 0;
+    server->retention_due_ns = steady_now_ns() + period_ns;
+    struct error err;
+    if (store_expire(server->store, &err))
+        return;
+    if (err.kind == ERROR_BUSY)
+        server->retention_due_ns = 0;
+    else
+        log_notice(err.message);
+}
+
+void server_run(struct server *server)
+{
     do {
         connections_enforce_deadlines(&server->connections);
-        if (steady_now_ns() < next_expiry_ns)
-            continue;
-        struct error err;
-        if (!store_expire(server->store, &err))
-            log_notice(err.message);
-        next_expiry_ns = steady_now_ns() + expiry_period_ns;
+        if (steady_now_ns() >= server->retention_due_ns)
+            server_apply_retention(server);
     } while (!wait_for_stop_signal(WATCH_PERIOD_NS));
     stop_accepting(server);
     finish_running_requests(server);

@@ -12,6 +12,7 @@ struct server {
     struct connections connections;
     struct metrics *metrics;
     atomic_uint_least64_t running_requests;
+    atomic_uint_least64_t retention_due_ns;
     atomic_bool stopping;
 
     int listener_fd;
@@ -21,6 +22,9 @@ struct server {
 // Starts serving. Borrows `settings`. The calling thread must have blocked SIGTERM and SIGINT.
 MUST_CHECK struct server *server_create(const struct settings *settings, struct error *err);
 void server_destroy(struct server *server); // Cuts off what still runs. Accepts NULL.
+
+// Removes expired traces for a moment, and leaves any more to server_run(). Failures are logged.
+void server_apply_retention(struct server *server);
 
 // Keeps deadlines and retention until SIGTERM or SIGINT, then lets running requests finish.
 void server_run(struct server *server);

@@ -2,7 +2,6 @@
 
 #include "parser/synth/example.h"
 #include "server/http/fields.h"
-#include "server/http/log.h"
 #include "server/http/reply.h"
 #include "server/http/traces.h"
 #include "server/http/upload.h"
@@ -40,11 +39,7 @@ static bool store_and_reply(struct request *request, struct received *received, 
     bool is_new = false;
     if (!store_put(store, received, summary, &changes, &entry, &is_new, err))
         return false;
-
-    // The trace is safe by now, so trouble with older ones is for the operator to hear of.
-    struct error trouble;
-    if (!store_expire(store, &trouble))
-        log_notice(trouble.message);
+    server_apply_retention(request->server);
     json_auto_t *info =
         entry.app ? stored_info(received->index, &entry, err) : json_incref(guessed);
     return info && reply_stored(request, &entry, info, is_new, err);

@@ -2,6 +2,7 @@
 #include "server/store/store.h"
 
 #include "parser/index/ingest.h"
+#include "server/store/clock.h"
 
 #include <nettle/sha2.h>
 
@@ -46,6 +47,7 @@ static bool write_index(struct store *store, const struct content_id *id, struct
 static struct cached_index *rebuild(struct store *store, const struct content_id *id,
                                     const struct cached_index *failed, struct error *err)
 {
+    uint64_t asked_at_ns = steady_now_ns();
     CLEANUP(id_lock_release) struct id_lock lock;
     id_lock_take(&lock, &store->locks, id);
 
@@ -56,7 +58,8 @@ static struct cached_index *rebuild(struct store *store, const struct content_id
             return cached;
     }
     CLEANUP(entry_deinit) struct entry entry = {0};
-    if (!store->catalog->get(store->catalog, id, &entry, err) || !slots_take(&store->ingests, err))
+    if (!store->catalog->get(store->catalog, id, &entry, err) ||
+        !slots_take_since(&store->ingests, asked_at_ns, err))
         return NULL;
     index_cache_remove(&store->indexes, id);
     bool written = write_index(store, id, err);

@@ -20,7 +20,7 @@ void slots_init(struct slots *slots, const char *work, uint64_t capacity, uint64
 }
 
 // The mutex is held.
-static bool wait_for_turn(struct slots *slots)
+static bool wait_for_turn(struct slots *slots, uint64_t since_ns)
 {
     struct slot_waiter waiter = {.served = false};
     pthread_condattr_t attributes;
@@ -29,7 +29,7 @@ static bool wait_for_turn(struct slots *slots)
     pthread_cond_init(&waiter.wake, &attributes);
     pthread_condattr_destroy(&attributes);
 
-    struct timespec deadline = timespec_of(steady_now_ns() + slots->max_wait_ns);
+    struct timespec deadline = timespec_of(since_ns + slots->max_wait_ns);
     TAILQ_INSERT_TAIL(&slots->waiters, &waiter, link);
     for (int failure = 0; !waiter.served && !failure;)
         failure = pthread_cond_timedwait(&waiter.wake, &slots->mutex, &deadline);
@@ -41,12 +41,17 @@ static bool wait_for_turn(struct slots *slots)
 
 bool slots_take(struct slots *slots, struct error *err)
 {
+    return slots_take_since(slots, steady_now_ns(), err);
+}
+
+bool slots_take_since(struct slots *slots, uint64_t since_ns, struct error *err)
+{
     pthread_mutex_lock(&slots->mutex);
     bool served = slots->taken < slots->capacity;
     if (served)
         slots->taken++;
     else
-        served = wait_for_turn(slots);
+        served = wait_for_turn(slots, since_ns);
     pthread_mutex_unlock(&slots->mutex);
     return served || error_set(err, ERROR_BUSY, "busy",
                                "The server is busy with other %s (it runs %" PRIu64

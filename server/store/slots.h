@@ -20,6 +20,10 @@ void slots_init(struct slots *slots, const char *work, uint64_t capacity, uint64
 
 // Fails with ERROR_BUSY if no slot comes free in time.
 MUST_CHECK bool slots_take(struct slots *slots, struct error *err);
+
+// The same for a caller that has been waiting for something else since `since_ns`.
+MUST_CHECK bool slots_take_since(struct slots *slots, uint64_t since_ns, struct error *err);
+
 void slots_release(struct slots *slots);
 
 uint64_t slots_taken(struct slots *slots);

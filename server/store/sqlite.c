@@ -123,10 +123,11 @@ static bool check_version_on_disk(const char *path, struct error *err)
 {
     static const char magic[] = "SQLite format 3";
     uint8_t header[HEADER_VERSION_OFFSET + sizeof(uint32_t)];
-    CLEANUP(close_descriptor) int fd = open(path, O_RDONLY | O_CLOEXEC);
+    // A new catalog is made here too: it holds keys, and SQLite would let everyone read it.
+    CLEANUP(close_descriptor) int fd = open(path, O_RDONLY | O_CREAT | O_CLOEXEC, 0600);
     if (fd < 0 || read(fd, header, sizeof header) != sizeof header ||
         memcmp(header, magic, sizeof magic) != 0)
-        return true; // SQLite will create it, or say what is wrong.
+        return true; // SQLite will fill it, or say what is wrong.
     return check_version(__builtin_bswap32(load_u32(header + HEADER_VERSION_OFFSET)), err);
 }
 
@@ -161,7 +162,7 @@ sqlite3 *sql_open_writer(const char *path, struct error *err)
 {
     if (!check_version_on_disk(path, err))
         return NULL;
-    // A short log is soon reused from its start, so that deleting needs no new room on a full disk.
+    // A short log is soon reused from its start, so it takes little of a disk that is filling up.
     sqlite3 *db = open_connection(path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE,
                                   "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
                                   "PRAGMA wal_autocheckpoint = 100; PRAGMA foreign_keys = ON",

@@ -1,6 +1,6 @@
 #include "server/store/store.h"
 
-#include "parser/base/units.h"
+#include "server/store/clock.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -9,8 +9,10 @@
 #include <sys/file.h>
 #include <sys/statvfs.h>
 
-// Uploads leave this much of the disk to the catalog.
-enum { RESERVED_BYTES = 512 << 10 };
+// Uploads leave this much of the disk to the catalog, and the ballast holds as much again.
+enum { RESERVED_BYTES = 256 << 10 };
+
+#define EXPIRY_BUDGET_NS (200 * NS_PER_MS)
 
 // While a trace is being added or removed, the blobs and the catalog may disagree about it. An
 // empty file in the scratch folder marks that, so that the next start can finish the job. A blob
@@ -71,6 +73,19 @@ static bool clear_scratch(struct store *store, struct error *err)
     return true;
 }
 
+// Even deleting needs a little room in the catalog, so a nameless file keeps some for a full disk.
+static void fill_ballast(struct store *store)
+{
+    (void)fallocate(store->ballast_fd, 0, 0, RESERVED_BYTES);
+}
+
+static bool create_ballast(struct store *store, struct error *err)
+{
+    store->ballast_fd = open_nameless_file(store->scratch_fd, err);
+    fill_ballast(store);
+    return store->ballast_fd >= 0 || err->kind == ERROR_DISK_FULL;
+}
+
 static bool lock_data_directory(struct store *store, struct error *err)
 {
     const char *path = store->settings.data_path;
@@ -110,10 +125,11 @@ struct store *store_create(const struct store_settings *settings, struct error *
     if (!store)
         return NULL;
     store->settings = *settings;
-    store->data_fd = store->indexes_fd = store->scratch_fd = -1;
+    store->data_fd = store->indexes_fd = store->scratch_fd = store->ballast_fd = -1;
     store->locks = ID_LOCKS_INITIALIZER;
     slots_init(&store->ingests, "uploads", settings->max_ingests, settings->max_wait_ns);
-    if (lock_data_directory(store, err) && open_parts(store, err) && clear_scratch(store, err))
+    if (lock_data_directory(store, err) && open_parts(store, err) && clear_scratch(store, err) &&
+        create_ballast(store, err))
         return store;
     store_destroy(store);
     return NULL;
@@ -128,6 +144,7 @@ void store_destroy(struct store *store)
         store->blobs->destroy(store->blobs);
     if (store->catalog)
         store->catalog->destroy(store->catalog);
+    close_descriptor(&store->ballast_fd);
     close_descriptor(&store->scratch_fd);
     close_descriptor(&store->indexes_fd);
     close_descriptor(&store->data_fd);
@@ -193,11 +210,12 @@ bool store_update(struct store *store, const struct content_id *id,
 // The id's lock is held.
 static bool remove_trace(struct store *store, const struct content_id *id, struct error *err)
 {
-    // The index goes first: on a full disk, that makes room for the catalog to record the rest.
-    index_cache_remove(&store->indexes, id);
     mark_unsettled(store, id);
     bool removed = store->catalog->remove(store->catalog, id, err);
+    if (!removed && err->kind == ERROR_DISK_FULL && ftruncate(store->ballast_fd, 0) == 0)
+        removed = store->catalog->remove(store->catalog, id, err);
     settle(store, id);
+    fill_ballast(store);
     return removed;
 }
 
@@ -215,7 +233,10 @@ bool store_expire(struct store *store, struct error *err)
         return true;
     struct catalog *catalog = store->catalog;
     struct content_id id;
+    uint64_t deadline_ns = steady_now_ns() + EXPIRY_BUDGET_NS;
     while (catalog->find_expired(catalog, rules, &id, err)) {
+        if (steady_now_ns() > deadline_ns)
+            return error_set(err, ERROR_BUSY, "busy", "More traces have expired.");
         CLEANUP(id_lock_release) struct id_lock lock;
         id_lock_take(&lock, &store->locks, &id);
         // It may have been pinned or uploaded again before the lock was ours.

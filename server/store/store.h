@@ -29,6 +29,7 @@ struct store {
     struct store_settings settings;
     int data_fd;
     int indexes_fd;
+    int ballast_fd;
     struct index_cache indexes;
     struct id_locks locks;
 };
@@ -54,7 +55,8 @@ MUST_CHECK bool store_update(struct store *store, const struct content_id *id,
                              struct error *err);
 MUST_CHECK bool store_remove(struct store *store, const struct content_id *id, struct error *err);
 
-// Removes the traces that the retention rules no longer allow.
+// Removes the traces that the retention rules no longer allow. With a long backlog it stops after
+// a moment and fails with ERROR_BUSY, so that the caller can see to other things.
 MUST_CHECK bool store_expire(struct store *store, struct error *err);
 
 typedef bool index_reader(const struct index *index, void *context, struct error *err);

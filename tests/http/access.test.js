@@ -109,6 +109,11 @@ test("signing in gives a cookie and returns to the page", async (t) => {
   assert.equal(page.status, 401);
   assert.match(page.text, /<form method="post" action="\/sign-in">/);
 
+  const inFrame = { "sec-fetch-dest": "iframe", "sec-fetch-site": "cross-site" };
+  const framed = await get(server, "/embed/latest", inFrame);
+  assert.match(framed.text, /needs a signed link/);
+  assert.doesNotMatch(framed.text, /<form/, "its cookie would not be kept");
+
   const wrong = await signIn(server, "guess");
   assert.deepEqual([wrong.status, wrong.headers["set-cookie"]], [401, undefined]);
   assert.match(wrong.text, /does not know this token.*<form/s);

@@ -69,14 +69,15 @@ export const canRun = (command, ...args) => spawnSync(command, args).status === 
  * have `transport` and `options` to be reached by other means.
  */
 export function send(server, method, path, { headers = {}, body, json, agent = false } = {}) {
+  const { hostname, port } = new URL(server.url);
   const payload = json === undefined ? body : JSON.stringify(json);
   const length = payload === undefined ? {} : { "content-length": Buffer.byteLength(payload) };
   const options = {
-    ...{ method, path, agent, ...server.options },
+    ...{ hostname, port, method, path, agent, ...server.options },
     headers: { ...(headers["transfer-encoding"] ? {} : length), ...headers },
   };
   return new Promise((resolve, reject) => {
-    const request = (server.transport ?? http).request(server.url, options, (response) => {
+    const request = (server.transport ?? http).request(options, (response) => {
       const chunks = [];
       response.on("data", (chunk) => chunks.push(chunk)).on("error", reject);
       response.on("end", () => {

@@ -153,6 +153,7 @@ test("a full disk gives 507, and deleting makes room again", { skip }, async (t)
   });
   const server = { ...inside, dataDir: `/proc/${inside.pid}/root${dataDir}` };
   const kept = await server.upload(runTrace(1));
+  const tiny = await server.upload(runTrace(3));
   const spare = await server.upload(largeTrace(1e6));
   const large = largeTrace(5e6);
   assertFailure(await postRaw(server, large), 507, "disk_full", /are free/);
@@ -163,8 +164,9 @@ test("a full disk gives 507, and deleting makes room again", { skip }, async (t)
   const rename = await send(server, "PATCH", `${TRACES}/${kept.id}`, { json: { title: "New" } });
   assertFailure(rename, 507, "disk_full");
   assert.deepEqual(await getJson(server, `${TRACES}/${kept.id}`), kept);
-  await assertHolds(server, [kept.id, spare.id]);
+  await assertHolds(server, [kept.id, tiny.id, spare.id]);
 
-  assert.equal((await send(server, "DELETE", `${TRACES}/${spare.id}`)).status, 204);
+  for (const { id } of [tiny, spare])
+    assert.equal((await send(server, "DELETE", `${TRACES}/${id}`)).status, 204);
   await assertHolds(server, [kept.id, (await server.upload(runTrace(2))).id]);
 });

@@ -30,6 +30,7 @@ test("traces and what was said about them survive a restart", async (t) => {
   const stored = await first.upload(runTrace(1), { title: "Kept", labels: { a: "b" }, app: "x.y" });
   await first.stop();
   assert.equal(statSync(dataDir).mode & 0o777, 0o700);
+  assert.equal(statSync(join(dataDir, "catalog.sqlite")).mode & 0o777, 0o600);
   const second = await serve(t, { dataDir });
   const url = `${second.url}/t/${stored.id}`;
   assert.deepEqual(await getJson(second, `${TRACES}/${stored.id}`), { ...stored, url });
@@ -134,10 +135,11 @@ test("--max-storage removes the oldest, but not a pinned one or the newest", asy
     ids.push((await server.upload(runTrace(run))).id);
     if (run === 0) await pin(server, ids[0], true);
   }
+  await until(async () => (await metric(server, "expired_traces_total")) === 2);
   await assertHolds(server, [ids[0], ids[3], ids[4]]);
   const large = await server.upload(runTrace("x".repeat(limit)));
+  await until(async () => (await metric(server, "expired_traces_total")) === 4);
   await assertHolds(server, [ids[0], large.id]);
-  assert.equal(await metric(server, "expired_traces_total"), 4);
 });
 
 test("--max-age removes old traces unless they are pinned", async (t) => {

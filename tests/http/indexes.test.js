@@ -7,6 +7,7 @@ import { largeTrace } from "../support/traces.js";
 import {
   assertFailure,
   assertHolds,
+  beginUpload,
   get,
   getJson,
   idOf,
@@ -79,4 +80,15 @@ test("a changed or lost original is reported, and uploading it again mends it", 
   assertFailure(await get(server, RANGE), 404, "original_missing");
   assert.equal((await server.upload(trace)).title, "Kept");
   assert.deepEqual(await getJson(server, RANGE), expected);
+});
+
+test("a rebuild counts as an ingest towards --max-ingests", async (t) => {
+  const server = await serve(t, { args: ["--max-ingests", "1", "--max-wait", "100ms"] });
+  await server.upload(trace);
+  rmSync(join(server.dataDir, "indexes", id));
+  const slow = await beginUpload(server, runTrace(1));
+  for (const reply of await Promise.all([RANGE, RANGE, RANGE].map((path) => get(server, path))))
+    assertFailure(reply, 503, "busy");
+  await slow.finish();
+  assert.equal((await get(server, RANGE)).status, 200);
 });

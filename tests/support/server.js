@@ -100,7 +100,9 @@ export async function startServer({ args = [], env = {}, dataDir, token, wrapper
 
     async kill() {
       child.kill("SIGKILL");
-      await exited;
+      const { status, signal } = await exited;
+      if (signal !== "SIGKILL")
+        throw new Error(`artflame serve had ended with ${signal ?? status}: ${log}`);
     },
   };
 }
