@@ -12,6 +12,7 @@ import { RequestError, requestJson, withParams } from "./request.js";
  * @property {string} id An ID or "latest".
  * @property {string[]} labels `key=value` filters for "latest".
  * @property {string | null} signature
+ * @property {Params} overrides Of the guesses at the app and the mode.
  */
 
 export class TraceClient {
@@ -31,7 +32,10 @@ export class TraceClient {
 
   /** Fetches what the address stands for now. */
   async resolve() {
-    const url = withParams(this.#pathOf(this.#address.id), this.#addressParams());
+    const url = withParams(this.#pathOf(this.#address.id), [
+      ...this.#addressParams(),
+      ...this.#address.overrides,
+    ]);
     return /** @type {Trace} */ (await requestJson(url));
   }
 

@@ -234,7 +234,7 @@ export class Chart {
     } else {
       painter.paint(whole, view);
     }
-    painter.paintHeadings(whole.lanes);
+    if (whole.lanes.length > 1) painter.paintHeadings(whole.lanes);
     if (this.#rulerPx) {
       context.fillStyle = palette().page;
       context.fillRect(0, 0, widthPx, RULER_PX);

@@ -6,6 +6,7 @@ import { palette } from "./canvas.js";
 
 export const TRACK_PX = 24;
 const MARGIN_PX = 2;
+const PALE = 0.32;
 const HEIGHT_PX = TRACK_PX - 2 * MARGIN_PX;
 
 /**
@@ -31,11 +32,15 @@ export function paintTrack(context, widthPx, { categories, cpu }, categoryNames,
     const busyPx = cpu ? Math.round((HEIGHT_PX * Number(cpu[start])) / 9) : HEIGHT_PX;
     context.fillStyle =
       colours.categories[categoryNames[Number(categories[start])]] ?? colours.categories.other;
-    context.globalAlpha = 0.45;
+    context.globalAlpha = PALE;
     context.fillRect(x(start), MARGIN_PX, x(end) - x(start), HEIGHT_PX);
     context.globalAlpha = 1;
     context.fillRect(x(start), MARGIN_PX + HEIGHT_PX - busyPx, x(end) - x(start), busyPx);
   }
+  const assumedPx = widthPx * assumedShare;
   context.fillStyle = colours.assumedHatch;
-  context.fillRect(widthPx * (1 - assumedShare), MARGIN_PX, widthPx * assumedShare, HEIGHT_PX);
+  context.fillRect(widthPx - assumedPx, MARGIN_PX, assumedPx, HEIGHT_PX);
+  context.globalAlpha = PALE;
+  context.fillStyle = colours.page;
+  context.fillRect(widthPx - assumedPx, MARGIN_PX, assumedPx, HEIGHT_PX);
 }

@@ -67,7 +67,7 @@ export class CallTree {
       wholeNs: this.reply.total_ns,
       whole: this.#whole,
       calls: nodes.calls?.[index] ?? null,
-      startNs: null,
+      call: null,
       flags: nodes.flags[index],
     };
   }

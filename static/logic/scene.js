@@ -27,7 +27,7 @@ export const FLAG = { beganBefore: 1, stillRunning: 2, assumed: 4, foldable: 8, 
  */
 
 /**
- * A thread's rows in the timeline. The first is its heading.
+ * A thread's rows in the timeline. Among several lanes, the first is its heading.
  * @typedef {{ title: string, row: number, rowCount: number, assumedFromNs: number | null }} Lane
  */
 
@@ -37,6 +37,8 @@ export const FLAG = { beganBefore: 1, stillRunning: 2, assumed: 4, foldable: 8, 
  * @property {Box[][]} rows Each in time order, without overlaps.
  * @property {Lane[]} lanes
  */
+
+/** @typedef {Span & { threadId: number, depth: number, key: number }} Call */
 
 /**
  * A call path, or one call in the timeline, with its numbers.
@@ -48,7 +50,7 @@ export const FLAG = { beganBefore: 1, stillRunning: 2, assumed: 4, foldable: 8, 
  * @property {number} wholeNs What `ns` is a percentage of.
  * @property {string} whole The same in words.
  * @property {number | null} calls
- * @property {number | null} startNs Only for one call.
+ * @property {Call | null} call Null for a path.
  * @property {number} flags
  */
 

@@ -10,6 +10,7 @@ import { lengthOf } from "./viewport.js";
 /**
  * @typedef {object} TimelineLayout
  * @property {Span} bounds The selected range.
+ * @property {boolean} hasWall Without a wall clock, the axis is CPU time.
  * @property {number} topRow The depth of the first row sent.
  * @property {string[]} titles Of the lanes.
  * @property {number[]} depths The rows that each lane has room for.
@@ -33,15 +34,17 @@ export function depthOf({ calls, blocks }, topRow) {
  * @param {TimelineLayout} layout
  * @returns {Scene}
  */
-export function layOutTimeline(replies, span, { bounds, topRow, titles, depths }) {
+export function layOutTimeline(replies, span, layout) {
+  const { topRow, titles, depths } = layout;
   /** @type {Scene} */
   const scene = { span, rows: [], lanes: [] };
+  const headingRows = replies.length > 1 ? 1 : 0;
   replies.forEach((reply, lane) => {
-    const [row, rowCount] = [scene.rows.length, depths[lane] + 1];
+    const [row, rowCount] = [scene.rows.length, depths[lane] + headingRows];
     scene.lanes.push({ title: titles[lane], row, rowCount, assumedFromNs: reply.assumed_from_ns });
     for (let i = 0; i < rowCount; i++) scene.rows.push([]);
-    addCalls(scene, reply, row + 1 - topRow, bounds);
-    addBlocks(scene, reply, row + 1 - topRow);
+    addCalls(scene, reply, row + headingRows - topRow, layout);
+    addBlocks(scene, reply, row + headingRows - topRow);
   });
   for (const row of scene.rows) row.sort((a, b) => a.leftNs - b.leftNs || a.rightNs - b.rightNs);
   return scene;
@@ -51,9 +54,9 @@ export function layOutTimeline(replies, span, { bounds, topRow, titles, depths }
  * @param {Scene} scene
  * @param {TimelineReply} reply
  * @param {number} rowOffset
- * @param {Span} bounds
+ * @param {TimelineLayout} layout
  */
-function addCalls(scene, reply, rowOffset, bounds) {
+function addCalls(scene, reply, rowOffset, layout) {
   const { calls } = reply;
   const frames = readFrames(reply.frames);
   calls.row.forEach((depth, i) => {
@@ -70,7 +73,7 @@ function addCalls(scene, reply, rowOffset, bounds) {
       match: frame.match,
       folded: NOT_FOLDED,
       unfolded: 0,
-      describe: () => describeCall(scene, box, frame, calls.cpu_ns?.[i] ?? null, bounds),
+      describe: () => ({ frame, stack: stackOf(scene, box), ...callNumbers(reply, i, layout) }),
     };
     scene.rows[box.row].push(box);
   });
@@ -100,33 +103,38 @@ function addBlocks(scene, { blocks, category_names }, rowOffset) {
 }
 
 /**
- * A call's self time is left out: its callees may be merged into blocks or lie outside the reply.
  * @param {Scene} scene
  * @param {Box} box
- * @param {Frame} frame
- * @param {number | null} cpuNs
- * @param {Span} bounds
- * @returns {Picked}
  */
-function describeCall(scene, box, frame, cpuNs, bounds) {
-  const stack = [frame];
+function stackOf(scene, { row, leftNs }) {
+  const stack = [];
   // The empty row of a lane's heading ends the climb.
-  for (let row = box.row - 1, caller; (caller = boxAt(scene, row, box.leftNs)?.frame); row--)
-    stack.push(caller);
+  for (let frame; (frame = boxAt(scene, row, leftNs)?.frame); row--) stack.push(frame);
+  return stack.reverse();
+}
+
+/**
+ * Without self time, since callees may be merged into blocks, hidden, or outside the reply.
+ * @param {TimelineReply} reply
+ * @param {number} index
+ * @param {TimelineLayout} layout
+ * @returns {Omit<Picked, "frame" | "stack">}
+ */
+function callNumbers({ calls, thread }, index, { bounds, hasWall }) {
+  const [leftNs, durationNs] = [calls.start_ns[index], calls.duration_ns[index]];
+  const rightNs = leftNs + durationNs;
   return {
-    frame,
-    stack: stack.reverse(),
     times: {
       self_wall_ns: null,
-      total_wall_ns: lengthOf(box),
+      total_wall_ns: hasWall ? durationNs : null,
       self_cpu_ns: null,
-      total_cpu_ns: cpuNs,
+      total_cpu_ns: hasWall ? (calls.cpu_ns?.[index] ?? null) : durationNs,
     },
-    ns: Math.min(box.rightNs, bounds.rightNs) - Math.max(box.leftNs, bounds.leftNs),
+    ns: Math.min(rightNs, bounds.rightNs) - Math.max(leftNs, bounds.leftNs),
     wholeNs: lengthOf(bounds),
     whole: "time range",
     calls: null,
-    startNs: box.leftNs,
-    flags: box.flags,
+    call: { leftNs, rightNs, threadId: thread, depth: calls.row[index], key: calls.key[index] },
+    flags: calls.flags[index],
   };
 }

@@ -179,7 +179,7 @@ export class Details {
 
   /** @param {Picked} picked */
   #pickedSection(picked) {
-    return section(picked.startNs === null ? "On this path" : "This call", numbers(picked));
+    return section(picked.call ? "This call" : "On this path", numbers(picked));
   }
 
   /** @param {MethodReply} reply */
@@ -192,10 +192,10 @@ export class Details {
       wholeNs: total_ns,
       whole: timeShown(clock),
       calls: method.calls,
-      startNs: null,
+      call: null,
       flags: 0,
     };
-    const onlyHere = picked?.startNs === null && picked.ns === method.total_ns;
+    const onlyHere = picked?.call === null && picked.ns === method.total_ns;
     const onclick = () => {
       this.#expanded = this.#session.state.method;
       this.#update();

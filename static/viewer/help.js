@@ -25,7 +25,7 @@ const SECTIONS = {
   Marks: [
     ["+5", "Framework frames folded into one row"],
     ["A pointed end", "Cut off by the start or end of the recording"],
-    ["Fine stripes on red", "Blocked: waiting for a lock, I/O or Binder"],
+    ["Fine stripes on red", "Blocked: waiting, parked or asleep"],
     ["Wide stripes", "Assumed time, after a thread’s last record"],
     ["A pale box without a name", "Calls too narrow to show; zoom in"],
   ],

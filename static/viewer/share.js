@@ -83,7 +83,7 @@ async function markdownSubject({ picked, state, client, query }) {
     times: method,
     ...share,
     calls: method.calls,
-    startNs: null,
+    call: null,
     flags: 0,
   };
 }

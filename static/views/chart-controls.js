@@ -7,10 +7,8 @@ import { element } from "../ui/dom.js";
 
 /** @import { Chart } from "../chart/chart.js" */
 /** @import { Scene } from "../logic/scene.js" */
+/** @import { Picture } from "./chart-pictures.js" */
 /** @import { Session } from "./session.js" */
-
-/** How many levels of the stack a chart loads at a time. */
-export const WINDOW_ROWS = 512;
 
 export class ChartControls {
   #session;
@@ -18,8 +16,8 @@ export class ChartControls {
   #minimap;
   #length = element("span", { class: "muted" });
   #depth = element("span", { class: "muted" });
-  #up = element("button", { class: "link", onclick: () => this.#turn(-WINDOW_ROWS) }, "Shallower");
-  #down = element("button", { class: "link", onclick: () => this.#turn(WINDOW_ROWS) }, "Deeper");
+  #up = element("button", { class: "link", onclick: () => this.#turn(-this.#rows) }, "Shallower");
+  #down = element("button", { class: "link", onclick: () => this.#turn(this.#rows) }, "Deeper");
   #depthPanel = element(
     "div",
     { class: "floating row", hidden: true },
@@ -28,6 +26,7 @@ export class ChartControls {
     this.#down,
   );
   #zoomPanel;
+  #rows = 0;
 
   /**
    * @param {Session} session
@@ -69,9 +68,11 @@ export class ChartControls {
 
   /**
    * @param {Scene} whole
-   * @param {boolean} deeper
+   * @param {Picture[]} pictures
    */
-  show(whole, deeper) {
+  show(whole, pictures) {
+    const deeper = pictures.some((picture) => picture.deeper);
+    this.#rows = pictures[0].rows;
     const { view, zoomed } = this.#chart;
     const { topRow } = this.#session.state;
     this.#zoomPanel.hidden = !zoomed;
@@ -81,7 +82,7 @@ export class ChartControls {
     }
     this.#depthPanel.hidden = !deeper && !topRow;
     if (this.#depthPanel.hidden) return;
-    this.#depth.textContent = `Stack levels ${formatCount(topRow + 1)} to ${formatCount(topRow + WINDOW_ROWS)}`;
+    this.#depth.textContent = `Stack levels ${formatCount(topRow + 1)} to ${formatCount(topRow + this.#rows)}`;
     this.#up.disabled = !topRow;
     this.#down.disabled = !deeper;
   }

@@ -3,10 +3,12 @@
 import { Loader } from "../api/loader.js";
 import { confine, covers, lengthOf, widen } from "../logic/viewport.js";
 
-/** @import { Box, Scene } from "../logic/scene.js" */
+/** @import { Box, Picked, Scene } from "../logic/scene.js" */
 /** @import { Span } from "../logic/viewport.js" */
 /** @import { Status } from "./status.js" */
 
+/** How many levels of the stack a chart loads at a time. */
+export const WINDOW_ROWS = 512;
 /** The finer picture reaches this share of the view's width past each side, for panning. */
 const MARGIN = 0.25;
 /** A picture is loaded again once it is stretched by more than this. */
@@ -15,7 +17,8 @@ const MAX_STRETCH = 1.2;
 /**
  * @typedef {object} Picture
  * @property {Span} span
- * @property {boolean} deeper
+ * @property {number} rows How many levels of the stack were asked for.
+ * @property {boolean} deeper Whether there are more.
  * @property {() => Scene} layOut
  */
 
@@ -27,6 +30,8 @@ const MAX_STRETCH = 1.2;
  * @property {() => unknown} key Changes when the pictures must be loaded again.
  * @property {(part: Span | null, widthPx: number, signal: AbortSignal) => Promise<Picture>} load
  * @property {(box: Box) => void} [toggleFold]
+ * @property {(picked: Picked, signal: AbortSignal) => Promise<Picked>} [complete] Adds the numbers
+ *   that a picture lacks.
  */
 
 export class ChartPictures {

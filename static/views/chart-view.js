@@ -7,6 +7,7 @@ import { element } from "../ui/dom.js";
 import { openMenu } from "../ui/menu.js";
 import { ChartControls } from "./chart-controls.js";
 import { ChartPictures } from "./chart-pictures.js";
+import { Describer } from "./describer.js";
 import { frameMenu } from "./frame-menu.js";
 import { Status } from "./status.js";
 import { Tooltip } from "./tooltip.js";
@@ -36,7 +37,8 @@ export class ChartView {
   #pictures;
   #selection;
   #controls;
-  #tooltip = new Tooltip();
+  #tooltip;
+  #describer;
   /** @type {Scene | null} */
   #whole = null;
   #settleTimer = 0;
@@ -53,6 +55,8 @@ export class ChartView {
     this.#status = new Status(session);
     this.#pictures = new ChartPictures(source, this.#status, (isNew) => this.#onLoad(isNew));
     this.#selection = new ChartSelection(source.inTimeOrder);
+    this.#tooltip = new Tooltip(source);
+    this.#describer = new Describer(source, (picked) => session.pick(picked));
     this.#chart = new Chart({
       label: source.label,
       ruler: source.inTimeOrder,
@@ -84,6 +88,7 @@ export class ChartView {
     this.#revealed = null;
     this.#cancelSettling();
     this.#pictures.cancel();
+    this.#describer.describe(null);
   }
 
   /** @param {KeyboardEvent} event */
@@ -133,7 +138,7 @@ export class ChartView {
     const [whole, detail = null] = scenes;
     this.#whole = whole;
     this.#selection.update(scenes, state);
-    this.#session.pick(this.#selection.box?.describe() ?? null);
+    this.#describer.describe(this.#selection.box);
     const content = {
       whole,
       detail,
@@ -149,8 +154,7 @@ export class ChartView {
 
   #onPaint() {
     if (!this.#whole) return;
-    const deeper = this.#pictures.list.some((picture) => picture.deeper);
-    this.#controls.show(this.#whole, deeper);
+    this.#controls.show(this.#whole, this.#pictures.list);
     // The benchmark reads this mark.
     if (!performance.getEntriesByName("chart-painted").length) performance.mark("chart-painted");
   }

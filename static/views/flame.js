@@ -4,7 +4,7 @@ import { CallTree } from "../logic/call-tree.js";
 import { layOutFlame } from "../logic/flame-scene.js";
 import { timeShown } from "../logic/selection.js";
 import { toParams } from "../logic/state.js";
-import { WINDOW_ROWS } from "./chart-controls.js";
+import { WINDOW_ROWS } from "./chart-pictures.js";
 import { ChartView } from "./chart-view.js";
 
 /** @import { Session } from "./session.js" */
@@ -53,7 +53,7 @@ export function flameView(session) {
           opened,
           selected: session.state.key,
         });
-      return { span, deeper: reply.deeper, layOut };
+      return { span, rows: WINDOW_ROWS, deeper: reply.deeper, layOut };
     },
 
     toggleFold({ key }) {

@@ -46,11 +46,8 @@ export function frameMenu(session, method, picked) {
     for (const [kind, { action, hint }] of Object.entries(TRANSFORMS)) {
       items.push({ label: action, hint, run: () => applyTransform(session, kind, method) });
     }
-    if (picked && picked.startNs !== null) {
-      const range = {
-        fromNs: picked.startNs,
-        toNs: picked.startNs + Math.max(1, picked.times.total_wall_ns ?? picked.ns),
-      };
+    if (picked?.call) {
+      const range = { fromNs: picked.call.leftNs, toNs: picked.call.rightNs };
       items.push({
         label: "Select its time range",
         hint: "Limit every tab to this call’s time",

@@ -9,6 +9,9 @@ import { element } from "../ui/dom.js";
 /** @import { ClockTimes, Method } from "../api/types.js" */
 /** @import { Picked } from "../logic/scene.js" */
 
+/** A class name of up to this many characters is never clipped. */
+const SHORT_CLASS_LENGTH = 7;
+
 /** @param {string} category */
 export function swatch(category) {
   const node = element("span", {
@@ -27,7 +30,7 @@ export function swatch(category) {
  */
 export function methodLine({ name, signature, category }) {
   const { prefix, short } = splitName(name);
-  const dotAt = Math.max(0, short.lastIndexOf("."));
+  const dotAt = short.lastIndexOf(".") > SHORT_CLASS_LENGTH ? short.lastIndexOf(".") : 0;
   return element(
     "span",
     { class: "method", title: name + readableSignature(signature) },
@@ -107,7 +110,7 @@ function clockTable({ total_wall_ns, self_wall_ns, total_cpu_ns, self_cpu_ns }) 
 }
 
 /** @param {Omit<Picked, "frame" | "stack">} picked */
-export function numbers({ times, ns, wholeNs, whole, calls, startNs, flags }) {
+export function numbers({ times, ns, wholeNs, whole, calls, call, flags }) {
   const share = element("strong", {}, formatPercent(ns, wholeNs));
   return element(
     "div",
@@ -116,7 +119,7 @@ export function numbers({ times, ns, wholeNs, whole, calls, startNs, flags }) {
     clockTable(times),
     calls !== null &&
       element("p", {}, element("strong", {}, formatCount(calls)), calls === 1 ? " call" : " calls"),
-    startNs !== null && element("p", {}, `Starts at ${formatInstant(startNs, 1000)}`),
+    call && element("p", {}, `Starts at ${formatInstant(call.leftNs, 1000)}`),
     flagNotes(flags).map((note) => element("p", { class: "muted" }, note)),
   );
 }

@@ -27,12 +27,14 @@ export class Session {
   /** @param {{ embedded: boolean }} options */
   static async open({ embedded }) {
     const params = new URLSearchParams(location.search);
-    applyTheme(parseState(location.search).theme);
+    const { theme, overrides } = parseState(location.search);
+    applyTheme(theme);
     const address = {
       base: page.base,
       id: page.traceId,
       labels: params.getAll("label"),
       signature: params.get("signature"),
+      overrides,
     };
     const client = new TraceClient(address);
     return new Session(client, await client.open(), embedded);

@@ -3,33 +3,55 @@
 import { counted, formatDuration } from "../logic/format.js";
 import { lengthOf } from "../logic/viewport.js";
 import { element, fill, placeNear } from "../ui/dom.js";
+import { Describer } from "./describer.js";
 import { methodHeading, methodLine, numbers } from "./method-parts.js";
 
-/** @import { Box } from "../logic/scene.js" */
+/** @import { Box, Picked } from "../logic/scene.js" */
+/** @import { Source } from "./chart-pictures.js" */
 
 const MAX_FOLDED_SHOWN = 4;
 const GAP_PX = 14;
 
 export class Tooltip {
   element = element("div", { class: "tooltip", role: "tooltip", hidden: true });
+  #describer;
   /** @type {Box | null} */
   #box = null;
+  /** @type {MouseEvent | null} */
+  #pointer = null;
+
+  /** @param {Source} source */
+  constructor(source) {
+    this.#describer = new Describer(source, (picked) => {
+      fill(this.element, this.#box && content(this.#box, picked));
+      this.#place();
+    });
+  }
 
   /**
    * @param {Box | null} box
    * @param {MouseEvent | null} pointer
    */
   show(box, pointer) {
-    this.element.hidden = !box;
-    if (box && box !== this.#box) fill(this.element, describe(box));
+    const isNew = box !== this.#box;
     this.#box = box;
-    if (box && pointer) placeNear(this.element, pointer.clientX, pointer.clientY, GAP_PX);
+    this.#pointer = pointer;
+    this.element.hidden = !box;
+    if (isNew) this.#describer.describe(box);
+    else this.#place();
+  }
+
+  #place() {
+    if (this.#box && this.#pointer)
+      placeNear(this.element, this.#pointer.clientX, this.#pointer.clientY, GAP_PX);
   }
 }
 
-/** @param {Box} box */
-function describe(box) {
-  const picked = box.describe();
+/**
+ * @param {Box} box
+ * @param {Picked | null} picked
+ */
+function content(box, picked) {
   if (!picked) {
     return [
       element("h2", {}, `${formatDuration(lengthOf(box))} of calls too narrow to show`),

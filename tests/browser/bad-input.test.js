@@ -68,7 +68,7 @@ test("a stack 100,000 deep is shown a window at a time, and can be folded", asyn
   await page.keyboard.press("3");
   await expectText(
     page.locator(".grid tbody"),
-    /^200.0 ms 100% 200.0 ms 100% [\d,]+ Deep.recursecom.example$/,
+    /^200.0 ms 100% 200.0 ms 100% [\d,]+ Deep.recurse com.example$/,
   );
 });
 
@@ -89,7 +89,10 @@ test("a one-clock trace offers only that clock", async (t) => {
   assert.ok(await page.getByRole("button", { name: "Wall" }).isDisabled());
   await page.keyboard.press("2");
   await onFrame(page, "Store.load", "hover");
-  await expectText(page.getByRole("tooltip"), /the time range CPU Total 22.0 ms Starts/);
+  await expectText(
+    page.getByRole("tooltip"),
+    /the time range CPU Total 22.0 ms Self 2.00 ms Starts/,
+  );
 });
 
 test("a link that selects nothing, or that the server refuses, offers a way back", async (t) => {

@@ -15,7 +15,7 @@ import {
 } from "../support/browser.js";
 import { smallTrace } from "../support/traces.js";
 
-const site = useSite({ small: smallTrace(), sampled: smallTrace({ sampleEveryUs: 1000 }) });
+const site = useSite({ small: smallTrace() });
 const total = (page) => page.locator(".legend .total");
 const selected = (page) => page.locator("#details header h2");
 
@@ -34,13 +34,17 @@ test("it opens on the main thread, with idle time hidden and a note that says so
 });
 
 test("the tooltip has the API's numbers, and calls only for an instrumented trace", async (t) => {
-  for (const name of ["small", "sampled"]) {
-    const page = await site.view(t, name);
-    const { method } = await site.api(name, "method?method=com.example.app.MainActivity.onCreate");
+  for (const mode of ["Instrumented", "Sampled"]) {
+    const page = await site.view(t, "small", mode === "Sampled" ? "?mode=sampled" : "");
+    await expectText(page.locator(".badge.mode"), new RegExp(`^${mode}`));
+    const { method } = await site.api(
+      "small",
+      "method?method=com.example.app.MainActivity.onCreate",
+    );
     const row = (wallNs, cpuNs) => [wallNs, cpuNs, wallNs - cpuNs].map(formatDuration).join(" ");
     await onFrame(page, "MainActivity.onCreate", "hover");
     const rows = `Total ${row(method.total_wall_ns, method.total_cpu_ns)} Self ${row(method.self_wall_ns, method.self_cpu_ns)}`;
-    const calls = name === "small" ? " 1 call" : "";
+    const calls = mode === "Instrumented" ? " 1 call" : "";
     const heading = String.raw`^MainActivity.onCreate \(Bundle\): void App · com.example.app`;
     await expectText(
       page.getByRole("tooltip"),

@@ -48,7 +48,7 @@ test("the timeline shows each call where it ran, and several threads together", 
   await onFrame(page, "Store.load", "click");
   await expectText(
     details(page, "This call"),
-    /11.0% of 200.0 ms.* Total 22.0 ms 22.0 ms 0 ms Starts at 10.000 ms/,
+    /11.0% of 200.0 ms.* Total 22.0 ms 22.0 ms 0 ms Self 2.00 ms 2.00 ms 0 ms Starts at 10.000 ms/,
   );
   await expectText(details(page, "On all paths"), /Total 66.0 ms .* 3 calls/);
   await page.keyboard.press("ArrowRight");
@@ -92,7 +92,7 @@ test("the tree can be used by keyboard alone, either way up", async (t) => {
     await eventually(async () => assert.equal(await rows.count(), rowCount));
   }
   await rows.nth(6).waitFor();
-  await press(repeat(4, "ArrowDown"), "66.0 ms 55.0% 6.00 ms 5.0% 3 Store.loadcom.example.app", 7);
+  await press(repeat(4, "ArrowDown"), "66.0 ms 55.0% 6.00 ms 5.0% 3 Store.load com.example.app", 7);
   await press(["ArrowRight"], /Store.load/, 8);
   await press(["ArrowRight"], /^60.0 ms 50.0% 60.0 ms 50.0% 3 Store.parse/, 8);
   await press(["ArrowLeft", "ArrowLeft"], /Store.load/, 7);

@@ -10,7 +10,11 @@ const PATIENCE_MS = 15_000;
 
 export function launchBrowser() {
   const find = ["-c", 'command -v "${CHROMIUM:-chromium}"'];
-  return chromium.launch({ executablePath: execFileSync("sh", find, { encoding: "utf8" }).trim() });
+  return chromium.launch({
+    executablePath: execFileSync("sh", find, { encoding: "utf8" }).trim(),
+    // Nothing but loopback can be reached.
+    args: ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+  });
 }
 
 /** Repeats `check` until it passes, since a page catches up with an action a little later. */
@@ -27,7 +31,8 @@ export async function eventually(check) {
 /** Waits until an element's text, with its white space collapsed, equals or matches `expected`. */
 export function expectText(locator, expected) {
   return eventually(async () => {
-    const text = (await locator.innerText()).replace(/\s+/g, " ").trim();
+    // A class and its method are laid out as two boxes, which innerText puts on two lines.
+    const text = (await locator.innerText()).replaceAll("\n.", ".").replace(/\s+/g, " ").trim();
     if (expected instanceof RegExp) assert.match(text, expected);
     else assert.equal(text, expected);
   });
@@ -131,7 +136,7 @@ export function useSite(traces = {}, serverOptions = {}) {
     },
 
     /**
-     * A page that reaches only loopback, and is closed when test `t` ends. An exception in it, a
+     * A page that is closed when test `t` ends. An exception in it, a
      * breach of its Content-Security-Policy or a request to elsewhere fails the test.
      */
     async newPage(t, options = {}) {
@@ -148,9 +153,9 @@ export function useSite(traces = {}, serverOptions = {}) {
       context.on("console", (message) => {
         if (message.text().includes("Content Security Policy")) problems.push(message.text());
       });
-      await context.route(/^https?:\/\/(?!127\.0\.0\.1[:/])/, (route) => {
-        problems.push(`a request went to ${route.request().url()}`);
-        return route.abort();
+      context.on("requestfailed", (request) => {
+        if (new URL(request.url()).hostname !== "127.0.0.1")
+          problems.push(`a request went to ${request.url()}`);
       });
       await context.addInitScript(recordCanvasText);
       t.after(async () => {
@@ -164,6 +169,7 @@ export function useSite(traces = {}, serverOptions = {}) {
     async view(t, name, query = "", options = {}) {
       const page = await site.newPage(t, options);
       await page.goto(`${site.server.url}/t/${site.traces[name].id}${query}`);
+      await page.locator("#tabs button").first().waitFor();
       return page;
     },
   };

@@ -128,6 +128,7 @@ test("each thread has a lane, and a call's stack stays within its own", () => {
   const depth = depthOf(reply, 0);
   const scene = layOutTimeline([reply, reply], span, {
     bounds: span,
+    hasWall: true,
     topRow: 0,
     titles: ["a", "b"],
     depths: [depth, depth],
