@@ -3,7 +3,7 @@
 PREFIX ?= /usr/local
 INSTALLED := bin/artflame share/man/man1/artflame.1 lib/systemd/system/artflame.service \
 	share/doc/artflame
-SOURCE_TREE := Makefile README.md parser server static templates tests docker docs .ci \
+SOURCE_TREE := Makefile $(wildcard *.md) parser server static templates tests docker docs .ci \
 	.clang-format .clang-tidy .dockerignore .gitignore
 DEB_ROOT = $(abspath $(BUILD))/deb/root
 

@@ -15,7 +15,7 @@ fuzz: ## Fuzz each of FUZZ_TARGETS for FUZZ_SECONDS, one after another
 		echo "Fuzzing $$target for $(FUZZ_SECONDS) s"; \
 		mkdir -p $(BUILD)/fuzz/$$target/corpus; \
 		FUZZ_TARGET=$$target FUZZ_SEEDS=$(BUILD)/fuzz/$$target/corpus $(SANITIZED) \
-			$(BUILD)/fuzz/fuzzer -max_total_time=$(FUZZ_SECONDS) -timeout=20 -verbosity=0 \
+			$(BUILD)/fuzz/fuzzer -max_total_time=$(FUZZ_SECONDS) -timeout=20 -verbosity=0 -print_funcs=0 \
 			-print_final_stats=1 -dict=tests/fuzz/words.dict \
 			-artifact_prefix=$(BUILD)/fuzz/$$target/ $(BUILD)/fuzz/$$target/corpus || exit; \
 	done
