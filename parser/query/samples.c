@@ -2,6 +2,8 @@
 
 #include "parser/base/units.h"
 
+#include <assert.h>
+
 #define USUAL_INTERVAL_NS (100 * NS_PER_US)
 
 // A short instrumented trace is sampled more finely, until it has about this many samples.
@@ -96,6 +98,7 @@ bool sample_walk_next(struct sample_walk *walk, struct sample *sample_out)
             return false;
     const struct stack_span *span = &walk->span;
     uint64_t length_ns = span->end_ns - span->start_ns;
+    assert(walk->span_weight_ns); // A span without weight has no sample.
     uint64_t offset_ns = length_ns == walk->span_weight_ns
                              ? walk->due_ns
                              : scale_u64(walk->due_ns, length_ns, walk->span_weight_ns);

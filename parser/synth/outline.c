@@ -35,7 +35,6 @@ struct frame {
 };
 
 struct player {
-    char *text; // A copy of the outline, cut into words.
     ARRAY(struct line) lines;
     struct frame frames[MAX_NESTING];
     size_t depth;
@@ -43,12 +42,6 @@ struct player {
     uint64_t random_state;
     struct synth_trace *trace;
 };
-
-static void player_deinit(struct player *player)
-{
-    free(player->text);
-    free(player->lines.items);
-}
 
 static bool refuse(const char *problem, const char *word, struct error *err)
 {
@@ -100,11 +93,12 @@ static bool parse_line(char *rest, struct line *line, struct error *err)
     return parse_details(rest, line, err);
 }
 
-static bool parse_outline(struct player *player, struct error *err)
+// Cuts `outline` into words, which the lines borrow.
+static bool parse_outline(struct player *player, char *outline, struct error *err)
 {
     size_t open[MAX_NESTING];
     size_t depth = 0;
-    for (char *rest = player->text; rest;) {
+    for (char *rest = outline; rest;) {
         char *text = strsep(&rest, "\n");
         struct line line = {.argument = "", .number = 1, .indent = strspn(text, " ")};
         text += line.indent;
@@ -250,15 +244,22 @@ static bool play_thread(struct player *player, size_t index, struct error *err)
     return true;
 }
 
-bool record_outline(const char *outline, struct synth_trace *trace, struct error *err)
+static bool play_threads(struct player *player, struct error *err)
 {
-    CLEANUP(player_deinit) struct player player = {.text = strdup(outline), .trace = trace};
-    if (!player.text)
-        return error_no_memory(err);
-    if (!parse_outline(&player, err))
-        return false;
-    for (size_t i = 0; i < player.lines.count; i = player.lines.items[i].end)
-        if (player.lines.items[i].kind == LINE_THREAD && !play_thread(&player, i, err))
+    for (size_t i = 0; i < player->lines.count; i = player->lines.items[i].end)
+        if (player->lines.items[i].kind == LINE_THREAD && !play_thread(player, i, err))
             return false;
     return true;
+}
+
+bool record_outline(const char *outline, struct synth_trace *trace, struct error *err)
+{
+    char *text = strdup(outline);
+    if (!text)
+        return error_no_memory(err);
+    struct player player = {.trace = trace};
+    bool played = parse_outline(&player, text, err) && play_threads(&player, err);
+    free(player.lines.items);
+    free(text);
+    return played;
 }

@@ -2,6 +2,8 @@
 #include "parser/query/flame.h"
 #include "parser/write/writers.h"
 
+#include <assert.h>
+
 // The stack of the node last visited, as text.
 struct stack_text {
     ARRAY(char) text;
@@ -16,10 +18,12 @@ static void stack_text_deinit(struct stack_text *stack)
 
 static bool set_frame(struct stack_text *stack, uint32_t depth, const char *name, struct error *err)
 {
+    assert(depth <= stack->ends.count); // Parents come first.
     stack->ends.count = depth;
     stack->text.count = depth ? stack->ends.items[depth - 1] : 0;
     if (!array_reserve(&stack->text, strlen(name) + 1, err))
         return false;
+    assert(stack->text.items);
     if (depth)
         stack->text.items[stack->text.count++] = ';';
     for (; *name; name++)

@@ -102,11 +102,11 @@ static void run_trace(const uint8_t *bytes, size_t size)
     struct error err;
     struct index *index = index_open(fd, &err);
     require(index, &err);
-    run_some_query(index, size);
+    run_some_query(index, size + bytes[size - 1]);
     index_close(index);
 }
 
-// An input of this target is an index, then one byte that chooses the query.
+// An input of this target is an index, then one byte that chooses the query and the report.
 static void write_index_seeds(const struct fuzz_target *target)
 {
     (void)target;
@@ -117,7 +117,7 @@ static void write_index_seeds(const struct fuzz_target *target)
         ssize_t size = pread(fd, bytes, sizeof bytes - 1, 0);
         struct error err;
         require(size > 0 || error_from_errno(&err, "Cannot read an index"), &err);
-        bytes[size] = (uint8_t)i;
+        bytes[size] = (uint8_t)(i * 7);
         save_seed(bytes, (size_t)size + 1);
     }
 }
@@ -151,7 +151,7 @@ static void run_query(const uint8_t *bytes, size_t size)
         index = index_open(fd, &err);
         require(index, &err);
     }
-    run_query_text(index, (const char *)bytes, size);
+    run_query_text(index, (struct span){(const char *)bytes, size}, size);
 }
 
 static const struct fuzz_target targets[] = {

@@ -1,10 +1,8 @@
 #include "tests/fuzz/reports.h"
 
-#include "parser/base/text.h"
-
 #include <stdio.h>
 
-enum { MAX_OUTPUT_BYTES = 128 << 10 };
+enum { MAX_OUTPUT_BYTES = 64 << 10 };
 
 const char *const seed_queries[] = {
     "",
@@ -50,26 +48,32 @@ static void run_report(const struct report *report, const struct index *index,
     require(writer_init(&out, options, &err), &err);
     if (!report_write(report, index, query, &out, &err) || !writer_finish(&out, &err))
         require(err.code && err.message[0] && text_is_utf8(span_of(err.message)), &err);
-    else if (strstr(report->content_type, "json") && out.memory.count < MAX_OUTPUT_BYTES / 16)
+    else if (strstr(report->content_type, "json"))
         require_json(report, &out);
 }
 
-static void run_reports(const struct index *index, const struct query *query)
+// The JSON replies, then `info`, then the export formats, and round again.
+static void run_chosen_report(const struct index *index, const struct query *query, size_t choice)
 {
-    struct error err;
-    json_decref(report_info(index, query, &err));
     const struct report *replies[] = {&methods_report, &method_report, &flame_report,
                                       &timeline_report};
-    for (size_t i = 0; i < COUNT_OF(replies); i++)
-        run_report(replies[i], index, query);
-    for (const struct report *format = export_formats; format->name; format++)
-        run_report(format, index, query);
+    size_t format_count = 0;
+    while (export_formats[format_count].name)
+        format_count++;
+    choice %= COUNT_OF(replies) + 1 + format_count;
+    struct error err;
+    if (choice < COUNT_OF(replies))
+        run_report(replies[choice], index, query);
+    else if (choice == COUNT_OF(replies))
+        json_decref(report_info(index, query, &err));
+    else
+        run_report(&export_formats[choice - COUNT_OF(replies) - 1], index, query);
 }
 
-void run_query_text(const struct index *index, const char *text, size_t length)
+void run_query_text(const struct index *index, struct span text, size_t report_choice)
 {
-    CLEANUP(free_pointer) char *copy = strndup(text, length);
-    CLEANUP(query_deinit) struct query query;
+    char *copy = strndup(text.start, text.length);
+    struct query query;
     query_init(&query);
     for (char *rest = copy; rest;) {
         char *value = strsep(&rest, "\n");
@@ -78,11 +82,13 @@ void run_query_text(const struct index *index, const char *text, size_t length)
         if (value && !query_set(&query, name, value, &err))
             require(err.kind == ERROR_USAGE && text_is_utf8(span_of(err.message)), &err);
     }
-    run_reports(index, &query);
+    run_chosen_report(index, &query, report_choice);
+    query_deinit(&query);
+    free(copy);
 }
 
 void run_some_query(const struct index *index, size_t choice)
 {
-    const char *text = seed_queries[choice % seed_query_count];
-    run_query_text(index, text, strlen(text));
+    run_query_text(index, span_of(seed_queries[choice % seed_query_count]),
+                   choice / seed_query_count);
 }
