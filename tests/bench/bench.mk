@@ -6,10 +6,11 @@ GENERATOR_OBJECTS := $(BUILD)/tests/bench/generate.o $(BUILD)/tests/bench/shapes
 
 bench: ## Measure against dmtracedump; ARGS choose parts, sizes or your own traces
 	@.ci/install-packages build node bench
-	@$(MAKE) $(PARALLEL) all $(BUILD)/generate $(NODE_MODULES) >&2
+	@$(MAKE) $(PARALLEL) --silent all $(BUILD)/generate $(NODE_MODULES) >&2
 	@ARTFLAME=$(BUILD)/artflame node tests/bench/run.js --build $(BUILD) $(ARGS)
 
-$(BUILD)/generate: $(GENERATOR_OBJECTS) $(PARSER_OBJECTS)
+# Traces are generated again when this changes, so it takes no more of the library than it needs.
+$(BUILD)/generate: $(GENERATOR_OBJECTS) $(filter $(BUILD)/parser/base/% $(BUILD)/parser/synth/%,$(PARSER_OBJECTS))
 	$(link)
 
 -include $(GENERATOR_OBJECTS:.o=.d)

@@ -3,25 +3,41 @@
 //     generate SHAPE MEGABYTES [FORMAT [SEED]]
 //
 // MEGABYTES is the size in the regular layout; other formats get the same records.
+#include "parser/base/numbers.h"
 #include "parser/base/text.h"
 #include "parser/synth/encoder.h"
 #include "tests/bench/shapes.h"
 
 #include <stdio.h>
 
-enum { RECORD_BYTES = 14 };
+enum { RECORD_BYTES = 14, TABLE_ID_BYTES = 9 };
 
-static bool generate(const struct shape *shape, uint64_t record_count,
-                     const struct synth_format *format, uint64_t seed, struct error *err)
+// As many as fill what the tables leave of `bytes`, and at least a quarter of it.
+static uint64_t records_that_fit(const struct synth_trace *tables, uint64_t bytes)
+{
+    uint64_t table_bytes = 0;
+    for (size_t i = 0; i < tables->threads.count; i++)
+        table_bytes += TABLE_ID_BYTES + strlen(tables->threads.items[i].text);
+    for (size_t i = 0; i < tables->methods.count; i++)
+        table_bytes += TABLE_ID_BYTES + strlen(tables->methods.items[i].text);
+    return max_u64(excess_u64(bytes, table_bytes), bytes / 4) / RECORD_BYTES;
+}
+
+static bool generate(const struct shape *shape, uint64_t bytes, const struct synth_format *format,
+                     uint64_t seed, struct error *err)
 {
     CLEANUP(synth_trace_deinit)
     struct synth_trace tables = {.properties = "pid=1\nsynthetic=true\n"};
     CLEANUP(writer_deinit) struct writer out = {0};
     CLEANUP(encoder_deinit) struct encoder encoder = {0};
 
+    if (!shape_name_all(shape, &tables, err))
+        return false;
+    uint64_t record_count = records_that_fit(&tables, bytes);
+
     // The summary precedes the records, so a first run only counts them.
     struct run rehearsal = {.wanted_records = record_count, .random_state = seed};
-    if (!shape_name_all(shape, &tables, err) || !shape_play(shape, &rehearsal, err))
+    if (!shape_play(shape, &rehearsal, err))
         return false;
     tables.elapsed_ns = rehearsal.latest_ns;
 
@@ -59,7 +75,7 @@ int main(int argc, char **argv)
         return 2;
     }
     struct error err;
-    if (generate(shape, megabytes * 1000000 / RECORD_BYTES, format, seed, &err))
+    if (generate(shape, megabytes * 1000000, format, seed, &err))
         return 0;
     (void)fprintf(stderr, "generate: %s\n", err.message);
     return 1;

@@ -96,7 +96,12 @@ export async function server(bench) {
     const peer = await bench.peer(trace);
     const { upload, indexBytes, queries } = await measureTrace(bench, trace);
     const index = `${size(indexBytes)}, ${Math.round((100 * indexBytes) / trace.bytes)}% of the trace`;
-    uploadRows.push([trace.name, ...costCells(upload), speedup(upload, peer), index]);
+    uploadRows.push([
+      trace.name,
+      ...costCells(upload),
+      speedup(upload, peer),
+      upload.failure ? "" : index,
+    ]);
     allQueryRows.push(...queries);
   }
   printTable(
