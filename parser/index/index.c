@@ -63,16 +63,41 @@ static bool are_facts_sound(const struct index_facts *facts)
            (facts->has_wall || facts->has_cpu) && facts->duration_ns <= MAX_TIME_NS;
 }
 
+// Every writer relies on names being UTF-8. Nearly all are ASCII, which is quick to see.
+static bool is_text_sound(const char *text, size_t bytes)
+{
+    if (!bytes || text[bytes - 1])
+        return false;
+    for (size_t at = 0; at < bytes;) {
+        if (at + 8 <= bytes && !(load_u64((const uint8_t *)text + at) & 0x8080808080808080)) {
+            at += 8;
+            continue;
+        }
+        struct span rest = span_of(text + at);
+        if (!text_is_utf8(rest))
+            return false;
+        at += rest.length + 1;
+    }
+    return true;
+}
+
+static bool starts_character(const struct index *index, uint32_t offset)
+{
+    return offset < index->counts[SECTION_TEXT] && (index->text[offset] & 0xc0) != 0x80;
+}
+
 static bool are_strings_sound(const struct index *index)
 {
-    uint32_t bytes = index->counts[SECTION_TEXT];
-    bool sound = index->facts.mode_evidence < bytes && !index->text[bytes - 1];
+    bool sound = is_text_sound(index->text, index->counts[SECTION_TEXT]) &&
+                 starts_character(index, index->facts.mode_evidence);
     for (uint32_t i = 0; i < index->counts[SECTION_METHODS]; i++)
-        sound &= index->methods[i].name < bytes && index->methods[i].signature < bytes;
+        sound &= starts_character(index, index->methods[i].name) &&
+                 starts_character(index, index->methods[i].signature);
     for (uint32_t i = 0; i < index->counts[SECTION_PROPERTIES]; i++)
-        sound &= index->properties[i].key < bytes && index->properties[i].value < bytes;
+        sound &= starts_character(index, index->properties[i].key) &&
+                 starts_character(index, index->properties[i].value);
     for (uint32_t i = 0; i < index->counts[SECTION_THREADS]; i++)
-        sound &= index->threads[i].name < bytes;
+        sound &= starts_character(index, index->threads[i].name);
     return sound;
 }
 

@@ -36,7 +36,7 @@ export async function withProfilerCli(path, use) {
 
   // On a busy machine `load` gives up on its daemon after half a second, though it does come up.
   async function waitForDaemon(loadError) {
-    if (!/500 ?ms|within/.test(loadError.stderr)) throw loadError;
+    if (!/did not become ready/.test(loadError.stderr)) throw loadError;
     for (const endMs = Date.now() + 60_000; Date.now() < endMs; await sleep(100))
       if (existsSync(sessionFile) && (await ask("profile", "info").catch(() => null))) return;
     throw loadError;

@@ -3,6 +3,8 @@
 #include "parser/synth/random.h"
 #include "tests/unit/support/replies.h"
 
+#include <xxhash.h>
+
 static void expect_input_error(void)
 {
     must(last_error.kind == ERROR_UNSUPPORTED || last_error.kind == ERROR_DAMAGED);
@@ -140,4 +142,25 @@ TEST(an_index_that_is_cut_or_extended_is_refused)
         must(!try_open(first_bytes(good, length)) && last_error.kind == ERROR_BAD_INDEX);
     must(!try_open(joined(good, BYTES("12345678"))) && last_error.kind == ERROR_BAD_INDEX);
     must(try_open(good));
+}
+
+// Makes the checksum fit the damage, so that only the checks behind it can notice.
+static struct span resealed(struct span index_bytes)
+{
+    struct index_footer footer;
+    size_t footer_at = index_bytes.length - sizeof footer;
+    memcpy(&footer, index_bytes.start + footer_at, sizeof footer);
+    size_t summed_end = footer_at + offsetof(struct index_footer, checksum);
+    footer.checksum = XXH3_64bits(index_bytes.start + footer.sections[0].offset,
+                                  summed_end - footer.sections[0].offset);
+    return joined(first_bytes(index_bytes, footer_at),
+                  (struct span){(char *)&footer, sizeof footer});
+}
+
+TEST(an_index_with_a_name_that_is_not_text_is_refused)
+{
+    struct span good = try_ingest(encode(script("0 +name 10 -name"), "regular"), &default_options);
+    must(try_open(resealed(replaced(good, BYTES("t.name"), BYTES("t.naé")))));
+    must(!try_open(resealed(replaced(good, BYTES("t.name"), BYTES("t.nam\xff")))));
+    must(last_error.kind == ERROR_BAD_INDEX);
 }
