@@ -1,6 +1,6 @@
 // Reads the nodes of a `flame` reply.
 
-import { readFrames } from "./scene.js";
+import { omittedFrames, readFrames } from "./scene.js";
 
 /** @import { FlameReply } from "../api/types.js" */
 /** @import { Frame, Picked } from "./scene.js" */
@@ -56,7 +56,9 @@ export class CallTree {
     const { nodes } = this;
     return {
       frame,
-      stack: this.path(index).flatMap((at) => this.frame(at) ?? []),
+      stack: omittedFrames(nodes.depth[0]).concat(
+        this.path(index).flatMap((at) => this.frame(at) ?? []),
+      ),
       times: {
         self_wall_ns: nodes.self_wall_ns?.[index] ?? null,
         total_wall_ns: nodes.total_wall_ns?.[index] ?? null,
@@ -82,17 +84,46 @@ export class CallTree {
     return { wall: wallNs, cpu: cpuNs, waiting: Math.max(0, wallNs - cpuNs) }[this.reply.clock];
   }
 
-  /** The keys to open so that a tree table shows the app's heaviest method, or else the heaviest path. */
-  keysToFirstAppFrame() {
-    const { nodes } = this;
-    let target = -1;
+  /**
+   * @param {(frame: Frame) => boolean} accepts
+   * @returns {number} -1 if it accepts none.
+   */
+  heaviest(accepts) {
+    const widthsNs = this.nodes.width_ns;
+    let best = -1;
     for (let i = 0; i < this.size; i++) {
-      const heavier = target < 0 || nodes.width_ns[i] > nodes.width_ns[target];
-      if (heavier && this.frame(i)?.category === "app") target = i;
+      const frame = this.frame(i);
+      if (frame && accepts(frame) && (best < 0 || widthsNs[i] > widthsNs[best])) best = i;
     }
-    if (target < 0 && this.size) for (target = 0; nodes.parent[target + 1] === target;) target++;
+    return best;
+  }
+
+  /**
+   * The selected path, or else the selected method's heaviest.
+   * @param {{ key: number | null, method: string | null }} selection
+   */
+  findSelected({ key, method }) {
+    const index = this.find(key);
+    return index < 0 && method ? this.heaviest(({ id }) => id === method) : index;
+  }
+
+  /**
+   * The keys that a tree table must open to show a node.
+   * @param {number} index
+   */
+  keysAbove(index) {
+    return this.path(index)
+      .slice(0, -1)
+      .map((at) => this.nodes.key[at]);
+  }
+
+  /** The keys that it opens at first: through the app's heaviest method, or else the heaviest path. */
+  firstOpenKeys() {
+    const { parent, key } = this.nodes;
+    let target = this.heaviest(({ category }) => category === "app");
+    if (target < 0 && this.size) for (target = 0; parent[target + 1] === target;) target++;
     return this.path(target)
-      .map((index) => nodes.key[index])
+      .map((index) => key[index])
       .filter(Boolean);
   }
 }

@@ -1,5 +1,6 @@
 // Boxes in rows along a time axis: what both charts draw, and how the pointer and keys find them.
 
+import { counted } from "./format.js";
 import { methodId, splitName } from "./names.js";
 
 /** @import { ClockTimes, Frames, Method } from "../api/types.js" */
@@ -75,6 +76,15 @@ export function readFrames({ name: names, signature, category, match }) {
   return names.map((name, i) =>
     readFrame({ name, signature: signature[i], category: category[i] }, match[i] === 1),
   );
+}
+
+/**
+ * Stands in a stack for the frames above a window over the depth.
+ * @param {number} count
+ */
+export function omittedFrames(count) {
+  const name = `… ${counted(count, "more frame")}`;
+  return count ? [readFrame({ name, signature: "", category: "idle" }, false)] : [];
 }
 
 /**

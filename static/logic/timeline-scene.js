@@ -1,6 +1,6 @@
 // Lays the calls of one or several threads out in rows, a lane for each thread.
 
-import { boxAt, readFrames } from "./scene.js";
+import { boxAt, omittedFrames, readFrames } from "./scene.js";
 import { lengthOf } from "./viewport.js";
 
 /** @import { TimelineReply } from "../api/types.js" */
@@ -73,7 +73,11 @@ function addCalls(scene, reply, rowOffset, layout) {
       match: frame.match,
       folded: NOT_FOLDED,
       unfolded: 0,
-      describe: () => ({ frame, stack: stackOf(scene, box), ...callNumbers(reply, i, layout) }),
+      describe: () => ({
+        frame,
+        stack: omittedFrames(layout.topRow).concat(stackOf(scene, box)),
+        ...callNumbers(reply, i, layout),
+      }),
     };
     scene.rows[box.row].push(box);
   });

@@ -4,6 +4,7 @@ import { element, placeNear } from "./dom.js";
 import { icon } from "./icons.js";
 import { attempt } from "./toast.js";
 
+/** @import { Attributes, Child } from "./dom.js" */
 /** @import { IconName } from "./icons.js" */
 
 /**
@@ -15,8 +16,9 @@ import { attempt } from "./toast.js";
  * @param {MenuItem[]} items
  * @param {number} xPx
  * @param {number} yPx
+ * @param {HTMLElement} [button] The one that opened it.
  */
-export function openMenu(items, xPx, yPx) {
+export function openMenu(items, xPx, yPx, button) {
   const opener = document.activeElement;
   const menu = element(
     "div",
@@ -31,6 +33,7 @@ export function openMenu(items, xPx, yPx) {
     if (closed) return;
     closed = true;
     menu.remove();
+    button?.setAttribute("aria-expanded", "false");
     if (returnFocus && opener instanceof HTMLElement) opener.focus({ preventScroll: true });
   }
 
@@ -56,7 +59,7 @@ export function openMenu(items, xPx, yPx) {
   /** @param {KeyboardEvent} event */
   function onkeydown(event) {
     event.stopPropagation();
-    const at = buttons.findIndex((button) => button === document.activeElement);
+    const at = buttons.findIndex((each) => each === document.activeElement);
     const next = {
       ArrowDown: (at + 1) % buttons.length,
       ArrowUp: Math.max(at, 0) - 1,
@@ -76,25 +79,38 @@ export function openMenu(items, xPx, yPx) {
 
   document.body.append(menu);
   placeNear(menu, xPx, yPx, 0);
+  button?.setAttribute("aria-expanded", "true");
   buttons[0].focus();
 }
 
 /**
+ * @param {Attributes} attributes
+ * @param {Child[]} content
+ * @param {() => MenuItem[]} items
+ */
+export function menuButton(attributes, content, items) {
+  const button = element("button", { ...attributes, "aria-haspopup": "menu" }, content);
+  // Pressing the button takes the focus from an open menu, which closes it before the click.
+  let wasOpen = false;
+  button.addEventListener(
+    "pointerdown",
+    () => (wasOpen = button.getAttribute("aria-expanded") === "true"),
+  );
+  button.addEventListener("click", () => {
+    const { right, bottom } = button.getBoundingClientRect();
+    if (!wasOpen) openMenu(items(), right, bottom + 4, button);
+    wasOpen = false;
+  });
+  return button;
+}
+
+/**
+ * A menu's button in the top bar, where a narrow window leaves only the icon.
  * @param {IconName} iconName
  * @param {string} label
  * @param {() => MenuItem[]} items
  */
-export function menuButton(iconName, label, items) {
-  const onclick = () => {
-    const { right, bottom } = button.getBoundingClientRect();
-    openMenu(items(), right, bottom + 4);
-  };
-  const attributes = { class: "quiet", "aria-haspopup": "menu", "aria-label": label, onclick };
-  const button = element(
-    "button",
-    attributes,
-    icon(iconName),
-    element("span", { class: "wide-only" }, label),
-  );
-  return button;
+export function barMenuButton(iconName, label, items) {
+  const content = [icon(iconName), element("span", { class: "wide-only" }, label)];
+  return menuButton({ class: "quiet", "aria-label": label }, content, items);
 }

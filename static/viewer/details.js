@@ -7,7 +7,7 @@ import { methodId, nameInId } from "../logic/names.js";
 import { TRANSFORMS, queryParams, timeShown } from "../logic/selection.js";
 import { NO_SELECTION } from "../logic/state.js";
 import { element, fill, iconButton } from "../ui/dom.js";
-import { openMenu } from "../ui/menu.js";
+import { menuButton } from "../ui/menu.js";
 import { applyTransform, frameMenu, stackIsInverted } from "../views/frame-menu.js";
 import { methodHeading, methodLine, numbers } from "../views/method-parts.js";
 import { loadHeaviest } from "../views/totals.js";
@@ -19,6 +19,12 @@ import { loadHeaviest } from "../views/totals.js";
 
 const HEAVIEST_COUNT = 10;
 const RELATIVES_COUNT = 8;
+const CLOCK_TIMES = /** @type {const} */ ([
+  "self_wall_ns",
+  "total_wall_ns",
+  "self_cpu_ns",
+  "total_cpu_ns",
+]);
 
 /**
  * @typedef {{ app: MethodRow[], all: MethodRow[] } | { one: MethodReply } | { failure: string }} Loaded
@@ -32,6 +38,8 @@ export class Details {
   #loaded = null;
   /** @type {string | null} The method whose callers and callees are listed in full. */
   #expanded = null;
+  /** @type {string | null} */
+  #method = null;
 
   /**
    * @param {Session} session
@@ -46,6 +54,8 @@ export class Details {
 
   #update() {
     const { method } = this.#session.state;
+    if (method !== this.#method) this.#place.scrollTop = 0;
+    this.#method = method;
     /** @param {Loaded} loaded */
     const show = (loaded) => {
       this.#loaded = loaded;
@@ -138,7 +148,7 @@ export class Details {
         this.#list(rows, "self_ns", rows[0].self_ns),
       );
     const lists = [
-      list("Heaviest in your code", "With the library code that each one calls", app),
+      list("Heaviest in your code", "Self time, plus the library code it calls", app),
       !onlyApp && list("Heaviest of all", "By self time", all),
     ];
     return lists.some(Boolean)
@@ -163,14 +173,8 @@ export class Details {
         },
         TRANSFORMS[kind].action,
       );
-    const onMore = () => {
-      const { left, bottom } = more.getBoundingClientRect();
-      openMenu(frameMenu(session, method, session.picked), left, bottom + 4);
-    };
-    const more = element(
-      "button",
-      { "aria-haspopup": "menu", "data-focus": "more", onclick: onMore },
-      "More…",
+    const more = menuButton({ "data-focus": "more" }, ["More…"], () =>
+      frameMenu(session, method, session.picked),
     );
     const close = iconButton("close", "Clear the selection", () => session.update(NO_SELECTION));
     const actions = element("div", { class: "row" }, transform("focus"), transform("drop"), more);
@@ -195,7 +199,10 @@ export class Details {
       call: null,
       flags: 0,
     };
-    const onlyHere = picked?.call === null && picked.ns === method.total_ns;
+    const onlyHere =
+      picked?.call === null &&
+      picked.calls === method.calls &&
+      CLOCK_TIMES.every((name) => picked.times[name] === method[name]);
     const onclick = () => {
       this.#expanded = this.#session.state.method;
       this.#update();
@@ -238,7 +245,12 @@ export class Details {
     const items = methods.map((method) => {
       const onclick = () => this.#session.update({ ...NO_SELECTION, method: methodId(method) });
       const time = element("span", { class: "number" }, formatDuration(method[column]));
-      const button = element("button", { class: "quiet", onclick }, methodLine(method), time);
+      const button = element(
+        "button",
+        { class: "quiet", "data-focus": `${column}-${methodId(method)}`, onclick },
+        methodLine(method),
+        time,
+      );
       button.style.setProperty(
         "--share",
         `${fullNs ? Math.min(100, (100 * method[column]) / fullNs) : 0}%`,

@@ -2,7 +2,7 @@
 
 import { toParams } from "../logic/state.js";
 import { element } from "../ui/dom.js";
-import { menuButton } from "../ui/menu.js";
+import { barMenuButton } from "../ui/menu.js";
 
 /** @import { Params } from "../api/types.js" */
 /** @import { Session } from "../views/session.js" */
@@ -56,7 +56,7 @@ export function exportUrl(session, format) {
 
 /** @param {Session} session */
 export function exportButton(session) {
-  return menuButton("download", "Export", () =>
+  return barMenuButton("download", "Export", () =>
     Object.entries(FORMATS).map(([format, { label, hint }]) => ({
       label,
       hint,

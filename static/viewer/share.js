@@ -5,7 +5,7 @@ import { viewMarkdown } from "../logic/markdown.js";
 import { readFrame } from "../logic/scene.js";
 import { describeScope, describeTransform, timeShown } from "../logic/selection.js";
 import { copyText } from "../ui/clipboard.js";
-import { menuButton } from "../ui/menu.js";
+import { barMenuButton } from "../ui/menu.js";
 import { page } from "../ui/page.js";
 import { stackIsInverted } from "../views/frame-menu.js";
 import { copyEmbedCode, offerNewestEmbedCode } from "./embed-code.js";
@@ -20,7 +20,7 @@ const MARKDOWN_METHODS = 10;
 
 /** @param {Session} session */
 export function shareButton(session) {
-  return menuButton("link", "Share", () => {
+  return barMenuButton("link", "Share", () => {
     const signed = page.needsToken
       ? "Anyone with it can see this trace"
       : "An iframe for a dashboard or a wiki";

@@ -3,7 +3,7 @@
 import { CATEGORY_LABELS } from "../logic/categories.js";
 import { formatCount, formatDuration, formatInstant, formatPercent } from "../logic/format.js";
 import { readableSignature, splitName } from "../logic/names.js";
-import { flagNotes } from "../logic/scene.js";
+import { FLAG, flagNotes } from "../logic/scene.js";
 import { element } from "../ui/dom.js";
 
 /** @import { ClockTimes, Method } from "../api/types.js" */
@@ -119,7 +119,12 @@ export function numbers({ times, ns, wholeNs, whole, calls, call, flags }) {
     clockTable(times),
     calls !== null &&
       element("p", {}, element("strong", {}, formatCount(calls)), calls === 1 ? " call" : " calls"),
-    call && element("p", {}, `Starts at ${formatInstant(call.leftNs, 1000)}`),
+    call &&
+      element(
+        "p",
+        {},
+        `${flags & FLAG.beganBefore ? "First seen" : "Starts"} at ${formatInstant(call.leftNs, 1000)}`,
+      ),
     flagNotes(flags).map((note) => element("p", { class: "muted" }, note)),
   );
 }

@@ -17,7 +17,7 @@ import { Status } from "./status.js";
 /** @import { Session } from "./session.js" */
 
 const INDENT_PX = 12;
-/** The width of the picture in which matches are looked for; narrower ones are passed over. */
+/** The width of the picture in which methods are looked for; narrower paths are passed over. */
 const SEARCH_WIDTH_PX = 4096;
 /** The same for the path that is open at first. */
 const FIRST_PATH = { width: 50, rows: 32 };
@@ -35,8 +35,8 @@ export class TreeView {
   #openFor = "";
   /** Goes up when the rows must be loaded again. */
   #revision = 0;
-  /** @type {number | null} */
-  #soughtKey = null;
+  /** The selection that was looked for last. */
+  #sought = "";
 
   /** @param {Session} session */
   constructor(session) {
@@ -46,9 +46,10 @@ export class TreeView {
   }
 
   update() {
-    const { key } = this.#session.state;
-    if (key && key !== this.#soughtKey && (this.#tree?.find(key) ?? -1) < 0) this.#revision++;
-    this.#soughtKey = key;
+    const { key, method } = this.#session.state;
+    const sought = JSON.stringify([key, method]);
+    if (method && sought !== this.#sought && !this.#hasRow(key)) this.#revision++;
+    this.#sought = sought;
     this.#status.load(
       this.#loader,
       [this.#params(), this.#revision],
@@ -100,12 +101,25 @@ export class TreeView {
       if (!matches.length || this.#session.state !== before) return;
       const at = matches.indexOf(tree.find(before.key));
       const index = matches.at(at < 0 ? Math.min(step, 0) : (at + step) % matches.length) ?? 0;
-      for (const caller of tree.path(index).slice(0, -1)) this.#open.add(tree.nodes.key[caller]);
+      this.#openAbove(tree, index);
       this.#session.update(
         { method: tree.frame(index)?.id, key: tree.nodes.key[index], callNs: null },
         "find",
       );
     });
+  }
+
+  /** @param {number | null} key */
+  #hasRow(key) {
+    return this.#tree !== null && this.#tree.find(key) >= 0;
+  }
+
+  /**
+   * @param {CallTree} tree
+   * @param {number} index
+   */
+  #openAbove(tree, index) {
+    for (const key of tree.keysAbove(index)) this.#open.add(key);
   }
 
   #params() {
@@ -127,19 +141,18 @@ export class TreeView {
 
   /** @param {AbortSignal} signal */
   async #load(signal) {
-    const { key, inverted, threads, transforms, categories } = this.#session.state;
-    const openFor = JSON.stringify([inverted, threads, transforms, categories]);
+    const { state } = this.#session;
+    const { key, method, inverted } = state;
+    const openFor = JSON.stringify([inverted, state.threads, state.transforms, state.categories]);
     if (openFor !== this.#openFor) {
-      const first =
-        key || inverted ? [] : (await this.#query(FIRST_PATH, signal)).keysToFirstAppFrame();
-      this.#open = new Set(first);
+      const first = method || inverted ? null : await this.#query(FIRST_PATH, signal);
+      this.#open = new Set(first?.firstOpenKeys());
       this.#openFor = openFor;
     }
-    if (inverted && key && (this.#tree?.find(key) ?? -1) < 0) {
-      // The server finds a path by its key only top-down.
+    // The server finds a row only by its key, and only top-down.
+    if (method && (!key || (inverted && !this.#hasRow(key)))) {
       const tree = await this.#query({ width: SEARCH_WIDTH_PX }, signal);
-      for (const caller of tree.path(tree.find(key)).slice(0, -1))
-        this.#open.add(tree.nodes.key[caller]);
+      this.#openAbove(tree, tree.findSelected(state));
     }
     return this.#query({ width: 0, open: [...this.#open], select: inverted ? null : key }, signal);
   }
@@ -197,7 +210,7 @@ export class TreeView {
 
   #markSelection() {
     if (!this.#tree) return;
-    const index = this.#tree.find(this.#session.state.key);
+    const index = this.#tree.findSelected(this.#session.state);
     this.#grid.select(index);
     this.#session.pick(this.#tree.describe(index));
   }

@@ -60,6 +60,7 @@ test("copied embed code shows the same view, and takes the wheel only after a cl
   const code = await copiedBy(viewer, () => chooseFromMenu(viewer, "Share", "Copy embed code"));
   const { page, frame } = await host(t, `<body style="height: 3000px">${code}`);
   await onFrame(frame, "Store.load", "hover");
+  await expectText(frame.locator("#heaviest"), /^Heaviest Store.parse 60.0 ms/);
   await expectText(frame.getByRole("tooltip"), /73.3% of 90.0 ms, the CPU time shown/);
   assert.equal((await frame.locator(".bar").boundingBox()).height, 28);
   assert.equal(

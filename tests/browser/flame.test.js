@@ -258,3 +258,20 @@ test("the canvas is sharp and follows the theme; the layout fits 600 pixels", as
     assert.ok(help.x + help.width <= 600 && details.y >= chart.y + chart.height);
   }
 });
+
+test("two fingers zoom", async (t) => {
+  const page = await site.view(t, "small", "", { hasTouch: true });
+  await findLabel(page, "Store.load");
+  const { y } = await page.locator(".chart").boundingBox();
+  const touch = await page.context().newCDPSession(page);
+  const fingers = (type, ...xs) =>
+    touch.send("Input.dispatchTouchEvent", {
+      type,
+      touchPoints: xs.map((x, id) => ({ id, x, y: y + 200 })),
+    });
+  await fingers("touchStart", 400, 500);
+  await fingers("touchMove", 400, 550);
+  await fingers("touchMove", 400, 600);
+  await fingers("touchEnd");
+  await expectText(page.locator(".zoom-panel .muted"), "60.0 ms");
+});

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { eventually, expectText, findLabel, onFrame, useSite } from "../support/browser.js";
+import { startServer } from "../support/server.js";
 import { smallTrace } from "../support/traces.js";
 
 const site = useSite({}, { args: ["--max-upload", "1M"] });
@@ -116,4 +117,23 @@ test("a trace is edited in the viewer, and deleted from the list", async (t) => 
   await dialog.getByRole("button", { name: "Delete" }).click();
   await expectText(page.locator("#traces"), "No trace matches.");
   assert.equal((await fetch(url)).status, 404);
+});
+
+test("every page works under a path prefix", async (t) => {
+  const page = await site.newPage(t);
+  const server = await startServer({
+    args: ["--no-auth", "--public-url", "http://127.0.0.1/artflame"],
+  });
+  t.after(() => server.stop());
+  const paths = [];
+  page.on("request", (request) => paths.push(new URL(request.url()).pathname));
+  await page.goto(`${new URL(server.url).origin}/artflame/`);
+  await page.getByLabel("Trace files").setInputFiles(file("prefixed.trace"));
+  await findLabel(page, "Store.parse");
+  await page.goto(page.url().replace("/t/", "/embed/"));
+  await findLabel(page, "Store.parse");
+  assert.deepEqual(
+    paths.filter((path) => !path.startsWith("/artflame/")),
+    [],
+  );
 });

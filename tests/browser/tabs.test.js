@@ -136,6 +136,8 @@ test("the method table is the API's, in every order", async (t) => {
   await expectText(details(page, "Callees"), "Callees Store.parse 60.0 ms");
   await details(page, "Callees").getByRole("button").click();
   await expectText(selectedRow(page), /Store.parse/);
+  await page.keyboard.press("3");
+  await expectText(page.locator("#tree [aria-selected]"), /Store.parse/);
 });
 
 test("the summary gives the mode with its evidence, warnings, categories and properties", async (t) => {

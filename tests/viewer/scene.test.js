@@ -33,6 +33,7 @@ function flame({ matching, ...folding } = {}) {
       [2, 5, 7, 0, 60, 20],
     ],
   );
+  nodes.depth = [0, 1, 2, 3, 4, 4, 3];
   const reply = {
     total_ns: 100,
     nodes,
@@ -108,7 +109,7 @@ test("matches are visited in order, both ways, wrapping around", () => {
 });
 
 test("the tree opens down to the app's heaviest frame", () => {
-  assert.deepEqual(flame().tree.keysToFirstAppFrame(), [1, 2, 3, 4]);
+  assert.deepEqual(flame().tree.firstOpenKeys(), [1, 2, 3, 4]);
 });
 
 test("each thread has a lane, and a call's stack stays within its own", () => {
