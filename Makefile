@@ -2,18 +2,19 @@
 
 VERSION := 0.1.0
 BUILD ?= build
-LIBRARIES := libmicrohttpd jansson zlib sqlite3 nettle libpcre2-8 libxxhash
+LIBRARIES := libmicrohttpd jansson zlib sqlite3 nettle libpcre2-8 libxxhash libzip libprotobuf-c
 
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes
 PROJECT_CFLAGS = -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DARTFLAME_VERSION='"$(VERSION)"' \
-	-I. -pthread $(WARNINGS) $(shell pkg-config --silence-errors --cflags $(LIBRARIES))
+	-I. -isystem $(BUILD)/generated -pthread $(WARNINGS) $(shell pkg-config --silence-errors --cflags $(LIBRARIES))
 PROJECT_LIBS = -pthread -lm $(shell pkg-config --libs $(LIBRARIES))
 
 PARSER_SOURCES := $(sort $(wildcard parser/*/*.c))
 SERVER_SOURCES := $(sort $(wildcard server/*.c server/*/*.c))
 ASSETS := $(sort server/http/openapi.json $(shell find static templates -type f ! -name package.json))
-PARSER_OBJECTS := $(PARSER_SOURCES:%.c=$(BUILD)/%.o)
+SCHEMA := $(BUILD)/generated/parser/read/simpleperf.pb-c
+PARSER_OBJECTS := $(PARSER_SOURCES:%.c=$(BUILD)/%.o) $(SCHEMA).o
 SERVER_OBJECTS := $(SERVER_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/assets.o
 
 # For a second run of make, once packages are installed or with other flags: on every core,
@@ -60,6 +61,13 @@ $(BUILD)/assets.o: server/http/embed-assets server/http/assets.h $(ASSETS) $(sor
 	@sh server/http/embed-assets $(ASSETS) > $(BUILD)/assets.c
 	@$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -c -o $@ $(BUILD)/assets.c
 
+$(SCHEMA).o: parser/read/simpleperf.proto
+	@echo "  schema  $<"
+	@mkdir -p $(@D)
+	@protoc-c --c_out=$(BUILD)/generated $<
+	@$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -w -c -o $@ $(SCHEMA).c
+
+$(BUILD)/parser/read/simpleperf.o $(BUILD)/lint/parser/read/simpleperf.o: $(SCHEMA).o
 $(BUILD)/parser/synth/example.o: $(wildcard parser/synth/*.outline)
 
 -include $(PARSER_OBJECTS:.o=.d) $(SERVER_OBJECTS:.o=.d)

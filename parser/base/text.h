@@ -26,6 +26,26 @@ static inline bool text_starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+static inline bool span_starts_with(struct span span, const char *prefix)
+{
+    return span.length >= strlen(prefix) && memcmp(span.start, prefix, strlen(prefix)) == 0;
+}
+
+static inline bool is_blank(char character)
+{
+    return character == ' ' || character == '\t' || character == '\r';
+}
+
+// Without the spaces, tabs and CRs at both ends.
+static inline struct span span_trim(struct span span)
+{
+    while (span.length && is_blank(span.start[0]))
+        span = (struct span){span.start + 1, span.length - 1};
+    while (span.length && is_blank(span.start[span.length - 1]))
+        span.length--;
+    return span;
+}
+
 bool text_ends_with(const char *text, const char *suffix);
 
 // Returns what stands before the first `separator` (or all of it) and leaves what follows in

@@ -47,7 +47,9 @@ struct mode_verdict settle_facts(struct sections *sections, struct builder *buil
     mark_main_thread(sections, recording);
     builder->signs.has_sampler_thread = lists_sampler_thread(recording);
     struct mode_verdict verdict =
-        judge_mode(&builder->signs, recording->tick_ns, recording->has_wall);
+        recording->is_sampled
+            ? stated_as_sampled(&builder->signs, recording->interval_ns)
+            : judge_mode(&builder->signs, recording->tick_ns, recording->has_wall);
 
     facts->layout = (uint8_t)recording->layout;
     facts->mode = (uint8_t)verdict.mode;

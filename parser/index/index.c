@@ -198,11 +198,17 @@ void index_close(struct index *index)
     free(index);
 }
 
+const char *index_property(const struct index *index, const char *key)
+{
+    for (uint32_t i = 0; i < index->counts[SECTION_PROPERTIES]; i++)
+        if (strcmp(index->text + index->properties[i].key, key) == 0)
+            return index->text + index->properties[i].value;
+    return "";
+}
+
 uint64_t index_pid(const struct index *index)
 {
     uint64_t pid = 0;
-    for (uint32_t i = 0; i < index->counts[SECTION_PROPERTIES]; i++)
-        if (strcmp(index->text + index->properties[i].key, "pid") == 0)
-            span_to_u64(span_of(index->text + index->properties[i].value), 10, &pid);
+    span_to_u64(span_of(index_property(index, "pid")), 10, &pid);
     return pid;
 }

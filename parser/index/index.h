@@ -29,6 +29,9 @@ struct index {
 MUST_CHECK struct index *index_open(int fd, struct error *err);
 void index_close(struct index *index); // Accepts NULL.
 
+// Empty if the trace does not have it.
+const char *index_property(const struct index *index, const char *key);
+
 // The recorded process's id, or 0 if the trace does not say.
 uint64_t index_pid(const struct index *index);
 

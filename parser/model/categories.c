@@ -85,8 +85,10 @@ bool is_in_package(const char *name, struct span package)
     return next == '.' || next == '$' || next == '\0';
 }
 
-enum category platform_category(const char *name)
+enum category category_without_app(const char *name, const char *signature)
 {
+    if (is_native_signature(signature))
+        return CATEGORY_NATIVE;
     for (size_t i = 0; i < COUNT_OF(rules); i++)
         if (*name == *rules[i].name.start && is_in_package(name, rules[i].name))
             return rules[i].category;

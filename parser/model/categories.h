@@ -3,9 +3,15 @@
 #include "parser/base/text.h"
 #include "parser/model/kinds.h"
 
+// A frame of native code has its file in place of a signature: "[libc.so]".
+static inline bool is_native_signature(const char *signature)
+{
+    return *signature == '[';
+}
+
 // The category of "class.name" as far as it does not depend on the app: CATEGORY_OTHER for the
 // app's own methods and for libraries.
-enum category platform_category(const char *name);
+enum category category_without_app(const char *name, const char *signature);
 
 // Whether `name` is a class or method in or below `package`, or in the class of that name.
 bool is_in_package(const char *name, struct span package);

@@ -1,7 +1,7 @@
 // The small vocabularies that readers, queries and exports share, with their public names.
 #pragma once
 
-enum layout { LAYOUT_REGULAR, LAYOUT_STREAMING, LAYOUT_PACKETS, LAYOUT_COUNT };
+enum layout { LAYOUT_REGULAR, LAYOUT_STREAMING, LAYOUT_PACKETS, LAYOUT_SIMPLEPERF, LAYOUT_COUNT };
 enum trace_mode { MODE_UNKNOWN, MODE_SAMPLED, MODE_INSTRUMENTED, MODE_COUNT };
 
 // CLOCK_DEFAULT is wall if the trace has it, else CPU. Waiting is wall minus CPU.
@@ -20,6 +20,7 @@ enum category {
     CATEGORY_KOTLIN,
     CATEGORY_ANDROIDX,
     CATEGORY_APP,
+    CATEGORY_NATIVE,
     CATEGORY_COUNT,
 };
 

@@ -17,3 +17,10 @@ bool error_too_many_name_bytes(struct error *err, uint64_t max_bytes)
                      "The trace's tables of names are larger than %s, which is the limit.",
                      format_size(max_bytes).text);
 }
+
+bool error_unpacks_too_large(struct error *err, uint64_t max_bytes)
+{
+    return error_set(err, ERROR_TOO_LARGE, "unpacked_too_large",
+                     "The file unpacks to more than %s, which is the limit.",
+                     format_size(max_bytes).text);
+}

@@ -29,5 +29,6 @@ struct trace_limits {
 // False, with ERROR_TOO_LARGE, if there are more than `max` of `what` (a plural noun).
 MUST_CHECK bool check_count(uint64_t count, uint64_t max, const char *what, struct error *err);
 
-// Fills `err` and returns false.
+// Both fill `err` and return false.
+bool error_unpacks_too_large(struct error *err, uint64_t max_bytes);
 bool error_too_many_name_bytes(struct error *err, uint64_t max_bytes);

@@ -147,3 +147,11 @@ struct mode_verdict judge_mode(const struct mode_signs *signs, uint32_t tick_ns,
                    signs->has_sampler_thread ? "; the sampler's thread is listed" : "");
     return verdict;
 }
+
+struct mode_verdict stated_as_sampled(const struct mode_signs *signs, uint64_t interval_ns)
+{
+    if (!interval_ns && signs->gap_count)
+        interval_ns = estimate_period(signs);
+    return (struct mode_verdict){MODE_SAMPLED, keep_three_digits(interval_ns),
+                                 "the file holds samples of whole stacks"};
+}

@@ -46,3 +46,6 @@ void mode_signs_add(struct mode_signs *signs, const struct step *steps, size_t c
 bool is_sampler_thread_name(const char *name);
 
 struct mode_verdict judge_mode(const struct mode_signs *signs, uint32_t tick_ns, bool has_wall);
+
+// For a format that holds samples, timed in nanoseconds. An interval of 0 is estimated.
+struct mode_verdict stated_as_sampled(const struct mode_signs *signs, uint64_t interval_ns);

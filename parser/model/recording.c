@@ -39,6 +39,16 @@ static bool point_at(struct id_map *map, uint64_t id, size_t offset, struct erro
     return value != NULL;
 }
 
+// The method's name began at `start`, and ends with `name`.
+static bool end_method(struct recording *recording, uint64_t id, size_t start, struct span name,
+                       struct span signature, struct error *err)
+{
+    return append(recording, name, '\0', err) && append(recording, signature, '\0', err) &&
+           point_at(&recording->methods, id, start, err) &&
+           check_count(recording->methods.entries.count, recording->limits.max_methods, "methods",
+                       err);
+}
+
 bool recording_name_method(struct recording *recording, uint64_t id, struct span owner,
                            struct span name, struct span signature, struct error *err)
 {
@@ -49,10 +59,13 @@ bool recording_name_method(struct recording *recording, uint64_t id, struct span
     const char *end = recording->text.items + recording->text.count;
     for (char *at = recording->text.items + start; (at = memchr(at, '/', (size_t)(end - at)));)
         *at = '.';
-    return append(recording, name, '\0', err) && append(recording, signature, '\0', err) &&
-           point_at(&recording->methods, id, start, err) &&
-           check_count(recording->methods.entries.count, recording->limits.max_methods, "methods",
-                       err);
+    return end_method(recording, id, start, name, signature, err);
+}
+
+bool recording_name_frame(struct recording *recording, uint64_t id, struct span name,
+                          struct span signature, struct error *err)
+{
+    return end_method(recording, id, recording->text.count, name, signature, err);
 }
 
 bool recording_name_thread(struct recording *recording, uint32_t id, struct span name,

@@ -12,6 +12,8 @@ struct recording {
     uint32_t tick_ns; // Set before the first event.
     bool has_wall;
     bool has_cpu;
+    bool is_sampled;      // The format says so; otherwise the records decide.
+    uint64_t interval_ns; // Likewise, or 0.
     uint64_t record_count;
     uint64_t stated_duration_ns;
     // How many records of one thread make this kind of recording stop unannounced, or 0.
@@ -33,6 +35,8 @@ void recording_deinit(struct recording *recording);
 // These copy and repair their text. A later entry replaces an earlier one.
 MUST_CHECK bool recording_name_method(struct recording *recording, uint64_t id, struct span owner,
                                       struct span name, struct span signature, struct error *err);
+MUST_CHECK bool recording_name_frame(struct recording *recording, uint64_t id, struct span name,
+                                     struct span signature, struct error *err);
 MUST_CHECK bool recording_name_thread(struct recording *recording, uint32_t id, struct span name,
                                       struct error *err);
 MUST_CHECK bool recording_set_property(struct recording *recording, struct span key,

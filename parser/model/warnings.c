@@ -24,6 +24,16 @@ static const struct {
          "silently stops recording. Record again with streaming.",
          "threads have about as many records as Android 16 keeps before it "
          "silently stops recording. Record again with streaming."},
+    [WARNING_LOST_SAMPLES] = {"lost_samples",
+                              "1 sample was lost on the device. Sample less often to avoid that.",
+                              "samples were lost on the device. Sample less often to avoid that."},
+    [WARNING_WEIGHTED_BY_TIME] =
+        {"weighted_by_time",
+         "The recorded event does not count time, so each sample is weighted by the time "
+         "between samples. Record cpu-clock for true CPU time.",
+         NULL},
+    [WARNING_OTHER_EVENT] = {"other_event", "1 sample of a second event was left out.",
+                             "samples of other events were left out."},
     [WARNING_GZIP_CUT] = {"gzip_cut", "The gzip data ends early; what could be unpacked was read.",
                           NULL},
     [WARNING_UNKNOWN_PACKET] =

@@ -197,7 +197,11 @@ bool infer_app_packages(const struct index *index, struct frames *frames, struct
     if (!evidence || !string_set_init(&election.prefixes, err) ||
         !string_set_init(&election.owners, err))
         return false;
+    // An application id need not be a package, so it speaks only for code that is under it.
+    struct span stated = span_of(index_property(index, "app-package"));
     for (uint32_t i = 0; i < frames->count; i++) {
+        if (stated.length && evidence[i] && is_in_package(frames->items[i].name, stated))
+            evidence[i] = EVIDENCE_ENTRY;
         if (evidence[i] == EVIDENCE_NONE)
             continue;
         struct span prefix = owner_prefix(frames->items[i].name);

@@ -41,18 +41,38 @@ static bool is_in_app(const struct frames *frames, const char *name)
     return false;
 }
 
+static struct symbol symbol_of(const struct index *index, uint32_t method)
+{
+    return (struct symbol){index->text + index->methods[method].name,
+                           index->text + index->methods[method].signature};
+}
+
+struct renaming *rename_methods(const struct index *index, struct input mapping,
+                                uint64_t max_unpacked_bytes, struct error *err)
+{
+    uint32_t count = index->counts[SECTION_METHODS];
+    CLEANUP(free_pointer) struct symbol *symbols = allocate(count, sizeof *symbols, err);
+    if (!symbols)
+        return NULL;
+    for (uint32_t i = 0; i < count; i++)
+        symbols[i] = symbol_of(index, i);
+    return renaming_create(mapping, max_unpacked_bytes, symbols, count, err);
+}
+
 bool frames_init(struct frames *frames, const struct index *index, const struct query *query,
                  struct error *err)
 {
-    *frames = (struct frames){.count = index->counts[SECTION_METHODS]};
+    *frames = (struct frames){.count = index->counts[SECTION_METHODS],
+                              .same_as = query->renaming ? query->renaming->same_as : NULL};
     frames->items = allocate(frames->count, sizeof *frames->items, err);
     if (!frames->items || !take_named_packages(frames, query, err))
         return false;
     for (uint32_t i = 0; i < frames->count; i++) {
-        const char *name = index->text + index->methods[i].name;
-        frames->items[i] = (struct frame){.name = name,
-                                          .signature = index->text + index->methods[i].signature,
-                                          .category = platform_category(name)};
+        struct symbol symbol = query->renaming ? query->renaming->symbols[i] : symbol_of(index, i);
+        frames->items[i] =
+            (struct frame){.name = symbol.name,
+                           .signature = symbol.signature,
+                           .category = category_without_app(symbol.name, symbol.signature)};
     }
 
     // Packages that the user names come before the platform's: the app may be com.android.settings.

@@ -2,6 +2,7 @@
 #pragma once
 #include "parser/base/text.h"
 #include "parser/index/index.h"
+#include "parser/mapping/renaming.h"
 #include "parser/query/query.h"
 
 enum { MAX_APP_PACKAGES = 64 };
@@ -17,8 +18,19 @@ struct frame {
 struct frames {
     struct frame *items; // By the index's method numbers.
     uint32_t count;
+    const uint32_t *same_as; // That of the query's renaming, or NULL.
     ARRAY(struct span) app_packages;
 };
+
+// What a mapping says about the trace's methods, for a query's `renaming`. See renaming_create().
+MUST_CHECK struct renaming *rename_methods(const struct index *index, struct input mapping,
+                                           uint64_t max_unpacked_bytes, struct error *err);
+
+// A mapping can give two methods one name, and then they are one frame.
+static inline uint32_t frame_of_method(const struct frames *frames, uint32_t method)
+{
+    return frames->same_as ? frames->same_as[method] : method;
+}
 
 // Call frames_deinit() even if this fails.
 MUST_CHECK bool frames_init(struct frames *frames, const struct index *index,

@@ -62,8 +62,9 @@ struct query {
     enum theme theme;
     const char *title;
 
-    // Not a parameter: the most steps that matching `search` may take on one name.
-    uint32_t search_step_limit;
+    // Not parameters.
+    uint32_t search_step_limit;      // The most steps that matching `search` may take on one name.
+    const struct renaming *renaming; // From rename_methods() on the same index, or NULL. Borrowed.
 };
 
 void query_init(struct query *query);

@@ -32,8 +32,9 @@ static struct tree_node *copy_shape(struct tree *tree, const struct selection *s
     struct tree_node *nodes = tree->nodes + first;
     nodes[0] = (struct tree_node){.parent = NONE, .frame = NONE, .origin = position & MAX_ORIGIN};
     for (uint32_t i = 1; i < thread->nodes.count; i++)
-        nodes[i] = (struct tree_node){
-            .parent = first + shape[i].parent, .frame = shape[i].method, .origin = i & MAX_ORIGIN};
+        nodes[i] = (struct tree_node){.parent = first + shape[i].parent,
+                                      .frame = frame_of_method(&selection->frames, shape[i].method),
+                                      .origin = i & MAX_ORIGIN};
     tree->count += thread->nodes.count;
     return nodes;
 }

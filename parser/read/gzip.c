@@ -1,6 +1,6 @@
 #include "parser/read/gzip.h"
 
-#include "parser/base/units.h"
+#include "parser/model/limits.h"
 
 enum { GZIP_WINDOW_BITS = 15 + 16 };
 
@@ -63,10 +63,7 @@ static bool read_gzip(void *context, uint64_t offset, void *buffer, size_t capac
     }
     *count_out = capacity - gzip->inflater.avail_out;
     gzip->offset += *count_out;
-    return gzip->offset <= gzip->max_bytes ||
-           error_set(err, ERROR_TOO_LARGE, "unpacked_too_large",
-                     "The file unpacks to more than %s, which is the limit.",
-                     format_size(gzip->max_bytes).text);
+    return gzip->offset <= gzip->max_bytes || error_unpacks_too_large(err, gzip->max_bytes);
 }
 
 struct input input_from_gzip(struct gzip_input *gzip)

@@ -1,24 +1,21 @@
 #include "parser/read/read_trace.h"
 
 #include "parser/read/crlf.h"
-#include "parser/read/gzip.h"
+#include "parser/read/gzip_layers.h"
 #include "parser/read/reader.h"
 #include "parser/read/sniff.h"
-
-// A download can gzip a file that was gzipped already.
-enum { MAX_GZIP_LAYERS = 3 };
 
 static bool (*const readers[LAYOUT_COUNT])(struct reader *, struct error *) = {
     [LAYOUT_REGULAR] = read_regular,
     [LAYOUT_STREAMING] = read_streaming,
     [LAYOUT_PACKETS] = read_packets,
+    [LAYOUT_SIMPLEPERF] = read_simpleperf,
 };
 
 // The reader, and the layers between it and the file.
 struct pipeline {
     struct reader reader;
-    struct gzip_input gzips[MAX_GZIP_LAYERS];
-    size_t gzip_count;
+    struct gzip_layers layers;
     struct stream mangled;
 };
 
@@ -26,27 +23,7 @@ static void pipeline_deinit(struct pipeline *pipeline)
 {
     stream_deinit(&pipeline->reader.stream);
     stream_deinit(&pipeline->mangled);
-    for (size_t i = 0; i < pipeline->gzip_count; i++)
-        gzip_input_deinit(&pipeline->gzips[i]);
-}
-
-static bool add_gzip_layers(struct pipeline *pipeline, struct error *err)
-{
-    struct stream *stream = &pipeline->reader.stream;
-    while (stream_fill(stream, SNIFF_BYTES, err)) {
-        if (!starts_as_gzip(stream))
-            return true;
-        if (pipeline->gzip_count == MAX_GZIP_LAYERS)
-            return error_set(err, ERROR_UNSUPPORTED, "not_a_method_trace",
-                             "The file is gzipped more than %d times over. Unpack it first.",
-                             MAX_GZIP_LAYERS);
-        struct gzip_input *gzip = &pipeline->gzips[pipeline->gzip_count++];
-        if (!gzip_input_init(gzip, stream->input,
-                             pipeline->reader.recording->limits.max_unpacked_bytes, err))
-            return false;
-        stream_restart(stream, input_from_gzip(gzip));
-    }
-    return false;
+    gzip_layers_deinit(&pipeline->layers);
 }
 
 static bool add_crlf_layer(struct pipeline *pipeline, struct error *err)
@@ -66,19 +43,11 @@ static bool add_crlf_layer(struct pipeline *pipeline, struct error *err)
     return true;
 }
 
-static bool was_gzip_cut(const struct pipeline *pipeline)
-{
-    for (size_t i = 0; i < pipeline->gzip_count; i++)
-        if (pipeline->gzips[i].was_cut)
-            return true;
-    return false;
-}
-
 static bool find_layout(struct pipeline *pipeline, struct error *err)
 {
     const struct stream *stream = &pipeline->reader.stream;
     struct span start = {(const char *)stream->at, stream_left(stream)};
-    if (start.length < strlen("*version") && was_gzip_cut(pipeline))
+    if (start.length < strlen("*version") && was_gzip_cut(&pipeline->layers))
         return error_cut_off(err, "gzip data");
     return sniff_layout(start, &pipeline->reader.recording->layout, err);
 }
@@ -94,11 +63,10 @@ static bool check_the_rest(struct pipeline *pipeline, struct error *err)
         if (!stream_fill(stream, 1, err))
             return false;
     }
-    warnings[WARNING_GZIP_CUT] = was_gzip_cut(pipeline);
+    warnings[WARNING_GZIP_CUT] = was_gzip_cut(&pipeline->layers);
     warnings[WARNING_TRAILING_BYTES] =
         stream->end_offset > trace_end && !warnings[WARNING_TRUNCATED];
-    for (size_t i = 0; i < pipeline->gzip_count; i++)
-        warnings[WARNING_TRAILING_BYTES] |= pipeline->gzips[i].has_trailing_bytes;
+    warnings[WARNING_TRAILING_BYTES] |= has_bytes_after_gzip(&pipeline->layers);
     return true;
 }
 
@@ -107,8 +75,20 @@ bool read_trace(struct input input, struct recording *recording, struct event_si
 {
     CLEANUP(pipeline_deinit)
     struct pipeline pipeline = {.reader = {.recording = recording, .sink = sink}};
-    return stream_init(&pipeline.reader.stream, input, err) && add_gzip_layers(&pipeline, err) &&
+    return stream_init(&pipeline.reader.stream, input, err) &&
+           gzip_layers_init(&pipeline.layers, &pipeline.reader.stream, SNIFF_BYTES,
+                            recording->limits.max_unpacked_bytes, err) &&
            find_layout(&pipeline, err) && add_crlf_layer(&pipeline, err) &&
            readers[recording->layout](&pipeline.reader, err) &&
            reader_flush(&pipeline.reader, err) && check_the_rest(&pipeline, err);
+}
+
+bool check_starts_as_trace(struct input input, struct error *err)
+{
+    struct recording recording = {0};
+    CLEANUP(pipeline_deinit) struct pipeline pipeline = {.reader.recording = &recording};
+    struct stream *stream = &pipeline.reader.stream;
+    return stream_init(stream, input, err) &&
+           gzip_layers_init(&pipeline.layers, stream, SNIFF_BYTES, UINT64_MAX, err) &&
+           find_layout(&pipeline, err);
 }

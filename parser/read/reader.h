@@ -35,6 +35,7 @@ MUST_CHECK static inline bool reader_commit(struct reader *reader, size_t count,
 MUST_CHECK bool read_regular(struct reader *reader, struct error *err);
 MUST_CHECK bool read_streaming(struct reader *reader, struct error *err);
 MUST_CHECK bool read_packets(struct reader *reader, struct error *err);
+MUST_CHECK bool read_simpleperf(struct reader *reader, struct error *err);
 
 #define error_cut_off(err, part)                                                                   \
     error_set(err, ERROR_DAMAGED, "cut_off",                                                       \

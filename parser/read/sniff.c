@@ -23,12 +23,9 @@ static const struct {
     struct span magic;
     const char *message;
 } other_formats[] = {
-    {MAGIC("SIMPLEPERF"),
-     "This is a simpleperf callstack sample recording, which artflame does not "
-     "read. In Android Studio, record with 'Java/Kotlin Method Recording'."},
     {MAGIC("PERFILE2"), "This is raw simpleperf output. Convert it first with 'simpleperf "
                         "report-sample --protobuf --show-callchain -i perf.data -o perf.trace'."},
-    {MAGIC("PK"), "This is a zip archive. Unpack it and use the trace inside."},
+    {MAGIC("PK"), "This is a zip inside another zip or gzip. Unpack the outer one first."},
     {MAGIC("pro\0"), PROFILE_MESSAGE},
     {MAGIC("prm\0"), PROFILE_MESSAGE},
     {MAGIC("TRACE:"), "This is a system trace (atrace), " SYSTEM_TRACE_ADVICE},
@@ -86,7 +83,7 @@ static const char *describe_other_format(struct span start)
         if (starts_with(text, other_formats[i].magic))
             return other_formats[i].message;
     return "This is not a format that artflame reads. It reads Dalvik and ART method traces "
-           "(regular, streaming or packets), plain or gzipped.";
+           "and simpleperf callstack samples, plain, gzipped or in a zip.";
 }
 
 static bool sniff_version(unsigned version, enum layout *layout_out, struct error *err)
@@ -116,6 +113,10 @@ bool sniff_layout(struct span start, enum layout *layout_out, struct error *err)
                          "('adb shell am profile stop PACKAGE'), then pull the file again.");
     if (starts_with(start, span_of("*version"))) {
         *layout_out = LAYOUT_REGULAR;
+        return true;
+    }
+    if (starts_with(start, span_of("SIMPLEPERF"))) {
+        *layout_out = LAYOUT_SIMPLEPERF;
         return true;
     }
     if (starts_with(start, span_of("SLOW")) && start.length >= 6)

@@ -68,15 +68,33 @@ static json_t *list_threads(const struct index *index)
     return threads;
 }
 
-static json_t *list_warnings(const struct index_facts *facts)
+static json_t *describe_renaming(const struct renaming *renaming)
+{
+    if (!renaming)
+        return json_null();
+    const struct renaming_counts *counts = &renaming->counts;
+    return json_pack("{sI sI sI sI}", "methods", (json_int_t)counts->methods, "resolved",
+                     (json_int_t)counts->resolved, "ambiguous", (json_int_t)counts->ambiguous,
+                     "guessed", (json_int_t)counts->guessed);
+}
+
+static json_t *describe(const char *code, uint64_t count, const char *message)
+{
+    return json_pack("{ss sI ss}", "code", code, "count", (json_int_t)count, "message", message);
+}
+
+static json_t *list_warnings(const struct index_facts *facts, const struct renaming *renaming)
 {
     json_t *warnings = json_array();
+    struct renaming_warning others[MAX_RENAMING_WARNINGS];
+    size_t other_count = renaming ? renaming_warnings(renaming, others) : 0;
+    for (size_t i = 0; i < other_count; i++)
+        warnings = append(warnings, describe(others[i].code, others[i].count, others[i].message));
     for (enum warning warning = 0; warning < WARNING_COUNT; warning++) {
         uint64_t count = facts->warnings[warning];
         if (count)
-            warnings = append(warnings, json_pack("{ss sI ss}", "code", warning_code(warning),
-                                                  "count", (json_int_t)count, "message",
-                                                  describe_warning(warning, count).text));
+            warnings = append(warnings, describe(warning_code(warning), count,
+                                                 describe_warning(warning, count).text));
     }
     return warnings;
 }
@@ -89,17 +107,17 @@ json_t *report_info(const struct index *index, const struct query *query, struct
     const struct index_facts *facts = &index->facts;
     uint32_t first = default_thread(index);
     json_t *info = json_pack(
-        "{ss ss ss ss so so sI sI sb sb so so so so so}", "kind", "trace", "layout",
+        "{ss ss ss ss so so sI sI sb sb so so so so so so}", "kind", "trace", "layout",
         layout_names[facts->layout], "mode", mode_names[selection.mode], "mode_evidence",
         mode_evidence(&selection), "interval_ns",
         number_or_null(selection.interval_ns, selection.interval_ns), "clocks", list_clocks(facts),
         "records", (json_int_t)facts->record_count, "duration_ns", (json_int_t)facts->duration_ns,
         "overflow", facts->warnings[WARNING_OVERFLOW] != 0, "truncated",
         facts->warnings[WARNING_TRUNCATED] != 0, "app_packages",
-        list_app_packages(&selection.frames), "properties", list_properties(index),
-        "default_thread",
+        list_app_packages(&selection.frames), "mapping", describe_renaming(query->renaming),
+        "properties", list_properties(index), "default_thread",
         number_or_null(first != NONE, first != NONE ? index->threads[first].id : 0), "threads",
-        list_threads(index), "warnings", list_warnings(facts));
+        list_threads(index), "warnings", list_warnings(facts, query->renaming));
     if (!info)
         error_no_memory(err);
     return info;

@@ -46,6 +46,13 @@ static void write_facts(const struct selection *selection, struct writer *out)
     write_label(out, "Clocks");
     write_unescaped(out, !facts->has_cpu ? "wall\n" : facts->has_wall ? "wall and CPU\n" : "CPU\n");
     write_app_packages(&selection->frames, out);
+    if (selection->query->renaming) {
+        const struct renaming_counts *counts = &selection->query->renaming->counts;
+        write_label(out, "Mapping");
+        write_format(out, "%s of %s methods resolved (%s)\n", format_count(counts->resolved).text,
+                     format_count(counts->methods).text,
+                     format_share(counts->resolved, counts->methods).text);
+    }
 }
 
 static void write_properties(const struct index *index, struct writer *out)

@@ -18,6 +18,7 @@ static const struct {
     [CATEGORY_KOTLIN] = {"Kotlin / KotlinX", "purple"},
     [CATEGORY_ANDROIDX] = {"AndroidX", "orange"},
     [CATEGORY_APP] = {"App", "green"},
+    [CATEGORY_NATIVE] = {"Native", "brown"},
 };
 
 void json_put_profiler_categories(struct json *json, const struct frames *frames)

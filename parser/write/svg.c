@@ -23,6 +23,7 @@ static const struct category_style {
     {CATEGORY_OTHER, "Other", {"#a9c8f0", "#33557f"}},
     {CATEGORY_KOTLIN, "Kotlin", {"#cdb9ee", "#57458a"}},
     {CATEGORY_JAVA, "Java", {"#9fdbe0", "#24636a"}},
+    {CATEGORY_NATIVE, "Native", {"#d9c3b0", "#5c4a3d"}},
     {CATEGORY_BLOCKED, "Blocked", {"#f2a9a2", "#8f3b36"}},
     {CATEGORY_IDLE, "Idle", {"#e6e8eb", "#2b2f36"}},
 };
@@ -212,8 +213,9 @@ static void write_label(const struct picture *picture, const struct flame_node *
     if (place->folded)
         (void)snprintf(suffix, sizeof suffix, " +%u", place->folded);
     room_px -= estimate_width_px(suffix);
-    struct label label =
-        node->kind == FLAME_METHOD ? fit_method_label(name, room_px) : fit_label(name, room_px);
+    bool is_java = node->kind == FLAME_METHOD &&
+                   picture->selection->frames.items[node->frame].category != CATEGORY_NATIVE;
+    struct label label = is_java ? fit_method_label(name, room_px) : fit_label(name, room_px);
     if (!*label.text)
         return;
     struct short_text duration = format_duration(on_clock(picture->selection->clock, node->total));

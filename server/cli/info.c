@@ -20,7 +20,7 @@ static bool print_json(struct trace_command *command, struct error *err)
 {
     if (!trace_command_read(command, false, err))
         return false;
-    json_auto_t *info = report_info(command->index, &command->query, err);
+    json_auto_t *info = report_info(command->trace.index, &command->query, err);
     if (!info)
         return false;
     return (json_dumpf(info, stdout, JSON_INDENT(2)) == 0 && putchar('\n') != EOF &&

@@ -1,9 +1,7 @@
 #include "server/cli/trace_command.h"
 
 #include "parser/base/units.h"
-#include "parser/index/ingest.h"
 #include "server/cli/files.h"
-#include "server/cli/progress.h"
 
 #include <stdio.h>
 
@@ -16,6 +14,7 @@ const struct option_spec selection_options[] = {
     {"from", "TIME", "The start of a range, such as 1.5s or 200ms", 0},
     {"to", "TIME", "The end of a range", 0},
     {"app", "PACKAGE", "The app's packages, in place of the guess. Repeatable", 0},
+    {"mapping", "FILE", "An R8 or ProGuard mapping.txt, to restore the original names", 0},
     {"mode", "sampled|instrumented", "In place of the guess", 0},
     {"interval", "TIME", "The sampling interval, in place of the estimate", 0},
     {0},
@@ -73,35 +72,23 @@ bool trace_command_init(struct trace_command *command, const struct command_spec
 
 void trace_command_deinit(struct trace_command *command)
 {
-    index_close(command->index);
+    trace_file_deinit(&command->trace);
     query_deinit(&command->query);
     arguments_deinit(&command->arguments);
 }
 
-static void print_warnings(const struct index_facts *facts)
-{
-    for (enum warning warning = 0; warning < WARNING_COUNT; warning++)
-        if (facts->warnings[warning])
-            (void)fprintf(stderr, "warning: %s\n",
-                          describe_warning(warning, facts->warnings[warning]).text);
-}
-
 bool trace_command_read(struct trace_command *command, bool with_timeline, struct error *err)
 {
-    uint64_t size_bytes = 0;
-    CLEANUP(close_descriptor) int trace_fd = open_input_file(command->path, &size_bytes, err);
-    CLEANUP(close_descriptor) int index_fd = trace_fd >= 0 ? create_scratch_file(err) : -1;
-    if (index_fd < 0)
+    const char *mapping_path = arguments_value(&command->arguments, "mapping");
+    if (!trace_file_init(&command->trace, command->path, with_timeline, err))
         return false;
-    struct progress progress;
-    struct input input =
-        progress_start(&progress, input_from_descriptor(&trace_fd), command->path, size_bytes);
-    struct ingest_options options = {.limits = DEFAULT_TRACE_LIMITS, .totals_only = !with_timeline};
-    command->index = ingest(&input, &options, index_fd, err) ? index_open(index_fd, err) : NULL;
-    progress_end(&progress);
-    if (command->index)
-        print_warnings(&command->index->facts);
-    return command->index != NULL;
+    if (mapping_path && !trace_file_apply_mapping(&command->trace, mapping_path, err)) {
+        command->path = mapping_path;
+        return false;
+    }
+    command->query.renaming = command->trace.renaming;
+    trace_file_print_warnings(&command->trace, NULL);
+    return true;
 }
 
 static bool open_output(const struct trace_command *command, struct output_file *output,
@@ -126,7 +113,7 @@ enum exit_status trace_command_run(struct trace_command *command, const struct r
     if (!open_output(command, &output, &err))
         return report_failure(command->spec->name, NULL, &err);
     if (!trace_command_read(command, report_needs_timeline(report, &command->query), &err) ||
-        !report_write(report, command->index, &command->query, &output.writer, &err))
+        !report_write(report, command->trace.index, &command->query, &output.writer, &err))
         return trace_command_fail(command, &err);
     return output_file_commit(&output, &err) ? STATUS_DONE
                                              : report_failure(command->spec->name, NULL, &err);

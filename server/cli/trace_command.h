@@ -2,6 +2,7 @@
 #pragma once
 #include "parser/write/report.h"
 #include "server/cli/options.h"
+#include "server/cli/trace_file.h"
 
 extern const struct option_spec selection_options[];
 extern const struct option_spec filter_options[];
@@ -10,8 +11,8 @@ struct trace_command {
     const struct command_spec *spec;
     struct arguments arguments;
     struct query query; // From all options that are parameters of the API.
-    const char *path;
-    struct index *index;
+    const char *path;   // Of the trace; after a failure, of the file at fault.
+    struct trace_file trace;
 };
 
 // False means that the command is over, with `*status_out`. Call the deinit in both cases.
@@ -19,7 +20,7 @@ MUST_CHECK bool trace_command_init(struct trace_command *command, const struct c
                                    int argc, char **argv, enum exit_status *status_out);
 void trace_command_deinit(struct trace_command *command);
 
-// Reads the file into `index`, and prints the trace's warnings to standard error.
+// Reads the file and its mapping into `trace`, and prints their warnings to standard error.
 MUST_CHECK bool trace_command_read(struct trace_command *command, bool with_timeline,
                                    struct error *err);
 

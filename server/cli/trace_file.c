@@ -1,0 +1,120 @@
+#include "server/cli/trace_file.h"
+
+#include "parser/index/ingest.h"
+#include "parser/query/frames.h"
+#include "parser/read/archive.h"
+#include "parser/read/read_trace.h"
+#include "server/cli/files.h"
+#include "server/cli/progress.h"
+
+#include <stdio.h>
+
+static bool read_index(struct trace_file *trace, struct input source, const char *name,
+                       uint64_t size_bytes, bool with_timeline, struct error *err)
+{
+    CLEANUP(close_descriptor) int index_fd = create_scratch_file(err);
+    if (index_fd < 0)
+        return false;
+    struct progress progress;
+    struct input input = progress_start(&progress, source, name, size_bytes);
+    struct ingest_options options = {.limits = DEFAULT_TRACE_LIMITS, .totals_only = !with_timeline};
+    trace->index = ingest(&input, &options, index_fd, err) ? index_open(index_fd, err) : NULL;
+    progress_end(&progress);
+    return trace->index != NULL;
+}
+
+static bool find_only_trace(struct archive *archive, size_t *number_out, struct error *err)
+{
+    size_t count = archive_count(archive);
+    struct error unreadable = {0};
+    *number_out = count;
+    for (size_t i = 0; i < count; i++) {
+        if (!check_starts_as_trace(archive_input(archive, i), err)) {
+            unreadable = err->kind != ERROR_UNSUPPORTED || strcmp(err->code, "unsupported_zip") == 0
+                             ? *err
+                             : unreadable;
+            continue;
+        }
+        if (*number_out < count)
+            return error_set(
+                err, ERROR_UNSUPPORTED, "several_traces",
+                "The zip holds more than one trace: '%.100s' and '%.100s'. Unpack it and "
+                "name one, or upload the zip to the server, which stores each.",
+                archive_entry(archive, *number_out).name, archive_entry(archive, i).name);
+        *number_out = i;
+    }
+    if (*number_out < count)
+        return true;
+    *err = unreadable;
+    return unreadable.kind == ERROR_NONE && error_no_trace_in_zip(err, count);
+}
+
+static bool read_from_zip(struct trace_file *trace, int fd, bool with_timeline, struct error *err)
+{
+    struct archive *archive = archive_open(fd, DEFAULT_TRACE_LIMITS.max_unpacked_bytes, err);
+    size_t number;
+    bool was_read = archive && find_only_trace(archive, &number, err);
+    if (was_read) {
+        struct archive_entry entry = archive_entry(archive, number);
+        was_read = read_index(trace, archive_input(archive, number), entry.name, entry.size_bytes,
+                              with_timeline, err);
+    }
+    archive_close(archive);
+    return was_read;
+}
+
+bool trace_file_init(struct trace_file *trace, const char *path, bool with_timeline,
+                     struct error *err)
+{
+    *trace = (struct trace_file){0};
+    uint64_t size_bytes = 0;
+    CLEANUP(close_descriptor) int fd = open_input_file(path, &size_bytes, err);
+    if (fd < 0)
+        return false;
+    return is_zip_file(fd) ? read_from_zip(trace, fd, with_timeline, err)
+                           : read_index(trace, input_from_descriptor(&fd), path, size_bytes,
+                                        with_timeline, err);
+}
+
+void trace_file_deinit(struct trace_file *trace)
+{
+    renaming_destroy(trace->renaming);
+    index_close(trace->index);
+    *trace = (struct trace_file){0};
+}
+
+bool trace_file_apply_mapping(struct trace_file *trace, const char *mapping_path, struct error *err)
+{
+    uint64_t size_bytes = 0;
+    CLEANUP(close_descriptor) int fd = open_input_file(mapping_path, &size_bytes, err);
+    if (fd < 0)
+        return false;
+    struct progress progress;
+    struct input input =
+        progress_start(&progress, input_from_descriptor(&fd), mapping_path, size_bytes);
+    trace->renaming =
+        rename_methods(trace->index, input, DEFAULT_TRACE_LIMITS.max_unpacked_bytes, err);
+    progress_end(&progress);
+    return trace->renaming != NULL;
+}
+
+static void print_warning(const char *name, const char *message)
+{
+    char prefix[256] = "";
+    if (name)
+        (void)snprintf(prefix, sizeof prefix, "%s: ", name);
+    text_make_printable(prefix);
+    (void)fprintf(stderr, "warning: %s%s\n", prefix, message);
+}
+
+void trace_file_print_warnings(const struct trace_file *trace, const char *name)
+{
+    const uint64_t *counts = trace->index->facts.warnings;
+    for (enum warning warning = 0; warning < WARNING_COUNT; warning++)
+        if (counts[warning])
+            print_warning(name, describe_warning(warning, counts[warning]).text);
+    struct renaming_warning others[MAX_RENAMING_WARNINGS];
+    size_t other_count = trace->renaming ? renaming_warnings(trace->renaming, others) : 0;
+    for (size_t i = 0; i < other_count; i++)
+        print_warning(name, others[i].message);
+}
