@@ -3,6 +3,7 @@
 #include "server/http/log.h"
 #include "server/http/server.h"
 
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/resource.h>
@@ -19,6 +20,11 @@ static void prepare_process(void)
     sigaddset(&signals, SIGTERM);
     sigaddset(&signals, SIGINT);
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
+
+#ifdef M_ARENA_MAX
+    // By default glibc spreads threads over many heaps, and each keeps what its largest query took.
+    mallopt(M_ARENA_MAX, 1);
+#endif
 
     // The usual soft limit of 1024 descriptors is less than --max-connections needs.
     struct rlimit files;

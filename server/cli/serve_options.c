@@ -30,28 +30,28 @@ static const struct option_spec access_options[] = {
 };
 
 static const struct option_spec request_limit_options[] = {
-    {"max-upload", "SIZE", "Of an uploaded file (4G)", 0},
-    {"max-export", "SIZE", "Of an export, before compression (4G)", 0},
-    {"max-request", "SIZE", "Of a request's body apart from its file (64K)", 0},
-    {"max-field", "SIZE", "Of a title, a label or a list of packages (1K)", 0},
-    {"max-labels", "N", "On one trace (64)", 0},
-    {"max-connections", "N", "Open at once (1000)", 0},
+    {"max-upload", "SIZE", "The largest file to accept (4G)", 0},
+    {"max-export", "SIZE", "The largest export, before compression (4G)", 0},
+    {"max-request", "SIZE", "The largest request body, apart from its file (64K)", 0},
+    {"max-field", "SIZE", "The longest title, label or list of packages (1K)", 0},
+    {"max-labels", "N", "Labels on one trace (64)", 0},
+    {"max-connections", "N", "Connections open at once (1000)", 0},
     {"max-ingests", "N", "Uploads being indexed at once (4)", 0},
     {"max-exports", "N", "Exports being written or sent at once (4)", 0},
     {"max-queries", "N", "Queries being computed at once (twice the processors)", 0},
-    {"max-wait", "TIME", "For a turn at those three, before the answer is 503 (10s)", 0},
-    {"max-search-steps", "N", "That a search pattern may take on one name (100000)", 0},
-    {"timeout", "TIME", "For a client's headers, and for its silence (30s)", 0},
+    {"max-wait", "TIME", "How long those three wait for a turn before 503 (10s)", 0},
+    {"max-search-steps", "N", "Steps that a search pattern may take on one name (100000)", 0},
+    {"timeout", "TIME", "How long a client may be silent, or take over its headers (30s)", 0},
     {"min-rate", "SIZE", "Bytes a second that a client must average beyond that (8K)", 0},
     {0},
 };
 
 static const struct option_spec trace_limit_options[] = {
-    {"max-unpacked", "SIZE", "Of a gzipped trace, once unpacked (16G)", 0},
-    {"max-names", "SIZE", "Of a trace's method and thread names together (1G)", 0},
-    {"max-threads", "N", "In a trace (100000)", 0},
-    {"max-methods", "N", "In a trace (4000000)", 0},
-    {"max-depth", "N", "Of a stack (1000000)", 0},
+    {"max-unpacked", "SIZE", "The largest size that a gzipped trace may unpack to (16G)", 0},
+    {"max-names", "SIZE", "The size of a trace's method and thread names together (1G)", 0},
+    {"max-threads", "N", "Threads in a trace (100000)", 0},
+    {"max-methods", "N", "Methods in a trace (4000000)", 0},
+    {"max-depth", "N", "Frames in a stack (1000000)", 0},
     {"max-call-paths", "N", "Distinct stacks in a trace (20000000)", 0},
     {0},
 };

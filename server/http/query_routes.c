@@ -1,12 +1,9 @@
 #include "server/http/handlers.h"
 
-#include "parser/base/numbers.h"
 #include "parser/write/report.h"
+#include "server/http/original.h"
 #include "server/http/reply.h"
 #include "server/http/traces.h"
-
-#include <inttypes.h>
-#include <sys/stat.h>
 
 // A longer table is treated as an export.
 enum { MAX_ROWS_IN_MEMORY = 5000 };
@@ -114,62 +111,6 @@ bool handle_timeline(struct request *request, struct error *err)
     return handle_query(request, &timeline_report, err);
 }
 
-// Narrows `part` to "bytes=FIRST-LAST", "bytes=FIRST-" or "bytes=-COUNT". False for any other
-// header, which HTTP lets a server ignore.
-static bool apply_range(const char *header, struct file_part *part)
-{
-    struct span last_text = span_of(header ? header : "");
-    if (!span_equals(span_split(&last_text, '='), "bytes") || !strchr(last_text.start, '-'))
-        return false;
-    struct span first_text = span_split(&last_text, '-');
-    uint64_t first = 0;
-    uint64_t last = UINT64_MAX;
-    if ((last_text.length || !first_text.length) && !span_to_u64(last_text, 10, &last))
-        return false;
-    if (first_text.length && (!span_to_u64(first_text, 10, &first) || first > last))
-        return false;
-    uint64_t end = first_text.length ? min_u64(last, part->size_bytes - 1) + 1 : part->size_bytes;
-    part->offset = first_text.length ? first : excess_u64(part->size_bytes, last);
-    part->size_bytes = excess_u64(end, part->offset);
-    return true;
-}
-
-static bool send_original(struct request *request, const struct entry *entry, struct error *err)
-{
-    struct blobs *blobs = request->server->store->blobs;
-    CLEANUP(close_descriptor) int fd = blobs->open(blobs, &entry->id, err);
-    if (fd < 0)
-        return false;
-    struct stat file;
-    if (fstat(fd, &file) != 0 || (uint64_t)file.st_size != entry->size_bytes)
-        return error_set(err, ERROR_SYSTEM, "original_damaged",
-                         "The stored file of trace %s is not the size that was uploaded. Upload it "
-                         "again, or restore it from a backup.",
-                         entry->id.text);
-    struct file_part part = {&fd, 0, entry->size_bytes};
-    const char *condition = request_header(request, "If-Range");
-    bool is_partial = (!condition || strstr(condition, entry->id.text)) &&
-                      apply_range(request_header(request, "Range"), &part);
-    if (!part.size_bytes) {
-        if (!reply_empty(request, MHD_HTTP_RANGE_NOT_SATISFIABLE, err))
-            return false;
-        reply_header(request, "Content-Range", "bytes */%" PRIu64, entry->size_bytes);
-        return true;
-    }
-    if (!reply_file(request, is_partial ? MHD_HTTP_PARTIAL_CONTENT : MHD_HTTP_OK,
-                    "application/octet-stream", part, err))
-        return false;
-    if (is_partial)
-        reply_header(request, "Content-Range", "bytes %" PRIu64 "-%" PRIu64 "/%" PRIu64,
-                     part.offset, part.offset + part.size_bytes - 1, entry->size_bytes);
-    reply_header(request, "Accept-Ranges", "bytes");
-    reply_header(request, "ETag", "\"%s\"", entry->id.text);
-    reply_file_name(request, "attachment",
-                    span_of(entry->file_name ? entry->file_name : entry->id.text),
-                    entry->file_name ? NULL : "trace");
-    return true;
-}
-
 // The uploaded file's name without ".trace" or ".trace.gz".
 static struct span file_stem(const struct entry *entry)
 {
@@ -192,7 +133,7 @@ bool handle_export(struct request *request, struct error *err)
     if (!find_trace(request, &entry, err))
         return false;
     if (strcmp(format, "original") == 0)
-        return send_original(request, &entry, err);
+        return reply_original(request, &entry, err);
     const struct report *report = find_export_format(format, err);
     if (!report || !answer(request, &entry, report, err))
         return false;

@@ -186,15 +186,10 @@ static bool check_parser(const struct upload *upload, enum MHD_Result result, st
     return false;
 }
 
-bool upload_take(struct upload *upload, const char *bytes, size_t count, struct error *err)
+// The parser may be holding back `unparsed_bytes` of the file.
+static bool check_form_size(const struct upload *upload, uint64_t unparsed_bytes, struct error *err)
 {
-    if (!upload->is_form)
-        return take_file_bytes(upload, bytes, count, err);
-    upload->body_bytes += count;
-    if (!check_parser(upload, MHD_post_process(upload->parser, bytes, count), err))
-        return false;
-    // The parser may be holding back up to a buffer of the file.
-    uint64_t other_bytes = excess_u64(upload->body_bytes, upload->file_bytes + FORM_BUFFER_BYTES);
+    uint64_t other_bytes = excess_u64(upload->body_bytes, upload->file_bytes + unparsed_bytes);
     return other_bytes <= upload->settings->max_request_bytes ||
            error_set(err, ERROR_TOO_LARGE, "request_too_large",
                      "Apart from its trace the form is larger than the limit of %s. Check that its "
@@ -202,12 +197,23 @@ bool upload_take(struct upload *upload, const char *bytes, size_t count, struct 
                      format_size(upload->settings->max_request_bytes).text);
 }
 
+bool upload_take(struct upload *upload, const char *bytes, size_t count, struct error *err)
+{
+    if (!upload->is_form)
+        return take_file_bytes(upload, bytes, count, err);
+    upload->body_bytes += count;
+    if (!check_parser(upload, MHD_post_process(upload->parser, bytes, count), err))
+        return false;
+    return check_form_size(upload, FORM_BUFFER_BYTES, err);
+}
+
 static bool finish_form(struct upload *upload, struct error *err)
 {
     // Only this call notices a body that ends before its closing boundary.
     enum MHD_Result result = MHD_destroy_post_processor(upload->parser);
     upload->parser = NULL;
-    if (!check_parser(upload, result, err) || !end_text_part(upload, err))
+    if (!check_parser(upload, result, err) || !end_text_part(upload, err) ||
+        !check_form_size(upload, 0, err))
         return false;
     return upload->has_file_part ||
            error_set(err, ERROR_USAGE, "no_file",

@@ -96,7 +96,8 @@ test("fields, labels and request bodies have limits", async (t) => {
   const labels = (...keys) => keys.map((key) => ["label", `${key}=1`]);
   assertFailure(await upload(["title", "x".repeat(21)]), 413, "field_too_large");
   assertFailure(await upload(...labels("a", "b", "c")), 413, "too_many_labels");
-  assertFailure(await upload(...labels(..."a".repeat(9000))), 413, "request_too_large");
+  for (const count of [30, 9000])
+    assertFailure(await upload(...labels(..."a".repeat(count))), 413, "request_too_large");
   await assertHolds(server, []);
 
   assert.equal((await upload(["title", "x".repeat(20)], ...labels("a", "b"))).status, 201);
