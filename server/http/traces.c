@@ -11,16 +11,9 @@ static bool find_latest(struct request *request, struct entry *entry_out, struct
 {
     struct catalog *catalog = request->server->store->catalog;
     struct entry_filter filter;
-    CLEANUP(entry_page_deinit) struct entry_page page = {0};
     if (!request_label_filter(request, &filter, err) ||
-        !catalog->list(catalog, &filter, 0, 1, &page, err))
+        !catalog->find_newest(catalog, &filter, entry_out, err))
         return false;
-    if (!page.entries.count)
-        return error_set(err, ERROR_NOT_FOUND, "trace_not_found", "%s",
-                         filter.label_count
-                             ? "No trace has these labels yet. Upload one with -F label=KEY=VALUE."
-                             : "There are no traces yet. Upload one first.");
-    *entry_out = page.entries.items[--page.entries.count];
     const char *expected = request_parameter(request, "at");
     return !expected || strcmp(expected, entry_out->id.text) == 0 ||
            refuse(request, MHD_HTTP_CONFLICT, err, "latest_changed",

@@ -25,3 +25,11 @@ bool error_no_such_trace(struct error *err, const char *id)
                      "the file again.",
                      id);
 }
+
+bool error_no_match(struct error *err, const struct entry_filter *filter)
+{
+    return error_set(err, ERROR_NOT_FOUND, "trace_not_found", "%s",
+                     filter->label_count
+                         ? "No trace has these labels yet. Upload one with -F label=KEY=VALUE."
+                         : "There are no traces yet. Upload one first.");
+}

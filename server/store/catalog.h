@@ -84,7 +84,10 @@ struct catalog {
                    const struct entry_changes *changes, struct entry *entry_out, struct error *err);
     bool (*remove)(struct catalog *catalog, const struct content_id *id, struct error *err);
 
-    // Newest first. A `limit` of 0 means all.
+    // Fails with ERROR_NOT_FOUND if nothing matches.
+    bool (*find_newest)(struct catalog *catalog, const struct entry_filter *filter,
+                        struct entry *entry_out, struct error *err);
+    // Newest first.
     bool (*list)(struct catalog *catalog, const struct entry_filter *filter, uint64_t offset,
                  uint64_t limit, struct entry_page *page_out, struct error *err);
     bool (*totals)(struct catalog *catalog, struct catalog_totals *totals_out, struct error *err);
@@ -103,8 +106,9 @@ struct catalog {
     void (*destroy)(struct catalog *catalog);
 };
 
-// Fills `err` for an id that the catalog does not have, and returns false.
+// These fill `err` for what a catalog does not have, and return false.
 bool error_no_such_trace(struct error *err, const char *id);
+bool error_no_match(struct error *err, const struct entry_filter *filter);
 
 // Creates or migrates catalog.sqlite in the data directory. One from a newer release is refused
 // before anything is written.

@@ -1,7 +1,7 @@
 #include "server/store/catalog.h"
 
 #include "server/store/clock.h"
-#include "server/store/sqlite.h"
+#include "server/store/sqlite_filter.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -12,23 +12,17 @@ struct connection {
     sqlite3 *db;
 };
 
-// Reads have a connection of their own, so that they never wait for a commit to reach the disk.
+// Apart, so that opening a trace waits neither for a commit to reach the disk nor for a search.
+enum role { WRITER, READER, SCANNER, ROLE_COUNT };
+
 struct sqlite_catalog {
     struct catalog interface;
-    struct connection writer;
-    struct connection reader;
+    struct connection connections[ROLE_COUNT];
 };
 
-static struct connection *take_writer(struct catalog *catalog)
+static struct connection *take(struct catalog *catalog, enum role role)
 {
-    struct connection *connection = &((struct sqlite_catalog *)catalog)->writer;
-    pthread_mutex_lock(&connection->mutex);
-    return connection;
-}
-
-static struct connection *take_reader(struct catalog *catalog)
-{
-    struct connection *connection = &((struct sqlite_catalog *)catalog)->reader;
+    struct connection *connection = &((struct sqlite_catalog *)catalog)->connections[role];
     pthread_mutex_lock(&connection->mutex);
     return connection;
 }
@@ -153,7 +147,7 @@ static bool put_entry(struct catalog *catalog, const struct arrival *arrival,
                       const struct entry_changes *changes, struct entry *entry_out,
                       bool *is_new_out, struct error *err)
 {
-    CLEANUP(release) struct connection *writer = take_writer(catalog);
+    CLEANUP(release) struct connection *writer = take(catalog, WRITER);
     sqlite3 *db = writer->db;
     uint64_t known = 0;
     bool done = sql_run(db, err, "BEGIN IMMEDIATE") &&
@@ -168,7 +162,7 @@ static bool put_entry(struct catalog *catalog, const struct arrival *arrival,
 static bool get_entry(struct catalog *catalog, const struct content_id *id, struct entry *entry_out,
                       struct error *err)
 {
-    CLEANUP(release) struct connection *reader = take_reader(catalog);
+    CLEANUP(release) struct connection *reader = take(catalog, READER);
     return select_entry(reader->db, id, entry_out, err);
 }
 
@@ -176,7 +170,7 @@ static bool update_entry(struct catalog *catalog, const struct content_id *id,
                          const struct entry_changes *changes, struct entry *entry_out,
                          struct error *err)
 {
-    CLEANUP(release) struct connection *writer = take_writer(catalog);
+    CLEANUP(release) struct connection *writer = take(catalog, WRITER);
     sqlite3 *db = writer->db;
     bool done = sql_run(db, err, "BEGIN IMMEDIATE") && apply_changes(db, id, changes, err) &&
                 select_entry(db, id, entry_out, err);
@@ -185,36 +179,9 @@ static bool update_entry(struct catalog *catalog, const struct content_id *id,
 
 static bool remove_entry(struct catalog *catalog, const struct content_id *id, struct error *err)
 {
-    CLEANUP(release) struct connection *writer = take_writer(catalog);
+    CLEANUP(release) struct connection *writer = take(catalog, WRITER);
     return sql_run(writer->db, err, "DELETE FROM traces WHERE id = %Q", id->text) &&
            (sqlite3_changes(writer->db) || error_no_such_trace(err, id->text));
-}
-
-// The caller frees it with sqlite3_free(). NULL if memory ran out.
-static char *filter_condition(const struct entry_filter *filter)
-{
-    sqlite3_str *sql = sqlite3_str_new(NULL);
-    sqlite3_str_appendall(sql, "1");
-    for (size_t i = 0; i < filter->label_count; i++) {
-        const char *label = filter->labels[i];
-        int key_length = (int)strcspn(label, "=");
-        sqlite3_str_appendf(sql, " AND id IN (SELECT trace_id FROM labels WHERE key = %.*Q",
-                            key_length, label);
-        if (label[key_length])
-            sqlite3_str_appendf(sql, " AND value = %Q", label + key_length + 1);
-        sqlite3_str_appendall(sql, ")");
-    }
-    for (struct span rest = span_of(filter->words ? filter->words : ""); rest.length;) {
-        struct span word = span_split(&rest, ' ');
-        // An id matches only from its start: any short word is likely to occur inside some id.
-        sqlite3_str_appendf(
-            sql,
-            " AND (instr(id, %.*Q) = 1 AND %d >= 6 OR instr(lower(printf('%%s %%s %%s %%s', title,"
-            " file_name, coalesce(app, summary ->> 'app_packages'), (SELECT group_concat("
-            " key || '=' || value, ' ') FROM labels WHERE trace_id = traces.id))), lower(%.*Q)))",
-            (int)word.length, word.start, (int)word.length, (int)word.length, word.start);
-    }
-    return sqlite3_str_finish(sql);
 }
 
 static bool select_page(sqlite3 *db, const char *condition, uint64_t offset, uint64_t limit,
@@ -223,7 +190,7 @@ static bool select_page(sqlite3 *db, const char *condition, uint64_t offset, uin
     CLEANUP(sql_finalize)
     sqlite3_stmt *row =
         sql_prepare(db, err, SELECT_ENTRIES " WHERE %s ORDER BY sequence DESC LIMIT %lld, %lld",
-                    condition, (long long)offset, limit ? (long long)limit : -1LL);
+                    condition, (long long)offset, (long long)limit);
     for (bool found = false; row && sql_step(row, &found, err);) {
         if (!found)
             return true;
@@ -234,15 +201,29 @@ static bool select_page(sqlite3 *db, const char *condition, uint64_t offset, uin
     return false;
 }
 
+static bool find_newest(struct catalog *catalog, const struct entry_filter *filter,
+                        struct entry *entry_out, struct error *err)
+{
+    CLEANUP(release) struct connection *reader = take(catalog, READER);
+    CLEANUP(sql_free_text) char *condition = sql_filter_condition(reader->db, filter, err);
+    CLEANUP(entry_page_deinit) struct entry_page page = {0};
+    if (!condition || !select_page(reader->db, condition, 0, 1, &page, err))
+        return false;
+    if (!page.entries.count)
+        return error_no_match(err, filter);
+    *entry_out = page.entries.items[--page.entries.count];
+    return true;
+}
+
 static bool list_entries(struct catalog *catalog, const struct entry_filter *filter,
                          uint64_t offset, uint64_t limit, struct entry_page *page_out,
                          struct error *err)
 {
-    CLEANUP(sql_free_text) char *condition = filter_condition(filter);
+    CLEANUP(release) struct connection *scanner = take(catalog, SCANNER);
+    sqlite3 *db = scanner->db;
+    CLEANUP(sql_free_text) char *condition = sql_filter_condition(db, filter, err);
     if (!condition)
-        return error_no_memory(err);
-    CLEANUP(release) struct connection *reader = take_reader(catalog);
-    sqlite3 *db = reader->db;
+        return false;
     bool done =
         sql_run(db, err, "BEGIN") && select_page(db, condition, offset, limit, page_out, err) &&
         sql_number(db, &page_out->total, err, "SELECT count(*) FROM traces WHERE %s", condition);
@@ -252,9 +233,9 @@ static bool list_entries(struct catalog *catalog, const struct entry_filter *fil
 static bool read_totals(struct catalog *catalog, struct catalog_totals *totals_out,
                         struct error *err)
 {
-    CLEANUP(release) struct connection *reader = take_reader(catalog);
-    return sql_number(reader->db, &totals_out->traces, err, "SELECT count(*) FROM traces") &&
-           sql_number(reader->db, &totals_out->size_bytes, err,
+    CLEANUP(release) struct connection *scanner = take(catalog, SCANNER);
+    return sql_number(scanner->db, &totals_out->traces, err, "SELECT count(*) FROM traces") &&
+           sql_number(scanner->db, &totals_out->size_bytes, err,
                       "SELECT sum(size_bytes) FROM traces");
 }
 
@@ -265,9 +246,9 @@ static bool find_expired(struct catalog *catalog, const struct retention *rules,
                                                   (long long)(rules->max_age_ns / NS_PER_MS)
                                             : 0;
     long long max_bytes = rules->max_total_bytes ? (long long)rules->max_total_bytes : INT64_MAX;
-    CLEANUP(release) struct connection *reader = take_reader(catalog);
+    CLEANUP(release) struct connection *scanner = take(catalog, SCANNER);
     CLEANUP(sql_finalize)
-    sqlite3_stmt *row = sql_prepare(reader->db, err,
+    sqlite3_stmt *row = sql_prepare(scanner->db, err,
                                     "SELECT id FROM traces WHERE NOT pinned AND (uploaded_at_ms <"
                                     " %lld OR (SELECT sum(size_bytes) FROM traces) > %lld AND"
                                     " sequence < (SELECT max(sequence) FROM traces))"
@@ -283,7 +264,7 @@ static bool find_expired(struct catalog *catalog, const struct retention *rules,
 static bool get_secret(struct catalog *catalog, const char *name, struct secret *secret_out,
                        struct error *err)
 {
-    CLEANUP(release) struct connection *reader = take_reader(catalog);
+    CLEANUP(release) struct connection *reader = take(catalog, READER);
     CLEANUP(sql_finalize)
     sqlite3_stmt *row =
         sql_prepare(reader->db, err, "SELECT value FROM secrets WHERE name = %Q", name);
@@ -299,7 +280,7 @@ static bool get_secret(struct catalog *catalog, const char *name, struct secret 
 static bool put_secret(struct catalog *catalog, const char *name, const struct secret *secret,
                        bool replace, struct error *err)
 {
-    CLEANUP(release) struct connection *writer = take_writer(catalog);
+    CLEANUP(release) struct connection *writer = take(catalog, WRITER);
     return sql_run(writer->db, err, "INSERT OR %s INTO secrets VALUES (%Q, %Q)",
                    replace ? "REPLACE" : "IGNORE", name, secret->text);
 }
@@ -307,8 +288,8 @@ static bool put_secret(struct catalog *catalog, const char *name, const struct s
 static void destroy_catalog(struct catalog *interface)
 {
     struct sqlite_catalog *catalog = (struct sqlite_catalog *)interface;
-    sqlite3_close(catalog->reader.db);
-    sqlite3_close(catalog->writer.db);
+    for (size_t role = ROLE_COUNT; role--;)
+        sqlite3_close(catalog->connections[role].db);
     free(catalog);
 }
 
@@ -321,15 +302,16 @@ struct catalog *sqlite_catalog_create(const char *data_path, struct error *err)
         return NULL;
     }
     *catalog = (struct sqlite_catalog){
-        .interface = {put_entry, get_entry, update_entry, remove_entry, list_entries, read_totals,
-                      find_expired, get_secret, put_secret, destroy_catalog},
-        .writer = {PTHREAD_MUTEX_INITIALIZER, sql_open_writer(path, err)},
-        .reader = {PTHREAD_MUTEX_INITIALIZER, NULL},
+        .interface = {put_entry, get_entry, update_entry, remove_entry, find_newest, list_entries,
+                      read_totals, find_expired, get_secret, put_secret, destroy_catalog},
     };
-    if (catalog->writer.db)
-        catalog->reader.db = sql_open_reader(path, err);
-    if (catalog->reader.db)
-        return &catalog->interface;
-    destroy_catalog(&catalog->interface);
-    return NULL;
+    for (size_t role = 0; role < ROLE_COUNT; role++) {
+        sqlite3 *db = role == WRITER ? sql_open_writer(path, err) : sql_open_reader(path, err);
+        if (!db) {
+            destroy_catalog(&catalog->interface);
+            return NULL;
+        }
+        catalog->connections[role] = (struct connection){PTHREAD_MUTEX_INITIALIZER, db};
+    }
+    return &catalog->interface;
 }

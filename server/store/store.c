@@ -175,8 +175,9 @@ bool store_check_health(struct store *store, struct error *err)
 {
     if (faccessat(store->data_fd, "scratch", W_OK, 0) != 0)
         return error_from_errno(err, "The data directory cannot be written");
-    CLEANUP(entry_page_deinit) struct entry_page page = {0};
-    return store->catalog->list(store->catalog, &(struct entry_filter){0}, 0, 1, &page, err);
+    CLEANUP(entry_deinit) struct entry entry = {0};
+    return store->catalog->find_newest(store->catalog, &(struct entry_filter){0}, &entry, err) ||
+           err->kind == ERROR_NOT_FOUND;
 }
 
 bool store_put(struct store *store, struct received *received, json_t *summary,

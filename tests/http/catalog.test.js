@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
 import { test } from "node:test";
 import {
   assertFailure,
@@ -133,4 +135,28 @@ test("DELETE removes the entry, its labels and its files", async (t) => {
   assertFailure(await send(server, "DELETE", path), 404, "trace_not_found");
   assertFailure(await get(server, `${path}/flame`), 404, "trace_not_found");
   assert.deepEqual((await server.upload(runTrace(1))).labels, {});
+});
+
+test("filters give the same answers in a large catalog, for common and rare labels", async (t) => {
+  const server = await serve(t);
+  await server.upload(runTrace(1));
+  const fill = `WITH RECURSIVE runs(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM runs WHERE n < 3000)
+    INSERT INTO traces (id, sequence, uploaded_at_ms, size_bytes, summary, title)
+      SELECT printf('%032x', n), n + 1, 0, 1, '{}', n FROM runs;
+    INSERT INTO labels SELECT id, 'odd', title % 2 FROM traces WHERE title;
+    INSERT INTO labels SELECT id, 'batch', title / 10 FROM traces WHERE title;`;
+  execFileSync("sqlite3", [join(server.dataDir, "catalog.sqlite"), fill]);
+  const cases = {
+    "label=odd": [3000, "3000"],
+    "label=odd=1": [1500, "2999"],
+    "label=odd=0&label=batch=7": [5, "78"],
+  };
+  for (const [query, [count, newest]] of Object.entries(cases)) {
+    const { total, traces } = await getJson(server, `${TRACES}?${query}&limit=0`);
+    assert.deepEqual(
+      [total, traces.length, traces[0].title],
+      [count, Math.min(count, 1000), newest],
+    );
+    assert.match((await get(server, `/t/latest?${query}`)).text, new RegExp(`<title>${newest} `));
+  }
 });
