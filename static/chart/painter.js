@@ -159,7 +159,7 @@ export class Painter {
       context.fillStyle = assumedHatch;
       context.fillRect(fromPx, yPx, xPx + widthPx - fromPx, heightPx);
     }
-    if (widthPx < 3 * CUT_MARK_PX) return;
+    if (widthPx < MIN_LABELLED_PX) return;
     if (box.flags & FLAG.beganBefore && box.leftNs >= this.#look.view.leftNs)
       this.#point(xPx, yPx, 1);
     if (box.flags & FLAG.stillRunning && box.rightNs <= this.#look.view.rightNs)

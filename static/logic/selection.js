@@ -37,13 +37,25 @@ export function describeTransform(transform) {
   return `${TRANSFORMS[kind]?.done ?? kind}: ${splitName(nameInId(method.join(":"))).short}`;
 }
 
+/** @param {Thread} thread */
+function work({ cpu_ns, records }) {
+  return cpu_ns ?? records;
+}
+
+/**
+ * How many threads to show at first: main, and those with a hundredth of the busiest one's work.
+ * @param {Thread[]} threads
+ */
+export function countBusy(threads) {
+  const most = threads.reduce((max, thread) => Math.max(max, work(thread)), 0);
+  return threads.filter((thread) => thread.main || work(thread) >= most / 100).length;
+}
+
 /**
  * Main first, then the busiest.
  * @param {Thread[]} threads
  */
 export function rankThreads(threads) {
-  /** @param {Thread} thread */
-  const work = (thread) => thread.cpu_ns ?? thread.records;
   return [...threads].sort(
     (a, b) => Number(b.main) - Number(a.main) || work(b) - work(a) || a.id - b.id,
   );
@@ -137,6 +149,15 @@ export function describeScope(trace, state) {
 }
 
 /**
+ * Lets a pasted `Outer$Inner` find itself. As an anchor, a dollar sign before more of a name could
+ * never match.
+ * @param {string} search
+ */
+function searchPattern(search) {
+  return search.replace(/\\.|\$(?=[\w$])/g, (found) => (found === "$" ? "\\$" : found));
+}
+
+/**
  * The parameters that decide the numbers.
  * @param {Trace} trace
  * @param {State} state
@@ -151,6 +172,6 @@ export function queryParams(trace, state) {
     hide_assumed: state.hideAssumed,
     transform: state.transforms,
     category: state.categories.join(","),
-    search: state.search,
+    search: searchPattern(state.search),
   }).concat(state.overrides);
 }

@@ -5,7 +5,7 @@ import { prepare, watchLook } from "../chart/canvas.js";
 import { RULER_PX, paintRuler } from "../chart/ruler.js";
 import { TRACK_PX, paintTrack } from "../chart/track.js";
 import { counted, formatCount, formatDuration } from "../logic/format.js";
-import { rankThreads, selectedThreads, threadSelector } from "../logic/selection.js";
+import { countBusy, rankThreads, selectedThreads, threadSelector } from "../logic/selection.js";
 import { toParams } from "../logic/state.js";
 import { element, fill } from "../ui/dom.js";
 import { RangeBrush } from "./range-brush.js";
@@ -14,6 +14,7 @@ import { RangeBrush } from "./range-brush.js";
 /** @import { Session } from "../views/session.js" */
 
 const FIRST_COUNT = 4;
+const SHORT_WINDOW_PX = 700;
 /** The server's limits for one request. */
 const THREADS_PER_REQUEST = 64;
 const MAX_COLUMNS = 4096;
@@ -32,8 +33,8 @@ export class Tracks {
   });
   #list = element("div");
   #footer = element("div", { class: "tracks-footer row" });
-  #count = innerHeight < 700 ? FIRST_COUNT / 2 : FIRST_COUNT;
-  #firstCount = this.#count;
+  #firstCount;
+  #count;
   /** @type {Map<Thread, { row: HTMLElement, box: HTMLInputElement, canvas: HTMLCanvasElement }>} */
   #rows = new Map();
   /** @type {TracksReply[]} */
@@ -47,6 +48,10 @@ export class Tracks {
     const { trace } = session;
     this.#session = session;
     this.#ranked = rankThreads(trace.threads);
+    const roomFor = innerHeight < SHORT_WINDOW_PX ? FIRST_COUNT / 2 : FIRST_COUNT;
+    const allFit = trace.threads.length <= roomFor;
+    this.#firstCount = allFit ? roomFor : Math.min(roomFor, countBusy(trace.threads));
+    this.#count = this.#firstCount;
     this.#brush = new RangeBrush(session);
     const name = element(
       "label",

@@ -16,7 +16,6 @@ import { Status } from "./status.js";
 
 /** @import { Session } from "./session.js" */
 
-const INDENT_PX = 12;
 /** The width of the picture in which methods are looked for; narrower paths are passed over. */
 const SEARCH_WIDTH_PX = 4096;
 /** The same for the path that is open at first. */
@@ -42,7 +41,8 @@ export class TreeView {
   constructor(session) {
     this.#session = session;
     this.#status = new Status(session);
-    this.element = element("div", {}, this.#grid.element, this.#status.element);
+    /** @type {HTMLElement} */
+    this.element = element("div", { class: "tree" }, this.#grid.element, this.#status.element);
   }
 
   update() {
@@ -166,6 +166,8 @@ export class TreeView {
       tree.nodes.calls && element("th", { class: "number" }, "Calls"),
       element("th", { class: "wide" }, inverted ? "Method, then its callers" : "Method"),
     ];
+    const deepest = tree.nodes.depth.reduce((a, b) => Math.max(a, b), 1);
+    this.element.style.setProperty("--deepest", String(deepest));
     this.#grid.show(
       heads,
       tree.nodes.key.map((_, index) => this.#row(tree, index)),
@@ -190,7 +192,7 @@ export class TreeView {
       ? methodLine(frame)
       : element("span", { class: "muted" }, counted(nodes.children[index], "more method"));
     const name = element("div", { class: "tree-name" }, twisty, label);
-    name.style.paddingLeft = `${nodes.depth[index] * INDENT_PX}px`;
+    name.style.setProperty("--depth", String(nodes.depth[index]));
     return element(
       "tr",
       {
