@@ -121,7 +121,8 @@ export class Painter {
       const box = boxes[i];
       const xPx = this.#x(box.leftNs);
       const fullPx = this.#x(box.rightNs) - xPx;
-      const widthPx = fullPx >= 3 ? fullPx - 1 : Math.max(fullPx, 1);
+      // A gap between blocks would suggest a boundary between calls.
+      const widthPx = box.frame && fullPx >= 3 ? fullPx - 1 : Math.max(fullPx, 1);
       const selected = isSelected(box);
       if (xPx + widthPx <= paintedToPx && !selected && !box.match) continue;
       paintedToPx = xPx + widthPx;

@@ -28,7 +28,10 @@ async function host(t, html, prepare = () => {}) {
     response.setHeader("content-type", "text/html").end(html),
   );
   await once(server.listen(0, "127.0.0.1"), "listening");
-  t.after(() => server.close().closeAllConnections());
+  t.after(() => {
+    server.close();
+    server.closeAllConnections();
+  });
   const page = await site.newPage(t);
   await prepare(page);
   await page.goto(`http://127.0.0.1:${server.address().port}/`);

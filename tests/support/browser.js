@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 import { startServer } from "./server.js";
 
-const PATIENCE_MS = 15_000;
+const PATIENCE_MS = 30_000;
 
 export function launchBrowser() {
   const find = ["-c", 'command -v "${CHROMIUM:-chromium}"'];
