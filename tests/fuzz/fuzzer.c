@@ -2,6 +2,7 @@
 #include "parser/index/ingest.h"
 #include "parser/synth/encoder.h"
 #include "parser/synth/outline.h"
+#include "tests/fuzz/mapping.h"
 #include "tests/fuzz/reports.h"
 
 #include <fcntl.h>
@@ -67,9 +68,7 @@ static int ingest_bytes(const void *bytes, size_t size)
     int fd = memfd_create("index", 0);
     if (ingest(&input, &options, fd, &err))
         return fd;
-    require(err.kind == ERROR_UNSUPPORTED || err.kind == ERROR_DAMAGED ||
-                err.kind == ERROR_TOO_LARGE,
-            &err);
+    require_input_error(&err);
     close(fd);
     return -1;
 }
@@ -91,6 +90,34 @@ static void write_trace_seeds(const struct fuzz_target *target)
         write_trace(format, target->gzip, i % 2 * 300, &trace);
         save_seed(trace.memory.items, trace.memory.count);
     }
+}
+
+// Protobuf by hand. Each record is its length, then one field's tag, length and bytes.
+static void write_simpleperf_seed(const struct fuzz_target *target)
+{
+    (void)target;
+    static const char seed[] =
+        "SIMPLEPERF\1\0"
+        "\45\0\0\0\52\43\12\11cpu-clock\12\22sched:sched_switch\60\1\42\0"        // Event types.
+        "\30\0\0\0\12\26\10\12\20\1\32\4\20\0\30\1\32\4\20\0\30\0\40\7\50\0\60\0" // A sample.
+        "\20\0\0\0\12\16\10\36\20\1\32\4\20\0\30\0\40\1\50\1" // One as it leaves the CPU.
+        "\10\0\0\0\62\6\10\0\20\37\30\1"                      // Switched off,
+        "\10\0\0\0\62\6\10\1\20\74\30\1"                      // and on.
+        "\16\0\0\0\12\14\10\120\20\2\32\4\10\5\20\0\40\7"     // A frame without a symbol.
+        "\6\0\0\0\22\4\10\3\20\1"                             // Losses.
+        "\24\0\0\0\32\22\10\0\22\4/a.o\32\3a.b\32\3c.d"       // A file and its symbols.
+        "\14\0\0\0\42\12\10\1\20\1\32\4main"                  // A thread.
+        "\0\0\0\0";
+    CLEANUP(close_descriptor) int fd = ingest_bytes(seed, sizeof seed - 1);
+    struct error err;
+    require(fd >= 0 || error_set(&err, ERROR_SYSTEM, "bad_seed", "The seed is refused."), &err);
+    save_seed(seed, sizeof seed - 1);
+}
+
+static void write_mapping_seed(const struct fuzz_target *target)
+{
+    (void)target;
+    save_seed(seed_mapping, strlen(seed_mapping));
 }
 
 // Whatever ingest accepts must give an index that opens.
@@ -159,6 +186,8 @@ static const struct fuzz_target targets[] = {
     {"streaming", write_trace_seeds, run_trace, .layout = LAYOUT_STREAMING},
     {"packets", write_trace_seeds, run_trace, .layout = LAYOUT_PACKETS},
     {"gzip", write_trace_seeds, run_trace, .gzip = true},
+    {"simpleperf", write_simpleperf_seed, .run = run_trace},
+    {"mapping", write_mapping_seed, .run = run_mapping},
     {"index", write_index_seeds, .run = run_index},
     {"query", write_query_seeds, .run = run_query},
 };

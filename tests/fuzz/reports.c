@@ -27,6 +27,13 @@ void require(bool succeeded, const struct error *err)
     abort();
 }
 
+void require_input_error(const struct error *err)
+{
+    require(err->kind == ERROR_UNSUPPORTED || err->kind == ERROR_DAMAGED ||
+                err->kind == ERROR_TOO_LARGE,
+            err);
+}
+
 static void require_json(const struct report *report, const struct writer *out)
 {
     json_error_t problem;

@@ -6,6 +6,9 @@
 // Stops the program with the error unless `succeeded`.
 void require(bool succeeded, const struct error *err);
 
+// Stops the program unless the error blames the input.
+void require_input_error(const struct error *err);
+
 // Runs one report, which any number chooses, for a query of "name=value" lines. It may refuse the
 // query, but what it writes as JSON must parse.
 void run_query_text(const struct index *index, struct span text, size_t report_choice);

@@ -1,0 +1,9 @@
+// The fuzz target for R8 and ProGuard mappings.
+#pragma once
+#include <stddef.h>
+#include <stdint.h>
+
+extern const char seed_mapping[];
+
+// Renames a fixed list of methods and classes by the mapping in `bytes`.
+void run_mapping(const uint8_t *bytes, size_t size);
