@@ -7,6 +7,7 @@ export const CATEGORY_LABELS = {
   androidx: "AndroidX",
   kotlin: "Kotlin",
   java: "Java",
+  native: "Native",
   other: "Other",
   blocked: "Blocked",
   idle: "Idle",
