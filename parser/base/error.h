@@ -10,6 +10,7 @@ enum error_kind {
     ERROR_USAGE,       // An option or parameter is malformed, whatever the trace.
     ERROR_NO_MATCH,    // A well-formed option asks for what this trace does not have.
     ERROR_NOT_FOUND,   // No such file or stored item.
+    ERROR_CONFLICT,    // What is stored does not allow this.
     ERROR_UNSUPPORTED, // Not a format that we read.
     ERROR_DAMAGED,     // A format that we read, but beyond repair.
     ERROR_TOO_LARGE,   // Past a stated limit.

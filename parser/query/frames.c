@@ -28,9 +28,7 @@ static bool take_named_packages(struct frames *frames, const struct query *query
                 return false;
         }
     }
-    return frames->app_packages.count <= MAX_APP_PACKAGES ||
-           error_set(err, ERROR_USAGE, "bad_parameter", "Name at most %d app packages.",
-                     MAX_APP_PACKAGES);
+    return true;
 }
 
 static bool is_in_app(const struct frames *frames, const char *name)

@@ -5,8 +5,6 @@
 #include "parser/mapping/renaming.h"
 #include "parser/query/query.h"
 
-enum { MAX_APP_PACKAGES = 64 };
-
 struct frame {
     const char *name; // "class.name"
     const char *signature;

@@ -111,6 +111,19 @@ static bool has_room(struct given given, size_t count, size_t max)
                                     "%s can be given at most %zu times.", given.name, max);
 }
 
+static bool take_apps(struct given given, struct query *query)
+{
+    if (!array_push(&query->apps, given.err, given.value))
+        return false;
+    size_t count = 0;
+    for (size_t i = 0; i < query->apps.count; i++)
+        for (struct span rest = span_of(query->apps.items[i]); rest.length; count++)
+            span_split(&rest, ',');
+    return count <= MAX_APP_PACKAGES ||
+           error_set(given.err, ERROR_USAGE, "bad_parameter", "Name at most %d app packages.",
+                     MAX_APP_PACKAGES);
+}
+
 static bool take_categories(struct given given, struct query *query)
 {
     for (struct span rest = span_of(given.value); rest.length;) {
@@ -219,7 +232,7 @@ bool query_set(struct query *query, const char *name, const char *value, struct 
         return has_room(given, query->threads.count, MAX_REPEATS) &&
                array_push(&query->threads, err, given.value);
     if (strcmp(name, "app") == 0)
-        return array_push(&query->apps, err, given.value);
+        return take_apps(given, query);
     if (strcmp(name, "clock") == 0)
         return take_choice(given, clock_names, CLOCK_WALL, query->clock);
     if (strcmp(name, "mode") == 0)

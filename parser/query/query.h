@@ -7,6 +7,8 @@
 
 #define END_OF_TIME UINT64_MAX
 
+enum { MAX_APP_PACKAGES = 64 };
+
 enum method_order { ORDER_SELF, ORDER_TOTAL, ORDER_CALLS, ORDER_NAME };
 
 enum transform_kind {

@@ -114,7 +114,7 @@ json_t *report_info(const struct index *index, const struct query *query, struct
         "records", (json_int_t)facts->record_count, "duration_ns", (json_int_t)facts->duration_ns,
         "overflow", facts->warnings[WARNING_OVERFLOW] != 0, "truncated",
         facts->warnings[WARNING_TRUNCATED] != 0, "app_packages",
-        list_app_packages(&selection.frames), "mapping", describe_renaming(query->renaming),
+        list_app_packages(&selection.frames), "mapping_result", describe_renaming(query->renaming),
         "properties", list_properties(index), "default_thread",
         number_or_null(first != NONE, first != NONE ? index->threads[first].id : 0), "threads",
         list_threads(index), "warnings", list_warnings(facts, query->renaming));

@@ -14,6 +14,8 @@ static unsigned status_of(enum error_kind kind)
         return MHD_HTTP_BAD_REQUEST;
     case ERROR_NOT_FOUND:
         return MHD_HTTP_NOT_FOUND;
+    case ERROR_CONFLICT:
+        return MHD_HTTP_CONFLICT;
     case ERROR_TOO_LARGE:
         return MHD_HTTP_CONTENT_TOO_LARGE;
     case ERROR_UNSUPPORTED:

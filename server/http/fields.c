@@ -55,10 +55,11 @@ bool add_form_field(const struct settings *settings, json_t *fields, const char 
 {
     bool is_label = strcmp(name, "label") == 0;
     bool is_app = strcmp(name, "app") == 0;
-    if (!is_label && !is_app && strcmp(name, "title") != 0 && strcmp(name, "file_name") != 0)
+    if (!is_label && !is_app && strcmp(name, "title") != 0 && strcmp(name, "file_name") != 0 &&
+        strcmp(name, "mapping") != 0)
         return error_set(err, ERROR_USAGE, "unknown_field",
                          "An upload has no field '%.64s'. Send the file as 'trace' (curl -F "
-                         "trace=@FILE), with 'title', 'label' and 'app' if you like.",
+                         "trace=@FILE), with 'title', 'label', 'app' and 'mapping' if you like.",
                          name);
     if (!value.length)
         return true;
@@ -69,20 +70,25 @@ bool add_form_field(const struct settings *settings, json_t *fields, const char 
     return is_app ? add_app(fields, value, err) : set_text(fields, span_of(name), value, err);
 }
 
-bool add_file_name(json_t *fields, const char *path, struct error *err)
+json_t *repaired_file_name(const char *path)
 {
     const char *name = path;
     for (const char *at = path; *at; at++)
         if (*at == '/' || *at == '\\')
             name = at + 1;
-    if (!*name || json_object_get(fields, "file_name"))
-        return true;
     char repaired[MAX_FILE_NAME_BYTES * TEXT_REPAIR_GROWTH + 1];
     uint64_t bad_bytes = 0;
     struct span start = {name, strnlen(name, MAX_FILE_NAME_BYTES)};
     repaired[text_repair(start, repaired, &bad_bytes)] = '\0';
     text_make_printable(repaired);
-    return set_text(fields, span_of("file_name"), span_of(repaired), err);
+    return *repaired ? json_string(repaired) : NULL;
+}
+
+bool add_file_name(json_t *fields, const char *path, struct error *err)
+{
+    json_auto_t *name = repaired_file_name(path);
+    return !name || json_object_get(fields, "file_name") ||
+           json_object_set(fields, "file_name", name) == 0 || error_no_memory(err);
 }
 
 bool check_labels(const struct settings *settings, json_t *labels, bool allow_null,
@@ -127,6 +133,15 @@ static bool check_app(const char *packages, struct error *err)
     return !*packages || query_set(&query, "app", packages, err);
 }
 
+bool check_mapping_id(const char *text, struct error *err)
+{
+    struct content_id id;
+    return !*text || content_id_parse(span_of(text), &id) ||
+           error_set(err, ERROR_USAGE, "bad_field",
+                     "'mapping' must be the id of a stored mapping, which has 32 hexadecimal "
+                     "digits. Store one with curl -F mapping=@mapping.txt at /api/v1/mappings.");
+}
+
 static bool read_change(const struct settings *settings, const char *name, json_t *value,
                         struct entry_changes *changes, struct error *err)
 {
@@ -136,6 +151,9 @@ static bool read_change(const struct settings *settings, const char *name, json_
         return read_text(settings, name, value, &changes->file_name, err);
     if (strcmp(name, "app") == 0)
         return read_text(settings, name, value, &changes->app, err) && check_app(changes->app, err);
+    if (strcmp(name, "mapping") == 0)
+        return read_text(settings, name, value, &changes->mapping, err) &&
+               check_mapping_id(changes->mapping, err);
     if (strcmp(name, "labels") == 0) {
         changes->labels = value;
         return check_labels(settings, value, true, err);
@@ -145,9 +163,9 @@ static bool read_change(const struct settings *settings, const char *name, json_
         return json_is_boolean(value) ||
                error_set(err, ERROR_USAGE, "bad_field", "'pinned' must be true or false.");
     }
-    return error_set(err, ERROR_USAGE, "unknown_field",
-                     "'%.64s' cannot be changed; title, labels, app, pinned and file_name can.",
-                     name);
+    return error_set(
+        err, ERROR_USAGE, "unknown_field",
+        "'%.64s' cannot be changed; title, labels, app, mapping, pinned and file_name can.", name);
 }
 
 bool read_changes(const struct settings *settings, json_t *fields,

@@ -6,12 +6,19 @@
 MUST_CHECK bool check_field_text(const struct settings *settings, const char *name,
                                  struct span value, struct error *err);
 
-// Adds the form field `title`, `label`, `app` or `file_name` to an object of the kind that
-// read_changes() takes. An empty one is passed over, as a browser sends those for blank inputs.
+// Adds the form field `title`, `label`, `app`, `mapping` or `file_name` to an object of the kind
+// that read_changes() takes. An empty one is passed over, as a browser sends those for blank
+// inputs.
 MUST_CHECK bool add_form_field(const struct settings *settings, json_t *fields, const char *name,
                                struct span value, struct error *err);
 
-// Keeps the last part of a path as `file_name`, repaired, unless `fields` has one.
+// An empty text passes too.
+MUST_CHECK bool check_mapping_id(const char *text, struct error *err);
+
+// The last part of a path as printable text, owned by the caller; NULL if there is none.
+json_t *repaired_file_name(const char *path);
+
+// Keeps that as `file_name`, unless `fields` has one.
 MUST_CHECK bool add_file_name(json_t *fields, const char *path, struct error *err);
 
 // `labels` must be an object of strings, or also of nulls with `allow_null`.

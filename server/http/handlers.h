@@ -13,6 +13,10 @@ handler handle_list, handle_info, handle_change, handle_delete;
 // query_routes.c
 handler handle_methods, handle_method, handle_flame, handle_timeline, handle_export;
 
+// mapping_routes.c
+handler handle_mapping_upload, handle_mapping_list, handle_mapping_info, handle_mapping_original,
+    handle_mapping_delete;
+
 // page_routes.c
 handler handle_index_page, handle_viewer_page, handle_embed_page, handle_static_file;
 

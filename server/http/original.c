@@ -26,26 +26,26 @@ static bool apply_range(const char *header, struct file_part *part)
     return true;
 }
 
-bool reply_original(struct request *request, const struct entry *entry, struct error *err)
+bool reply_original(struct request *request, struct original original, struct error *err)
 {
-    struct blobs *blobs = request->server->store->blobs;
-    CLEANUP(close_descriptor) int fd = blobs->open(blobs, &entry->id, err);
+    CLEANUP(close_descriptor)
+    int fd = store_open_original(request->server->store, original.id, err);
     if (fd < 0)
         return false;
     struct stat file;
-    if (fstat(fd, &file) != 0 || (uint64_t)file.st_size != entry->size_bytes)
+    if (fstat(fd, &file) != 0 || (uint64_t)file.st_size != original.size_bytes)
         return error_set(err, ERROR_SYSTEM, "original_damaged",
-                         "The stored file of trace %s is not the size that was uploaded. Upload it "
+                         "The stored file %s is not the size that was uploaded. Upload it "
                          "again, or restore it from a backup.",
-                         entry->id.text);
-    struct file_part part = {&fd, 0, entry->size_bytes};
+                         original.id->text);
+    struct file_part part = {&fd, 0, original.size_bytes};
     const char *condition = request_header(request, "If-Range");
-    bool is_partial = (!condition || strstr(condition, entry->id.text)) &&
+    bool is_partial = (!condition || strstr(condition, original.id->text)) &&
                       apply_range(request_header(request, "Range"), &part);
     if (!part.size_bytes) {
         if (!reply_empty(request, MHD_HTTP_RANGE_NOT_SATISFIABLE, err))
             return false;
-        reply_header(request, "Content-Range", "bytes */%" PRIu64, entry->size_bytes);
+        reply_header(request, "Content-Range", "bytes */%" PRIu64, original.size_bytes);
         return true;
     }
     if (!reply_file(request, is_partial ? MHD_HTTP_PARTIAL_CONTENT : MHD_HTTP_OK,
@@ -53,11 +53,11 @@ bool reply_original(struct request *request, const struct entry *entry, struct e
         return false;
     if (is_partial)
         reply_header(request, "Content-Range", "bytes %" PRIu64 "-%" PRIu64 "/%" PRIu64,
-                     part.offset, part.offset + part.size_bytes - 1, entry->size_bytes);
+                     part.offset, part.offset + part.size_bytes - 1, original.size_bytes);
     reply_header(request, "Accept-Ranges", "bytes");
-    reply_header(request, "ETag", "\"%s\"", entry->id.text);
+    reply_header(request, "ETag", "\"%s\"", original.id->text);
     reply_file_name(request, "attachment",
-                    span_of(entry->file_name ? entry->file_name : entry->id.text),
-                    entry->file_name ? NULL : "trace");
+                    span_of(original.file_name ? original.file_name : original.id->text),
+                    original.file_name ? NULL : original.extension);
     return true;
 }

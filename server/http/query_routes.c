@@ -11,12 +11,14 @@ enum { MAX_ROWS_IN_MEMORY = 5000 };
 struct report_job {
     struct request *request;
     const struct report *report;
-    const struct query *query;
+    struct query *query;
 };
 
-static bool answer_from_memory(const struct index *index, void *context, struct error *err)
+static bool answer_from_memory(const struct index *index, const struct renaming *renaming,
+                               void *context, struct error *err)
 {
     const struct report_job *job = context;
+    job->query->renaming = renaming;
     struct request *request = job->request;
     struct writer_options options = {
         .fd = -1, .max_bytes = job->report->extension ? request->settings->max_export_bytes : 0};
@@ -30,9 +32,11 @@ static bool answer_from_memory(const struct index *index, void *context, struct 
 }
 
 // Writes the whole file before the status is sent, so that a failure is never a cut-off 200.
-static bool answer_from_file(const struct index *index, void *context, struct error *err)
+static bool answer_from_file(const struct index *index, const struct renaming *renaming,
+                             void *context, struct error *err)
 {
     const struct report_job *job = context;
+    job->query->renaming = renaming;
     struct request *request = job->request;
     // The slot lasts as long as the file, and so bounds the disk that exports take.
     if (!request->slot && !slots_take(&request->server->exports, err))
@@ -77,7 +81,7 @@ static bool answer(struct request *request, const struct entry *entry, const str
     if (!read_query(request, entry, &query, err))
         return false;
     struct report_job job = {request, report, &query};
-    return store_read_index(request->server->store, &entry->id,
+    return store_read_index(request->server->store, entry,
                             is_unbounded(report, &query) ? answer_from_file : answer_from_memory,
                             &job, err);
 }
@@ -133,7 +137,8 @@ bool handle_export(struct request *request, struct error *err)
     if (!find_trace(request, &entry, err))
         return false;
     if (strcmp(format, "original") == 0)
-        return reply_original(request, &entry, err);
+        return reply_original(
+            request, (struct original){&entry.id, entry.size_bytes, entry.file_name, "trace"}, err);
     const struct report *report = find_export_format(format, err);
     if (!report || !answer(request, &entry, report, err))
         return false;

@@ -82,6 +82,16 @@ bool reply_json(struct request *request, unsigned status, json_t *json, struct e
     return reply_written(request, status, JSON_TYPE, &out, err);
 }
 
+bool reply_page_of(struct request *request, const char *name, json_t *items, uint64_t total,
+                   struct paging paging, struct error *err)
+{
+    return reply_json(request, MHD_HTTP_OK,
+                      json_pack("{s:O, s:I, s:I, s:I}", name, items, "total", (json_int_t)total,
+                                "limit", (json_int_t)paging.limit, "offset",
+                                (json_int_t)paging.offset),
+                      err);
+}
+
 bool reply_file(struct request *request, unsigned status, const char *type, struct file_part part,
                 struct error *err)
 {

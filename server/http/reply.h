@@ -19,6 +19,10 @@ MUST_CHECK bool reply_written(struct request *request, unsigned status, const ch
 MUST_CHECK bool reply_json(struct request *request, unsigned status, json_t *json,
                            struct error *err);
 
+// One page of a list, whose `items` are borrowed and go under `name`.
+MUST_CHECK bool reply_page_of(struct request *request, const char *name, json_t *items,
+                              uint64_t total, struct paging paging, struct error *err);
+
 struct file_part {
     int *fd; // Taken over, and set to -1, on success.
     uint64_t offset;

@@ -109,6 +109,18 @@ bool request_number(const struct request *request, const char *name, uint64_t *n
                      name, text);
 }
 
+bool request_paging(const struct request *request, struct paging *paging_out, struct error *err)
+{
+    enum { DEFAULT_LIMIT = 50, MAX_LIMIT = 1000 };
+    *paging_out = (struct paging){.limit = DEFAULT_LIMIT};
+    if (!request_number(request, "limit", &paging_out->limit, err) ||
+        !request_number(request, "offset", &paging_out->offset, err))
+        return false;
+    if (!paging_out->limit || paging_out->limit > MAX_LIMIT)
+        paging_out->limit = MAX_LIMIT;
+    return true;
+}
+
 bool request_label_filter(const struct request *request, struct entry_filter *filter_out,
                           struct error *err)
 {

@@ -70,6 +70,15 @@ MUST_CHECK bool request_check_names(const struct request *request, const char *n
 MUST_CHECK bool request_number(const struct request *request, const char *name, uint64_t *number,
                                struct error *err);
 
+struct paging {
+    uint64_t offset;
+    uint64_t limit; // Never 0.
+};
+
+// The `offset` and `limit` of a list.
+MUST_CHECK bool request_paging(const struct request *request, struct paging *paging_out,
+                               struct error *err);
+
 // The `label` parameters.
 MUST_CHECK bool request_label_filter(const struct request *request, struct entry_filter *filter_out,
                                      struct error *err);

@@ -6,6 +6,7 @@ enum route_flag {
     ROUTE_PAGE = 1,       // Its failures are pages too.
     ROUTE_EMBEDDABLE = 2, // Other sites may put it in a frame.
     ROUTE_UPLOAD = 4,     // Its body is streamed into `request->upload`.
+    ROUTE_MAPPING = 8,    // That body's file is a mapping.
 };
 
 struct route {

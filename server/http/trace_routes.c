@@ -1,11 +1,8 @@
 #include "server/http/handlers.h"
 
-#include "parser/write/report.h"
 #include "server/http/fields.h"
 #include "server/http/reply.h"
 #include "server/http/traces.h"
-
-enum { DEFAULT_PAGE_ENTRIES = 50, MAX_PAGE_ENTRIES = 1000 };
 
 static bool read_words(const struct request *request, struct entry_filter *filter,
                        struct error *err)
@@ -39,52 +36,31 @@ static json_t *describe_listed_trace(const struct request *request, const struct
 bool handle_list(struct request *request, struct error *err)
 {
     struct entry_filter filter;
-    uint64_t limit = DEFAULT_PAGE_ENTRIES;
-    uint64_t offset = 0;
+    struct paging paging;
     if (!request_check_names(request, "q, label, limit, offset", err) ||
         !request_label_filter(request, &filter, err) || !read_words(request, &filter, err) ||
-        !request_number(request, "limit", &limit, err) ||
-        !request_number(request, "offset", &offset, err))
+        !request_paging(request, &paging, err))
         return false;
-    if (!limit || limit > MAX_PAGE_ENTRIES)
-        limit = MAX_PAGE_ENTRIES;
 
     struct catalog *catalog = request->server->store->catalog;
     CLEANUP(entry_page_deinit) struct entry_page page = {0};
-    if (!catalog->list(catalog, &filter, offset, limit, &page, err))
+    if (!catalog->list(catalog, &filter, paging.offset, paging.limit, &page, err))
         return false;
     json_auto_t *traces = json_array();
     for (size_t i = 0; i < page.entries.count; i++)
         if (json_array_append_new(traces, describe_listed_trace(request, &page.entries.items[i])))
             return error_no_memory(err);
-    return reply_json(request, MHD_HTTP_OK,
-                      json_pack("{s:O, s:I, s:I, s:I}", "traces", traces, "total",
-                                (json_int_t)page.total, "limit", (json_int_t)limit, "offset",
-                                (json_int_t)offset),
-                      err);
-}
-
-struct info_job {
-    const struct query *query;
-    json_t *info;
-};
-
-static bool read_info(const struct index *index, void *context, struct error *err)
-{
-    struct info_job *job = context;
-    job->info = report_info(index, job->query, err);
-    return job->info != NULL;
+    return reply_page_of(request, "traces", traces, page.total, paging, err);
 }
 
 static bool reply_info(struct request *request, const struct entry *entry, struct error *err)
 {
     CLEANUP(query_deinit) struct query query;
     query_init(&query);
-    struct info_job job = {.query = &query};
-    if (!read_query(request, entry, &query, err) ||
-        !store_read_index(request->server->store, &entry->id, read_info, &job, err))
+    json_auto_t *info =
+        read_query(request, entry, &query, err) ? queried_info(request, entry, &query, err) : NULL;
+    if (!info)
         return false;
-    json_auto_t *info = job.info;
     return reply_json(request, MHD_HTTP_OK, describe_trace(request, entry, info), err);
 }
 
@@ -108,6 +84,7 @@ bool handle_change(struct request *request, struct error *err)
     return fields && read_changes(request->settings, fields, &changes, err) &&
            read_query(request, &before, &query, err) &&
            store_update(request->server->store, &before.id, &changes, &after, err) &&
+           (!changes.mapping || update_summary(request, &after, err)) &&
            reply_info(request, &after, err);
 }
 

@@ -1,6 +1,7 @@
 #include "server/http/traces.h"
 
 #include "parser/write/report.h"
+#include "server/http/fields.h"
 #include "server/http/reply.h"
 
 #include <stdio.h>
@@ -20,7 +21,7 @@ static bool find_latest(struct request *request, struct entry *entry_out, struct
                   "Another trace is now the latest. Load the view again.");
 }
 
-bool find_trace(struct request *request, struct entry *entry_out, struct error *err)
+static bool find_entry(struct request *request, struct entry *entry_out, struct error *err)
 {
     struct span name = request->path_argument;
     if (span_equals(name, "latest"))
@@ -34,6 +35,27 @@ bool find_trace(struct request *request, struct entry *entry_out, struct error *
     return catalog->get(catalog, &id, entry_out, err);
 }
 
+static bool use_given_mapping(struct request *request, struct entry *entry, struct error *err)
+{
+    const char *given = request_parameter(request, "mapping");
+    if (!given)
+        return true;
+    if (request->access == ACCESS_LINK)
+        return refuse(request, MHD_HTTP_FORBIDDEN, err, "forbidden",
+                      "A signed link cannot choose a mapping.");
+    entry->mapping = (struct content_id){0};
+    CLEANUP(artifact_deinit) struct artifact mapping = {0};
+    return check_mapping_id(given, err) &&
+           (!content_id_parse(span_of(given), &entry->mapping) ||
+            store_get_artifact(request->server->store, ARTIFACT_MAPPING, &entry->mapping, &mapping,
+                               err));
+}
+
+bool find_trace(struct request *request, struct entry *entry_out, struct error *err)
+{
+    return find_entry(request, entry_out, err) && use_given_mapping(request, entry_out, err);
+}
+
 const char *trace_title(const struct entry *entry, struct short_text *buffer)
 {
     if (entry->title || entry->file_name)
@@ -44,7 +66,7 @@ const char *trace_title(const struct entry *entry, struct short_text *buffer)
 
 static bool is_own_parameter(const char *name)
 {
-    static const char *const names[] = {"label", "at", "signature", "format"};
+    static const char *const names[] = {"label", "at", "signature", "format", "mapping"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (strcmp(name, names[i]) == 0)
             return true;
@@ -69,11 +91,51 @@ bool read_query(const struct request *request, const struct entry *entry, struct
     return use_stored_app(query, entry, err);
 }
 
-json_t *stored_info(const struct index *index, const struct entry *entry, struct error *err)
+json_t *plain_info(const struct index *index, struct error *err)
 {
     CLEANUP(query_deinit) struct query query;
     query_init(&query);
-    return use_stored_app(&query, entry, err) ? report_info(index, &query, err) : NULL;
+    return report_info(index, &query, err);
+}
+
+struct info_job {
+    struct query *query;
+    json_t *info;
+};
+
+static bool read_info(const struct index *index, const struct renaming *renaming, void *context,
+                      struct error *err)
+{
+    struct info_job *job = context;
+    job->query->renaming = renaming;
+    job->info = report_info(index, job->query, err);
+    return job->info != NULL;
+}
+
+json_t *queried_info(struct request *request, const struct entry *entry, struct query *query,
+                     struct error *err)
+{
+    struct info_job job = {.query = query};
+    return store_read_index(request->server->store, entry, read_info, &job, err) ? job.info : NULL;
+}
+
+json_t *stored_info(struct request *request, const struct entry *entry, struct error *err)
+{
+    CLEANUP(query_deinit) struct query query;
+    query_init(&query);
+    return use_stored_app(&query, entry, err) ? queried_info(request, entry, &query, err) : NULL;
+}
+
+bool update_summary(struct request *request, struct entry *entry, struct error *err)
+{
+    struct entry without_app = {.id = entry->id, .mapping = entry->mapping};
+    json_auto_t *info = stored_info(request, &without_app, err);
+    if (!info)
+        return false;
+    json_auto_t *summary = summary_of(info);
+    entry_deinit(entry);
+    return store_update(request->server->store, &without_app.id,
+                        &(struct entry_changes){.summary = summary}, entry, err);
 }
 
 json_t *summary_of(json_t *info)
@@ -90,13 +152,14 @@ json_t *describe_trace(const struct request *request, const struct entry *entry,
 {
     struct short_text short_id;
     // clang-format off
-    json_auto_t *trace = json_pack("{s:s, s:s++, s:s, s:s?, s:O, s:s?, s:b, s:I, s:s}",
+    json_auto_t *trace = json_pack("{s:s, s:s++, s:s, s:s?, s:O, s:s?, s:s?, s:b, s:I, s:s}",
         "id", entry->id.text,
         "url", request->public_url, "/t/", entry->id.text,
         "title", trace_title(entry, &short_id),
         "file_name", entry->file_name,
         "labels", entry->labels,
         "app", entry->app,
+        "mapping", entry->mapping.text[0] ? entry->mapping.text : NULL,
         "pinned", entry->pinned,
         "size_bytes", (json_int_t)entry->size_bytes,
         "uploaded_at", format_timestamp(entry->uploaded_at_ms).text);

@@ -4,8 +4,9 @@
 #include "parser/query/query.h"
 #include "server/http/request.h"
 
-// The trace that the URL names: an id, or "latest" with its `label` and `at` parameters. The caller
-// deinitialises `entry_out`, which starts as zeros, after a failure too.
+// The trace that the URL names: an id, or "latest" with its `label` and `at` parameters. A
+// `mapping` parameter replaces its own in `entry_out`. The caller deinitialises `entry_out`, which
+// starts as zeros, after a failure too.
 MUST_CHECK bool find_trace(struct request *request, struct entry *entry_out, struct error *err);
 
 // The given title, else the file's name, else the start of the id, which is put in `buffer`.
@@ -16,11 +17,17 @@ const char *trace_title(const struct entry *entry, struct short_text *buffer);
 MUST_CHECK bool read_query(const struct request *request, const struct entry *entry,
                            struct query *query, struct error *err);
 
+// Stores the summary anew, as the entry's mapping makes it, and reloads the entry.
+MUST_CHECK bool update_summary(struct request *request, struct entry *entry, struct error *err);
+
 // The rest return JSON that the caller owns.
 
-// The `info` of a trace, with the app's packages as stored in `entry` if it has any.
-MUST_CHECK json_t *stored_info(const struct index *index, const struct entry *entry,
+// The `info` of a trace: as it is, as its entry makes it, and as a query does.
+MUST_CHECK json_t *plain_info(const struct index *index, struct error *err);
+MUST_CHECK json_t *stored_info(struct request *request, const struct entry *entry,
                                struct error *err);
+MUST_CHECK json_t *queried_info(struct request *request, const struct entry *entry,
+                                struct query *query, struct error *err);
 
 // What the catalog keeps of a trace's `info`. NULL if memory ran out.
 json_t *summary_of(json_t *info);

@@ -11,7 +11,14 @@ void upload_destroy(struct upload *upload);
 MUST_CHECK bool upload_take(struct upload *upload, const char *bytes, size_t count,
                             struct error *err);
 
-// Checks that the body was whole and had a file. Both results stay the upload's; `fields_out` is
-// for read_changes().
-MUST_CHECK struct received *upload_finish(struct upload *upload, json_t **fields_out,
-                                          struct error *err);
+// All of it stays the upload's.
+struct uploaded {
+    json_t *fields;           // For read_changes().
+    struct received *file;    // NULL on the route for mappings.
+    struct received *mapping; // NULL if none came, or only its id, which is then in `fields`.
+    const char *mapping_name; // May be NULL.
+};
+
+// Checks that the body was whole and had its file.
+MUST_CHECK bool upload_finish(struct upload *upload, struct uploaded *uploaded_out,
+                              struct error *err);

@@ -3,53 +3,50 @@
 #include "parser/synth/example.h"
 #include "server/http/fields.h"
 #include "server/http/reply.h"
-#include "server/http/traces.h"
-#include "server/http/upload.h"
+#include "server/http/storing.h"
 
 #include <stdio.h>
 
-static bool reply_stored(struct request *request, const struct entry *entry, json_t *info,
-                         bool is_new, struct error *err)
+static bool reply_stored(struct request *request, const struct stored *stored, struct error *err)
 {
     const char *base = request->settings->base_path;
     if (request_accepts(request, "Accept", "text/html")) {
-        char path[sizeof request->public_url + 64];
-        (void)snprintf(path, sizeof path, "%s/t/%s", base, entry->id.text);
+        char path[sizeof request->public_url + sizeof stored->page_path];
+        (void)snprintf(path, sizeof path, "%s%s", base, stored->page_path);
         return reply_redirect(request, path, err);
     }
-    if (!reply_json(request, is_new ? MHD_HTTP_CREATED : MHD_HTTP_OK,
-                    describe_trace(request, entry, info), err))
+    if (!reply_json(request, stored->is_new ? MHD_HTTP_CREATED : MHD_HTTP_OK,
+                    json_incref(stored->description), err))
         return false;
-    reply_header(request, "Location", "%s/api/v1/traces/%s", base, entry->id.text);
+    if (*stored->api_path)
+        reply_header(request, "Location", "%s%s", base, stored->api_path);
     return true;
 }
 
+// The one place that tells the kinds of upload apart.
 static bool store_and_reply(struct request *request, struct received *received, json_t *fields,
                             struct error *err)
 {
-    struct store *store = request->server->store;
-    struct entry_changes changes;
-    if (!read_changes(request->settings, fields, &changes, err))
-        return false;
-    CLEANUP(entry_deinit) struct entry entry = {0};
-    json_auto_t *guessed = stored_info(received->index, &entry, err);
-    if (!guessed)
-        return false;
-    json_auto_t *summary = summary_of(guessed);
-    bool is_new = false;
-    if (!store_put(store, received, summary, &changes, &entry, &is_new, err))
+    CLEANUP(stored_deinit) struct stored stored = {0};
+    if (!(received->index ? store_trace(request, received, fields, &stored, err)
+                          : store_zipped_traces(request, received, fields, &stored, err)))
         return false;
     server_apply_retention(request->server);
-    json_auto_t *info =
-        entry.app ? stored_info(received->index, &entry, err) : json_incref(guessed);
-    return info && reply_stored(request, &entry, info, is_new, err);
+    return reply_stored(request, &stored, err);
 }
 
 bool handle_upload(struct request *request, struct error *err)
 {
-    json_t *fields = NULL;
-    struct received *received = upload_finish(request->upload, &fields, err);
-    return received && store_and_reply(request, received, fields, err);
+    struct uploaded uploaded;
+    struct entry_changes changes;
+    CLEANUP(artifact_deinit) struct artifact mapping = {0};
+    bool is_new = false;
+    // The fields are tried first, so that a refused upload leaves no mapping behind.
+    return upload_finish(request->upload, &uploaded, err) &&
+           read_changes(request->settings, uploaded.fields, &changes, err) &&
+           (!uploaded.mapping ||
+            store_uploaded_mapping(request, &uploaded, &mapping, &is_new, err)) &&
+           store_and_reply(request, uploaded.file, uploaded.fields, err);
 }
 
 bool handle_example(struct request *request, struct error *err)
@@ -61,12 +58,12 @@ bool handle_example(struct request *request, struct error *err)
     json_auto_t *fields =
         json_pack("{s:s, s:s, s:{s:s}}", "title", "Example: a synthetic app start-up", "file_name",
                   "example.trace", "labels", "synthetic", "true");
-    struct intake *intake = store_begin_intake(request->server->store, trace.memory.count, err);
+    CLEANUP(intake_release)
+    struct intake *intake =
+        store_begin_intake(request->server->store, INTAKE_TRACE, trace.memory.count, err);
     struct received *received =
         intake && intake_write(intake, trace.memory.items, trace.memory.count, err)
             ? intake_finish(intake, err)
             : NULL;
-    bool done = received && store_and_reply(request, received, fields, err);
-    intake_destroy(intake);
-    return done;
+    return received && store_and_reply(request, received, fields, err);
 }

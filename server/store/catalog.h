@@ -1,19 +1,17 @@
-// What is known about each stored trace, and the server's secrets. Any thread may call any
-// function. A change is atomic, and survives a crash once its function has returned true.
+// What is known about each stored trace and artifact, and the server's secrets. Any thread may call
+// any function. A change is atomic, and survives a crash once its function has returned true.
 #pragma once
-#include "parser/base/memory.h"
-#include "server/store/content_id.h"
-
-#include <jansson.h>
+#include "server/store/artifact.h"
 
 // Owns what it points to. All zeros is an empty one.
 struct entry {
     struct content_id id;
-    char *title;     // NULL unless someone gave one.
-    char *file_name; // May be NULL.
-    char *app;       // NULL: guess the app's packages.
-    json_t *labels;  // An object of strings.
-    json_t *summary; // The few facts about the trace that a list shows.
+    char *title;               // NULL unless someone gave one.
+    char *file_name;           // May be NULL.
+    char *app;                 // NULL: guess the app's packages.
+    json_t *labels;            // An object of strings.
+    json_t *summary;           // The few facts about the trace that a list shows.
+    struct content_id mapping; // Its text is empty if there is none.
     bool pinned;
     uint64_t size_bytes;
     uint64_t uploaded_at_ms;
@@ -34,6 +32,8 @@ struct entry_changes {
     const char *title;
     const char *file_name;
     const char *app;
+    const char *mapping; // An id. If no mapping has it, the change fails with ERROR_NOT_FOUND.
+    json_t *summary;     // In place of the stored one, unless NULL.
     json_t *labels;      // Merged into the stored ones; a null value removes its key. May be NULL.
     uint64_t max_labels; // After merging. With more, the change fails with ERROR_TOO_LARGE.
     enum pin_change pin;
@@ -62,7 +62,7 @@ struct retention {
 
 struct catalog_totals {
     uint64_t traces;
-    uint64_t size_bytes;
+    uint64_t size_bytes; // Of traces and artifacts.
 };
 
 enum { SECRET_DIGITS = 64 };
@@ -92,8 +92,20 @@ struct catalog {
                  uint64_t limit, struct entry_page *page_out, struct error *err);
     bool (*totals)(struct catalog *catalog, struct catalog_totals *totals_out, struct error *err);
 
-    // Finds the oldest trace that the rules no longer allow; ERROR_NOT_FOUND if there is none. It
-    // is never a pinned one, nor the newest for its size alone.
+    // The same for artifacts. Removing a mapping that a trace uses fails with ERROR_CONFLICT.
+    bool (*put_artifact)(struct catalog *catalog, enum artifact_kind kind,
+                         const struct arrival *arrival, const char *file_name,
+                         struct artifact *artifact_out, bool *is_new_out, struct error *err);
+    bool (*get_artifact)(struct catalog *catalog, const struct content_id *id,
+                         struct artifact *artifact_out, struct error *err);
+    bool (*list_artifacts)(struct catalog *catalog, enum artifact_kind kind, uint64_t offset,
+                           uint64_t limit, struct artifact_page *page_out, struct error *err);
+    bool (*remove_artifact)(struct catalog *catalog, const struct content_id *id,
+                            struct error *err);
+
+    // Finds the oldest trace or artifact that the rules no longer allow; ERROR_NOT_FOUND if there
+    // is none. It is never a pinned trace or a mapping in use, nor the newest of its kind for its
+    // size alone.
     bool (*find_expired)(struct catalog *catalog, const struct retention *rules,
                          struct content_id *id_out, struct error *err);
 

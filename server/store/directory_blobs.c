@@ -28,16 +28,16 @@ static int open_blob(struct blobs *blobs, const struct content_id *id, struct er
     int fd = openat(folder_of(blobs), id->text, O_RDONLY | O_CLOEXEC);
     if (fd < 0 && errno == ENOENT)
         error_set(err, ERROR_NOT_FOUND, "original_missing",
-                  "The file of trace %s is not in the data directory. Upload it again.", id->text);
+                  "The stored file %s is not in the data directory. Upload it again.", id->text);
     else if (fd < 0)
-        error_from_errno(err, "Cannot open the file of trace %s", id->text);
+        error_from_errno(err, "Cannot open the stored file %s", id->text);
     return fd;
 }
 
 static bool remove_blob(struct blobs *blobs, const struct content_id *id, struct error *err)
 {
     return unlinkat(folder_of(blobs), id->text, 0) == 0 || errno == ENOENT ||
-           error_from_errno(err, "Cannot remove the file of trace %s", id->text);
+           error_from_errno(err, "Cannot remove the stored file %s", id->text);
 }
 
 static void destroy_blobs(struct blobs *blobs)

@@ -41,6 +41,9 @@ void index_cache_release(struct index_cache *cache, struct cached_index *cached)
     bool unused = --cached->references == 0;
     pthread_mutex_unlock(&cache->mutex);
     if (unused) {
+        for (size_t i = 0; i < cached->renamings.count; i++)
+            renaming_destroy(cached->renamings.items[i].renaming);
+        free(cached->renamings.items);
         index_close(cached->index);
         free(cached);
     }
@@ -95,7 +98,11 @@ static struct cached_index *map_file(int folder_fd, const struct content_id *id,
     struct index *index = index_open(fd, err);
     struct cached_index *cached = index ? allocate(1, sizeof *cached, err) : NULL;
     if (cached)
-        *cached = (struct cached_index){.index = index, .id = *id, .file = file, .references = 1};
+        *cached = (struct cached_index){.index = index,
+                                        .renamings_mutex = PTHREAD_MUTEX_INITIALIZER,
+                                        .id = *id,
+                                        .file = file,
+                                        .references = 1};
     else
         index_close(index);
     return cached;

@@ -3,6 +3,8 @@
 #include "parser/base/numbers.h"
 #include "parser/base/writer.h"
 #include "parser/index/ingest.h"
+#include "parser/mapping/renaming.h"
+#include "parser/read/archive.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,7 +16,9 @@ enum file_state { FILE_GROWING, FILE_COMPLETE, FILE_ABANDONED };
 
 struct intake {
     struct received received;
+    enum intake_kind kind;
     struct ingest_options options;
+    bool is_indexed; // Set by the indexer.
     struct sha256_ctx hash;
     uint64_t written_back_bytes;
     struct slots *slots; // NULL once the slot is given back.
@@ -44,12 +48,33 @@ static bool read_growing_file(void *context, uint64_t offset, void *buffer, size
     return file.read_at(file.context, offset, buffer, min_u64(capacity, available), count_out, err);
 }
 
+static bool follow_file(struct intake *intake, struct error *err)
+{
+    enum { MAGIC_BYTES = 8 };
+    struct input input = {read_growing_file, intake};
+    if (intake->kind == INTAKE_MAPPING) {
+        struct renaming *nothing =
+            renaming_create(input, intake->options.limits.max_unpacked_bytes, NULL, 0, err);
+        bool is_mapping = nothing != NULL;
+        renaming_destroy(nothing);
+        return is_mapping;
+    }
+    // Waits for the first bytes, by reading the last of them.
+    char byte;
+    size_t count;
+    if (!read_growing_file(intake, MAGIC_BYTES - 1, &byte, 1, &count, err))
+        return false;
+    if (intake->kind == INTAKE_TRACE_OR_OTHER && is_zip_file(intake->received.original.fd))
+        return true;
+    intake->is_indexed = true;
+    return ingest(&input, &intake->options, intake->received.index_file.fd, err);
+}
+
 static void *run_indexer(void *context)
 {
     struct intake *intake = context;
     struct error err;
-    if (!ingest(&(struct input){read_growing_file, intake}, &intake->options,
-                intake->received.index_file.fd, &err)) {
+    if (!follow_file(intake, &err)) {
         pthread_mutex_lock(&intake->mutex);
         intake->refusal = err;
         pthread_mutex_unlock(&intake->mutex);
@@ -84,7 +109,7 @@ static void join_indexer(struct intake *intake)
 
 static bool start(struct intake *intake, int scratch_fd, struct slots *slots, struct error *err)
 {
-    if (!slots_take(slots, err))
+    if (slots && !slots_take(slots, err))
         return false;
     intake->slots = slots;
     if (!scratch_file_init(&intake->received.original, scratch_fd, err) ||
@@ -95,12 +120,14 @@ static bool start(struct intake *intake, int scratch_fd, struct slots *slots, st
     return intake->indexer_runs || error_from_errno(err, "Cannot start a thread");
 }
 
-struct intake *intake_create(int scratch_fd, const struct trace_limits *limits, struct slots *slots,
+struct intake *intake_create(int scratch_fd, enum intake_kind kind,
+                             const struct trace_limits *limits, struct slots *slots,
                              struct error *err)
 {
     struct intake *intake = allocate(1, sizeof *intake, err);
     if (!intake)
         return NULL;
+    intake->kind = kind;
     intake->options.limits = *limits;
     sha256_init(&intake->hash);
     pthread_mutex_init(&intake->mutex, NULL);
@@ -149,6 +176,25 @@ bool intake_write(struct intake *intake, const void *bytes, size_t count, struct
     return true;
 }
 
+bool intake_copy(struct intake *intake, struct input input, struct error *err)
+{
+    char buffer[64 << 10];
+    size_t count = 1;
+    for (uint64_t offset = 0; count; offset += count)
+        if (!input.read_at(input.context, offset, buffer, sizeof buffer, &count, err) ||
+            !intake_write(intake, buffer, count, err))
+            return false;
+    return true;
+}
+
+bool intake_holds_id(const struct intake *intake, struct content_id *id_out)
+{
+    char text[CONTENT_ID_DIGITS];
+    return intake->received.size_bytes == sizeof text &&
+           pread(intake->received.original.fd, text, sizeof text, 0) == sizeof text &&
+           content_id_parse((struct span){text, sizeof text}, id_out);
+}
+
 static bool complete(struct intake *intake, struct error *err)
 {
     if (!publish(intake, 0, FILE_COMPLETE, err))
@@ -170,6 +216,8 @@ struct received *intake_finish(struct intake *intake, struct error *err)
     uint8_t digest[CONTENT_ID_DIGITS / 2];
     sha256_digest(&intake->hash, sizeof digest, digest);
     format_hex(digest, sizeof digest, received->id.text);
+    if (!intake->is_indexed)
+        return received;
     received->index = index_open(received->index_file.fd, err);
     return received->index ? received : NULL;
 }

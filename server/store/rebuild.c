@@ -1,7 +1,8 @@
-// The part of the store that reads an index, and rebuilds it from the original when need be.
+// The part of the store that reads an index with its mapping, and rebuilds it when need be.
 #include "server/store/store.h"
 
 #include "parser/index/ingest.h"
+#include "parser/query/frames.h"
 #include "server/store/clock.h"
 
 #include <nettle/sha2.h>
@@ -70,14 +71,48 @@ static struct cached_index *rebuild(struct store *store, const struct content_id
     return index_cache_acquire(&store->indexes, id, err);
 }
 
-bool store_read_index(struct store *store, const struct content_id *id, index_reader *read,
+// The mutex of the index's renamings is held.
+static const struct renaming *add_renaming(struct store *store, struct cached_index *cached,
+                                           const struct content_id *mapping, struct error *err)
+{
+    CLEANUP(close_descriptor) int fd = store_open_original(store, mapping, err);
+    if (fd < 0 || !array_reserve(&cached->renamings, 1, err))
+        return NULL;
+    struct renaming *renaming =
+        rename_methods(cached->index, input_from_descriptor(&fd),
+                       store->settings.trace_limits.max_unpacked_bytes, err);
+    if (renaming)
+        cached->renamings.items[cached->renamings.count++] =
+            (struct cached_renaming){*mapping, renaming};
+    return renaming;
+}
+
+// The mapping is read once, however many threads ask.
+static bool read_renamed(struct store *store, struct cached_index *cached,
+                         const struct content_id *mapping, index_reader *read, void *context,
+                         struct error *err)
+{
+    if (!mapping->text[0])
+        return read(cached->index, NULL, context, err);
+    const struct renaming *renaming = NULL;
+    pthread_mutex_lock(&cached->renamings_mutex);
+    for (size_t i = 0; i < cached->renamings.count; i++)
+        if (content_id_equals(&cached->renamings.items[i].mapping, mapping))
+            renaming = cached->renamings.items[i].renaming;
+    renaming = renaming ? renaming : add_renaming(store, cached, mapping, err);
+    pthread_mutex_unlock(&cached->renamings_mutex);
+    return renaming && read(cached->index, renaming, context, err);
+}
+
+bool store_read_index(struct store *store, const struct entry *entry, index_reader *read,
                       void *context, struct error *err)
 {
+    const struct content_id *id = &entry->id;
     struct cached_index *first = index_cache_acquire(&store->indexes, id, err);
-    bool done = first && read(first->index, context, err);
+    bool done = first && read_renamed(store, first, &entry->mapping, read, context, err);
     if (!done && err->kind == ERROR_BAD_INDEX) {
         struct cached_index *second = rebuild(store, id, first, err);
-        done = second && read(second->index, context, err);
+        done = second && read_renamed(store, second, &entry->mapping, read, context, err);
         index_cache_release(&store->indexes, second);
     }
     index_cache_release(&store->indexes, first);

@@ -27,6 +27,17 @@ static const char *const migrations[] = {
     "  PRIMARY KEY (trace_id, key)) WITHOUT ROWID;"
     "CREATE INDEX labels_by_value ON labels (key, value);"
     "CREATE TABLE secrets (name TEXT PRIMARY KEY, value TEXT NOT NULL);",
+
+    "CREATE TABLE artifacts ("
+    "  id TEXT PRIMARY KEY,"
+    "  kind TEXT NOT NULL,"
+    "  sequence INTEGER NOT NULL UNIQUE,"
+    "  uploaded_at_ms INTEGER NOT NULL,"
+    "  size_bytes INTEGER NOT NULL,"
+    "  summary TEXT NOT NULL,"
+    "  file_name TEXT);"
+    "ALTER TABLE traces ADD COLUMN mapping_id TEXT REFERENCES artifacts;"
+    "CREATE INDEX traces_by_mapping ON traces (mapping_id);",
 };
 
 enum { BUSY_TIMEOUT_MS = 10000, HEADER_VERSION_OFFSET = 60 };

@@ -1,57 +1,42 @@
-#include "server/store/catalog.h"
+#include "server/store/sqlite_catalog.h"
 
 #include "server/store/clock.h"
 #include "server/store/sqlite_filter.h"
 
 #include <inttypes.h>
-#include <pthread.h>
 #include <stdio.h>
 
-struct connection {
-    pthread_mutex_t mutex;
-    sqlite3 *db;
-};
-
-// Apart, so that opening a trace waits neither for a commit to reach the disk nor for a search.
-enum role { WRITER, READER, SCANNER, ROLE_COUNT };
-
-struct sqlite_catalog {
-    struct catalog interface;
-    struct connection connections[ROLE_COUNT];
-};
-
-static struct connection *take(struct catalog *catalog, enum role role)
-{
-    struct connection *connection = &((struct sqlite_catalog *)catalog)->connections[role];
-    pthread_mutex_lock(&connection->mutex);
-    return connection;
-}
-
-static void release(struct connection **connection)
-{
-    pthread_mutex_unlock(&(*connection)->mutex);
-}
-
 #define SELECT_ENTRIES                                                                             \
-    "SELECT id, title, file_name, app, summary, pinned, size_bytes, uploaded_at_ms,"               \
+    "SELECT id, title, file_name, app, summary, pinned, size_bytes, uploaded_at_ms, mapping_id,"   \
     " (SELECT json_group_object(key, value) FROM labels WHERE trace_id = traces.id) FROM traces"
 
-enum column { ID, TITLE, FILE_NAME, APP, SUMMARY, PINNED, SIZE_BYTES, UPLOADED_AT_MS, LABELS };
+enum column {
+    ID,
+    TITLE,
+    FILE_NAME,
+    APP,
+    SUMMARY,
+    PINNED,
+    SIZE_BYTES,
+    UPLOADED_AT_MS,
+    MAPPING_ID,
+    LABELS
+};
 
-static const char *column_text(sqlite3_stmt *row, int column)
+const char *column_text(sqlite3_stmt *row, int column)
 {
     const char *text = (const char *)sqlite3_column_text(row, column);
     return text ? text : "";
 }
 
-static bool copy_column(sqlite3_stmt *row, int column, char **copy_out)
+bool copy_column(sqlite3_stmt *row, int column, char **copy_out)
 {
     const char *text = column_text(row, column);
     *copy_out = *text ? strdup(text) : NULL;
     return *copy_out || !*text;
 }
 
-static bool read_id(sqlite3_stmt *row, struct content_id *id_out, struct error *err)
+bool read_id(sqlite3_stmt *row, struct content_id *id_out, struct error *err)
 {
     return content_id_parse(span_of(column_text(row, ID)), id_out) ||
            error_set(err, ERROR_SYSTEM, "catalog_error", "The catalog holds a malformed id.");
@@ -61,6 +46,7 @@ static bool read_entry(sqlite3_stmt *row, struct entry *entry, struct error *err
 {
     if (!read_id(row, &entry->id, err))
         return false;
+    content_id_parse(span_of(column_text(row, MAPPING_ID)), &entry->mapping);
     entry->pinned = sqlite3_column_int(row, PINNED) != 0;
     entry->size_bytes = (uint64_t)sqlite3_column_int64(row, SIZE_BYTES);
     entry->uploaded_at_ms = (uint64_t)sqlite3_column_int64(row, UPLOADED_AT_MS);
@@ -115,15 +101,30 @@ static bool merge_labels(sqlite3 *db, const char *id, const struct entry_changes
                      count, changes->max_labels);
 }
 
+static bool check_mapping(sqlite3 *db, const char *id, struct error *err)
+{
+    uint64_t count = 0;
+    return !id || !*id ||
+           (sql_number(db, &count, err,
+                       "SELECT count(*) FROM artifacts WHERE id = %Q AND kind = 'mapping'", id) &&
+            (count || error_no_such_artifact(err, "mapping", id)));
+}
+
 static bool apply_changes(sqlite3 *db, const struct content_id *id,
                           const struct entry_changes *changes, struct error *err)
 {
     static const char *const pinned[] = {[PIN_KEEP] = "pinned", [PIN_SET] = "1", [PIN_CLEAR] = "0"};
-    if (!sql_run(db, err,
+    CLEANUP(free_pointer)
+    char *summary = changes->summary ? json_dumps(changes->summary, JSON_COMPACT) : NULL;
+    if (!check_mapping(db, changes->mapping, err) ||
+        !sql_run(db, err,
                  "UPDATE traces SET title = nullif(coalesce(%Q, title), ''),"
                  " file_name = nullif(coalesce(%Q, file_name), ''),"
-                 " app = nullif(coalesce(%Q, app), ''), pinned = %s WHERE id = %Q",
-                 changes->title, changes->file_name, changes->app, pinned[changes->pin], id->text))
+                 " app = nullif(coalesce(%Q, app), ''),"
+                 " mapping_id = nullif(coalesce(%Q, mapping_id), ''),"
+                 " summary = coalesce(%Q, summary), pinned = %s WHERE id = %Q",
+                 changes->title, changes->file_name, changes->app, changes->mapping, summary,
+                 pinned[changes->pin], id->text))
         return false;
     return sqlite3_changes(db) ? merge_labels(db, id->text, changes, err)
                                : error_no_such_trace(err, id->text);
@@ -147,7 +148,7 @@ static bool put_entry(struct catalog *catalog, const struct arrival *arrival,
                       const struct entry_changes *changes, struct entry *entry_out,
                       bool *is_new_out, struct error *err)
 {
-    CLEANUP(release) struct connection *writer = take(catalog, WRITER);
+    CLEANUP(release) struct sql_connection *writer = take(catalog, WRITER);
     sqlite3 *db = writer->db;
     uint64_t known = 0;
     bool done = sql_run(db, err, "BEGIN IMMEDIATE") &&
@@ -162,7 +163,7 @@ static bool put_entry(struct catalog *catalog, const struct arrival *arrival,
 static bool get_entry(struct catalog *catalog, const struct content_id *id, struct entry *entry_out,
                       struct error *err)
 {
-    CLEANUP(release) struct connection *reader = take(catalog, READER);
+    CLEANUP(release) struct sql_connection *reader = take(catalog, READER);
     return select_entry(reader->db, id, entry_out, err);
 }
 
@@ -170,7 +171,7 @@ static bool update_entry(struct catalog *catalog, const struct content_id *id,
                          const struct entry_changes *changes, struct entry *entry_out,
                          struct error *err)
 {
-    CLEANUP(release) struct connection *writer = take(catalog, WRITER);
+    CLEANUP(release) struct sql_connection *writer = take(catalog, WRITER);
     sqlite3 *db = writer->db;
     bool done = sql_run(db, err, "BEGIN IMMEDIATE") && apply_changes(db, id, changes, err) &&
                 select_entry(db, id, entry_out, err);
@@ -179,7 +180,7 @@ static bool update_entry(struct catalog *catalog, const struct content_id *id,
 
 static bool remove_entry(struct catalog *catalog, const struct content_id *id, struct error *err)
 {
-    CLEANUP(release) struct connection *writer = take(catalog, WRITER);
+    CLEANUP(release) struct sql_connection *writer = take(catalog, WRITER);
     return sql_run(writer->db, err, "DELETE FROM traces WHERE id = %Q", id->text) &&
            (sqlite3_changes(writer->db) || error_no_such_trace(err, id->text));
 }
@@ -204,7 +205,7 @@ static bool select_page(sqlite3 *db, const char *condition, uint64_t offset, uin
 static bool find_newest(struct catalog *catalog, const struct entry_filter *filter,
                         struct entry *entry_out, struct error *err)
 {
-    CLEANUP(release) struct connection *reader = take(catalog, READER);
+    CLEANUP(release) struct sql_connection *reader = take(catalog, READER);
     CLEANUP(sql_free_text) char *condition = sql_filter_condition(reader->db, filter, err);
     CLEANUP(entry_page_deinit) struct entry_page page = {0};
     if (!condition || !select_page(reader->db, condition, 0, 1, &page, err))
@@ -219,7 +220,7 @@ static bool list_entries(struct catalog *catalog, const struct entry_filter *fil
                          uint64_t offset, uint64_t limit, struct entry_page *page_out,
                          struct error *err)
 {
-    CLEANUP(release) struct connection *scanner = take(catalog, SCANNER);
+    CLEANUP(release) struct sql_connection *scanner = take(catalog, SCANNER);
     sqlite3 *db = scanner->db;
     CLEANUP(sql_free_text) char *condition = sql_filter_condition(db, filter, err);
     if (!condition)
@@ -230,13 +231,15 @@ static bool list_entries(struct catalog *catalog, const struct entry_filter *fil
     return sql_end(db, done, err);
 }
 
+#define TOTAL_BYTES                                                                                \
+    "((SELECT total(size_bytes) FROM traces) + (SELECT total(size_bytes) FROM artifacts))"
+
 static bool read_totals(struct catalog *catalog, struct catalog_totals *totals_out,
                         struct error *err)
 {
-    CLEANUP(release) struct connection *scanner = take(catalog, SCANNER);
+    CLEANUP(release) struct sql_connection *scanner = take(catalog, SCANNER);
     return sql_number(scanner->db, &totals_out->traces, err, "SELECT count(*) FROM traces") &&
-           sql_number(scanner->db, &totals_out->size_bytes, err,
-                      "SELECT sum(size_bytes) FROM traces");
+           sql_number(scanner->db, &totals_out->size_bytes, err, "SELECT " TOTAL_BYTES);
 }
 
 static bool find_expired(struct catalog *catalog, const struct retention *rules,
@@ -246,14 +249,17 @@ static bool find_expired(struct catalog *catalog, const struct retention *rules,
                                                   (long long)(rules->max_age_ns / NS_PER_MS)
                                             : 0;
     long long max_bytes = rules->max_total_bytes ? (long long)rules->max_total_bytes : INT64_MAX;
-    CLEANUP(release) struct connection *scanner = take(catalog, SCANNER);
+    CLEANUP(release) struct sql_connection *scanner = take(catalog, SCANNER);
     CLEANUP(sql_finalize)
-    sqlite3_stmt *row = sql_prepare(scanner->db, err,
-                                    "SELECT id FROM traces WHERE NOT pinned AND (uploaded_at_ms <"
-                                    " %lld OR (SELECT sum(size_bytes) FROM traces) > %lld AND"
-                                    " sequence < (SELECT max(sequence) FROM traces))"
-                                    " ORDER BY sequence LIMIT 1",
-                                    oldest_ms, max_bytes);
+    sqlite3_stmt *row = sql_prepare(
+        scanner->db, err,
+        "SELECT id FROM (SELECT id, uploaded_at_ms, sequence, sequence = (SELECT max(sequence)"
+        " FROM traces) AS is_newest FROM traces WHERE NOT pinned UNION ALL"
+        " SELECT id, uploaded_at_ms, sequence, sequence = (SELECT max(sequence) FROM artifacts)"
+        " FROM artifacts WHERE NOT EXISTS (SELECT 1 FROM traces WHERE mapping_id = artifacts.id))"
+        " WHERE uploaded_at_ms < %lld OR " TOTAL_BYTES " > %lld AND NOT is_newest"
+        " ORDER BY uploaded_at_ms, sequence LIMIT 1",
+        oldest_ms, max_bytes);
     bool found = false;
     if (!row || !sql_step(row, &found, err))
         return false;
@@ -264,7 +270,7 @@ static bool find_expired(struct catalog *catalog, const struct retention *rules,
 static bool get_secret(struct catalog *catalog, const char *name, struct secret *secret_out,
                        struct error *err)
 {
-    CLEANUP(release) struct connection *reader = take(catalog, READER);
+    CLEANUP(release) struct sql_connection *reader = take(catalog, READER);
     CLEANUP(sql_finalize)
     sqlite3_stmt *row =
         sql_prepare(reader->db, err, "SELECT value FROM secrets WHERE name = %Q", name);
@@ -280,7 +286,7 @@ static bool get_secret(struct catalog *catalog, const char *name, struct secret 
 static bool put_secret(struct catalog *catalog, const char *name, const struct secret *secret,
                        bool replace, struct error *err)
 {
-    CLEANUP(release) struct connection *writer = take(catalog, WRITER);
+    CLEANUP(release) struct sql_connection *writer = take(catalog, WRITER);
     return sql_run(writer->db, err, "INSERT OR %s INTO secrets VALUES (%Q, %Q)",
                    replace ? "REPLACE" : "IGNORE", name, secret->text);
 }
@@ -302,16 +308,26 @@ struct catalog *sqlite_catalog_create(const char *data_path, struct error *err)
         return NULL;
     }
     *catalog = (struct sqlite_catalog){
-        .interface = {put_entry, get_entry, update_entry, remove_entry, find_newest, list_entries,
-                      read_totals, find_expired, get_secret, put_secret, destroy_catalog},
+        .interface = {.put = put_entry,
+                      .get = get_entry,
+                      .update = update_entry,
+                      .remove = remove_entry,
+                      .find_newest = find_newest,
+                      .list = list_entries,
+                      .totals = read_totals,
+                      .find_expired = find_expired,
+                      .get_secret = get_secret,
+                      .put_secret = put_secret,
+                      .destroy = destroy_catalog},
     };
+    add_sqlite_artifacts(&catalog->interface);
     for (size_t role = 0; role < ROLE_COUNT; role++) {
         sqlite3 *db = role == WRITER ? sql_open_writer(path, err) : sql_open_reader(path, err);
         if (!db) {
             destroy_catalog(&catalog->interface);
             return NULL;
         }
-        catalog->connections[role] = (struct connection){PTHREAD_MUTEX_INITIALIZER, db};
+        catalog->connections[role] = (struct sql_connection){PTHREAD_MUTEX_INITIALIZER, db};
     }
     return &catalog->interface;
 }

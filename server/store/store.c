@@ -37,12 +37,20 @@ static void mark_unsettled(struct store *store, const struct content_id *id)
     close_descriptor(&fd);
 }
 
-// Removes the trace's files unless the catalog lists it. The mark stays if that cannot be done.
-static void settle(struct store *store, const struct content_id *id)
+// False, with ERROR_NOT_FOUND, if the catalog has neither a trace nor an artifact with this id.
+static bool is_listed(struct catalog *catalog, const struct content_id *id, struct error *err)
 {
     CLEANUP(entry_deinit) struct entry entry = {0};
+    CLEANUP(artifact_deinit) struct artifact artifact = {0};
+    return catalog->get(catalog, id, &entry, err) ||
+           (err->kind == ERROR_NOT_FOUND && catalog->get_artifact(catalog, id, &artifact, err));
+}
+
+// Removes the id's files unless the catalog lists it. The mark stays if that cannot be done.
+static void settle(struct store *store, const struct content_id *id)
+{
     struct error err;
-    if (!store->catalog->get(store->catalog, id, &entry, &err)) {
+    if (!is_listed(store->catalog, id, &err)) {
         if (err.kind != ERROR_NOT_FOUND)
             return;
         index_cache_remove(&store->indexes, id);
@@ -164,11 +172,13 @@ static bool check_room(struct store *store, uint64_t size_bytes, struct error *e
                      format_size(free_bytes).text);
 }
 
-struct intake *store_begin_intake(struct store *store, uint64_t expected_bytes, struct error *err)
+struct intake *store_begin_intake(struct store *store, enum intake_kind kind,
+                                  uint64_t expected_bytes, struct error *err)
 {
     if (!check_room(store, expected_bytes, err))
         return NULL;
-    return intake_create(store->scratch_fd, &store->settings.trace_limits, &store->ingests, err);
+    return intake_create(store->scratch_fd, kind, &store->settings.trace_limits,
+                         kind == INTAKE_MAPPING ? NULL : &store->ingests, err);
 }
 
 bool store_check_health(struct store *store, struct error *err)
@@ -209,12 +219,14 @@ bool store_update(struct store *store, const struct content_id *id,
 }
 
 // The id's lock is held.
-static bool remove_trace(struct store *store, const struct content_id *id, struct error *err)
+static bool remove_with(struct store *store,
+                        bool (*unlist)(struct catalog *, const struct content_id *, struct error *),
+                        const struct content_id *id, struct error *err)
 {
     mark_unsettled(store, id);
-    bool removed = store->catalog->remove(store->catalog, id, err);
+    bool removed = unlist(store->catalog, id, err);
     if (!removed && err->kind == ERROR_DISK_FULL && ftruncate(store->ballast_fd, 0) == 0)
-        removed = store->catalog->remove(store->catalog, id, err);
+        removed = unlist(store->catalog, id, err);
     settle(store, id);
     fill_ballast(store);
     return removed;
@@ -224,7 +236,45 @@ bool store_remove(struct store *store, const struct content_id *id, struct error
 {
     CLEANUP(id_lock_release) struct id_lock lock;
     id_lock_take(&lock, &store->locks, id);
-    return remove_trace(store, id, err);
+    return remove_with(store, store->catalog->remove, id, err);
+}
+
+bool store_put_artifact(struct store *store, enum artifact_kind kind, struct received *received,
+                        json_t *summary, const char *file_name, struct artifact *artifact_out,
+                        bool *is_new_out, struct error *err)
+{
+    const struct content_id *id = &received->id;
+    struct arrival arrival = {*id, received->size_bytes, summary};
+    CLEANUP(id_lock_release) struct id_lock lock;
+    id_lock_take(&lock, &store->locks, id);
+    mark_unsettled(store, id);
+    bool stored = store->blobs->put(store->blobs, id, &received->original, err) &&
+                  store->catalog->put_artifact(store->catalog, kind, &arrival, file_name,
+                                               artifact_out, is_new_out, err);
+    settle(store, id);
+    return stored;
+}
+
+bool store_get_artifact(struct store *store, enum artifact_kind kind, const struct content_id *id,
+                        struct artifact *artifact_out, struct error *err)
+{
+    bool found = store->catalog->get_artifact(store->catalog, id, artifact_out, err);
+    if (!found && err->kind != ERROR_NOT_FOUND)
+        return false;
+    return (found && artifact_out->kind == kind) ||
+           error_no_such_artifact(err, artifact_kind_names[kind], id->text);
+}
+
+bool store_remove_artifact(struct store *store, const struct content_id *id, struct error *err)
+{
+    CLEANUP(id_lock_release) struct id_lock lock;
+    id_lock_take(&lock, &store->locks, id);
+    return remove_with(store, store->catalog->remove_artifact, id, err);
+}
+
+int store_open_original(struct store *store, const struct content_id *id, struct error *err)
+{
+    return store->blobs->open(store->blobs, id, err);
 }
 
 bool store_expire(struct store *store, struct error *err)
@@ -246,9 +296,11 @@ bool store_expire(struct store *store, struct error *err)
             break;
         if (!content_id_equals(&again, &id))
             continue;
-        if (!remove_trace(store, &id, err))
+        if (remove_with(store, catalog->remove, &id, err))
+            store->expired_traces++;
+        else if (err->kind != ERROR_NOT_FOUND ||
+                 !remove_with(store, catalog->remove_artifact, &id, err))
             return false;
-        store->expired_traces++;
     }
     return err->kind == ERROR_NOT_FOUND;
 }

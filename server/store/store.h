@@ -38,9 +38,10 @@ struct store {
 MUST_CHECK struct store *store_create(const struct store_settings *settings, struct error *err);
 void store_destroy(struct store *store); // Accepts NULL.
 
-// Waits for a turn to ingest. Fails with ERROR_DISK_FULL if `expected_bytes` plainly will not fit.
-MUST_CHECK struct intake *store_begin_intake(struct store *store, uint64_t expected_bytes,
-                                             struct error *err);
+// Waits for a turn to ingest, unless it is a mapping, which may come in the same request as a
+// trace. Fails with ERROR_DISK_FULL if `expected_bytes` plainly will not fit.
+MUST_CHECK struct intake *store_begin_intake(struct store *store, enum intake_kind kind,
+                                             uint64_t expected_bytes, struct error *err);
 
 // Fails if the catalog or the data directory cannot be used.
 MUST_CHECK bool store_check_health(struct store *store, struct error *err);
@@ -55,13 +56,30 @@ MUST_CHECK bool store_update(struct store *store, const struct content_id *id,
                              struct error *err);
 MUST_CHECK bool store_remove(struct store *store, const struct content_id *id, struct error *err);
 
-// Removes the traces that the retention rules no longer allow. With a long backlog it stops after
-// a moment and fails with ERROR_BUSY, so that the caller can see to other things.
+// The same for mappings and compilation profiles. An artifact of another kind counts as missing.
+MUST_CHECK bool store_put_artifact(struct store *store, enum artifact_kind kind,
+                                   struct received *received, json_t *summary,
+                                   const char *file_name, struct artifact *artifact_out,
+                                   bool *is_new_out, struct error *err);
+MUST_CHECK bool store_get_artifact(struct store *store, enum artifact_kind kind,
+                                   const struct content_id *id, struct artifact *artifact_out,
+                                   struct error *err);
+MUST_CHECK bool store_remove_artifact(struct store *store, const struct content_id *id,
+                                      struct error *err);
+
+// The bytes of a trace or an artifact, in a seekable descriptor that the caller closes; or -1.
+MUST_CHECK int store_open_original(struct store *store, const struct content_id *id,
+                                   struct error *err);
+
+// Removes the traces and artifacts that the retention rules no longer allow. With a long backlog it
+// stops after a moment and fails with ERROR_BUSY, so that the caller can see to other things.
 MUST_CHECK bool store_expire(struct store *store, struct error *err);
 
-typedef bool index_reader(const struct index *index, void *context, struct error *err);
+typedef bool index_reader(const struct index *index, const struct renaming *renaming, void *context,
+                          struct error *err);
 
-// Calls `read` with the trace's index. If that is missing or fails with ERROR_BAD_INDEX, it is
-// rebuilt, once however many threads ask, and `read` is called again and must start over.
-MUST_CHECK bool store_read_index(struct store *store, const struct content_id *id,
-                                 index_reader *read, void *context, struct error *err);
+// Calls `read` with the trace's index and the names of its mapping, or NULL without one. If the
+// index is missing or fails with ERROR_BAD_INDEX, it is rebuilt, once however many threads ask, and
+// `read` is called again and must start over.
+MUST_CHECK bool store_read_index(struct store *store, const struct entry *entry, index_reader *read,
+                                 void *context, struct error *err);

@@ -36,7 +36,8 @@ async function cookieFor(server, token) {
 test("every route refuses a missing, wrong or too weak credential", async (t) => {
   const server = await serveWithTokens(t);
   const { id } = await server.upload(runTrace(1));
-  const other = await server.upload(runTrace(2));
+  const other = await server.upload(runTrace(2), { mapping: new Blob(["a.B -> c.d:\n"]) });
+  const ids = { mappings: other.mapping };
   const sign = async (trace) =>
     (await send(server, "POST", "/api/v1/links", { json: { trace }, headers: asWriter })).json;
   const { signature } = await sign(id);
@@ -73,7 +74,7 @@ test("every route refuses a missing, wrong or too weak credential", async (t) =>
       for (const { name, headers, query = "", grants = [], status } of credentials) {
         if (needs === "none") continue;
         const needed = { export: "format=svg", method: "method=a.b" }[pattern.split("/").at(-1)];
-        const path = `${pattern.replace("{id}", id)}?${needed ?? ""}${query}`;
+        const path = `${pattern.replace("{id}", ids[pattern.split("/")[3]] ?? id)}?${needed ?? ""}${query}`;
         const reply = await send(server, method.toUpperCase(), path, { headers });
         const expected = grants.includes(needs) ? 200 : status;
         assert.equal(reply.status, expected, `${method} ${pattern} with ${name}`);
@@ -87,7 +88,7 @@ test("every route refuses a missing, wrong or too weak credential", async (t) =>
   ]);
   for (const path of ["/healthz", "/readyz", "/sign-in", "/static/logo.svg"])
     assert.equal((await get(server, path)).status, 200);
-  await assertHolds(server, [id, other.id], asWriter);
+  await assertHolds(server, [id, other.id], asWriter, [other.mapping]);
 
   await get(server, `/embed/${id}%3Fsignature%3D${signature}`);
   await get(server, `/embed/${id}&signature=${signature}`);
