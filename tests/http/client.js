@@ -168,12 +168,12 @@ export async function until(condition) {
 
 export const files = (server, folder) => readdirSync(join(server.dataDir, folder)).sort();
 
-/** Checks that the catalog and the folders hold these traces and nothing else. */
-export async function assertHolds(server, ids, headers) {
+/** Checks that the catalog and the folders hold these traces and artifacts and nothing else. */
+export async function assertHolds(server, ids, headers, artifactIds = []) {
   const { traces } = await getJson(server, `${TRACES}?limit=1000`, headers);
   const sorted = [...ids].sort();
   assert.deepEqual(traces.map(({ id }) => id).sort(), sorted);
-  assert.deepEqual(files(server, "originals"), sorted);
+  assert.deepEqual(files(server, "originals"), [...ids, ...artifactIds].sort());
   assert.deepEqual(
     files(server, "indexes").filter((id) => !ids.includes(id)),
     [],
