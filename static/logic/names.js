@@ -1,9 +1,12 @@
-// The parts of a Java method's name and signature.
+// The parts of a method's name and signature.
 
 /** @import { Method } from "../api/types.js" */
 
 /** These say nothing without their class. */
 const GENERIC_METHODS = new Set(["run", "invoke", "invokeSuspend", "<init>", "<clinit>"]);
+
+/** Dots that part no package: "[kernel.kallsyms]", "libc.so[+1f0]", "printf(char*, ...)". */
+const NATIVE_SIGNS = /^\[|\.so(\[|\+|$)|\.\.\./;
 
 /** @type {Record<string, string>} */
 const PRIMITIVES = {
@@ -20,7 +23,7 @@ const PRIMITIVES = {
 
 /**
  * @typedef {object} NameParts
- * @property {string} prefix The package with its final dot, or "".
+ * @property {string} prefix The package or namespace with its final separator, or "".
  * @property {string} short `Class.method`
  * @property {string} shortest The method, with its class if that is needed to make sense of it.
  */
@@ -30,8 +33,10 @@ const PRIMITIVES = {
  * @returns {NameParts}
  */
 export function splitName(name) {
+  if (name.includes("::")) return splitCppName(name);
   const methodAt = name.lastIndexOf(".") + 1;
-  if (methodAt < 2 || methodAt === name.length) return { prefix: "", short: name, shortest: name };
+  if (methodAt < 2 || methodAt === name.length || NATIVE_SIGNS.test(name))
+    return { prefix: "", short: name, shortest: name };
   const classAt = name.lastIndexOf(".", methodAt - 2) + 1;
   const [short, method] = [name.slice(classAt), name.slice(methodAt)];
   return {
@@ -39,6 +44,27 @@ export function splitName(name) {
     short,
     shortest: GENERIC_METHODS.has(method) ? short : method,
   };
+}
+
+/**
+ * Leaves out the return type, template arguments and parameters.
+ * @param {string} name
+ * @returns {NameParts}
+ */
+function splitCppName(name) {
+  let bare = "";
+  let depth = 0;
+  for (const character of name.replaceAll("(anonymous namespace)::", "")) {
+    if ("<(".includes(character)) depth++;
+    else if (depth === 0) bare += character;
+    else if (">)".includes(character)) depth--;
+  }
+  const scopes = (bare.split(" ").findLast((word) => word.includes("::")) ?? bare).split("::");
+  const prefix = scopes
+    .slice(0, -2)
+    .map((scope) => `${scope}::`)
+    .join("");
+  return { prefix, short: scopes.slice(-2).join("::") || name, shortest: scopes.at(-1) || name };
 }
 
 /**

@@ -23,6 +23,11 @@ export function swatch(category) {
   return node;
 }
 
+/** @param {string} prefix */
+function packageOf(prefix) {
+  return prefix.replace(/(\.|::)$/, "");
+}
+
 /**
  * One line: `Class.method`, then its package. Short of room, it loses the package, then the end of
  * the class, and the method last.
@@ -41,7 +46,7 @@ export function methodLine({ name, signature, category }) {
       dotAt > 0 && element("span", { class: "class clipped" }, short.slice(0, dotAt)),
       element("span", { class: "clipped" }, short.slice(dotAt)),
     ),
-    element("span", { class: "package clipped muted" }, prefix.slice(0, -1)),
+    element("span", { class: "package clipped muted" }, packageOf(prefix)),
   );
 }
 
@@ -50,17 +55,18 @@ export function methodLine({ name, signature, category }) {
  * @param {string} name
  */
 function breakable(name) {
-  return name.split(/(?=[.$])/).flatMap((part) => [element("wbr"), part]);
+  return name.split(/(?=[.$]|::)/).flatMap((part, index) => [index > 0 && element("wbr"), part]);
 }
 
 /** @param {Method} method */
 export function methodHeading({ name, signature, category }) {
   const { prefix, short } = splitName(name);
-  const origin = [CATEGORY_LABELS[category], prefix.slice(0, -1)].filter(Boolean).join(" · ");
+  const origin = [CATEGORY_LABELS[category], packageOf(prefix)].filter(Boolean).join(" · ");
   return element(
     "div",
     { class: "method-heading" },
     element("h2", {}, breakable(short)),
+    prefix + short !== name && element("p", { class: "muted" }, name),
     signature && element("p", { class: "muted" }, readableSignature(signature)),
     element("p", { class: "muted" }, swatch(category), origin),
   );

@@ -48,6 +48,13 @@ test("names without a package or a class stay as they are", () => {
   assert.equal(nameInId("a.B.c(Lx/Y;I)V"), "a.B.c");
 });
 
+test("native names are split at their scopes, and not at their dots", () => {
+  const name = "art::JValue art::JNI<std::a<b>>::Call(_jclass*, std::c, ...) const";
+  assert.deepEqual(splitName(name), { prefix: "art::", short: "JNI::Call", shortest: "Call" });
+  for (const whole of ["[kernel.kallsyms]", "libc.so[+1f0]", "printf(char*, ...)"])
+    assert.equal(splitName(whole).shortest, whole);
+});
+
 test("signatures read as source code, and odd ones are left alone", () => {
   assert.equal(
     readableSignature("(Ljava/lang/String;[[IJ)[Lx/Y$Z;"),
