@@ -15,6 +15,7 @@ static const struct command {
     {"serve", serve_command, "Run the web server: upload traces, view and share flame graphs"},
     {"info", info_command, "Say what kind of trace a file is, and list its threads"},
     {"top", top_command, "List the methods that took the most time"},
+    {"findings", findings_command, "Say what holds up the main thread, and which methods to blame"},
     {"convert", convert_command, "Write a trace in another tool's format, or as a picture"},
     {"example", example_command, "Write a synthetic trace to try things with"},
     {"version", version_command, "Print the version"},

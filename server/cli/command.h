@@ -7,4 +7,5 @@ enum exit_status serve_command(int argc, char **argv);
 enum exit_status info_command(int argc, char **argv);
 enum exit_status top_command(int argc, char **argv);
 enum exit_status convert_command(int argc, char **argv);
+enum exit_status findings_command(int argc, char **argv);
 enum exit_status example_command(int argc, char **argv);

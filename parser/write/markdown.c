@@ -1,0 +1,33 @@
+#include "parser/write/markdown.h"
+
+#include "parser/base/numbers.h"
+#include "parser/base/text.h"
+
+static void write_backticks(struct writer *out, size_t count)
+{
+    while (count--)
+        write_char(out, '`');
+}
+
+void write_markdown_code(struct writer *out, const char *text, bool is_in_table)
+{
+    size_t longest_run = 0;
+    for (const char *at = text; (at = strchr(at, '`')); at += strspn(at, "`"))
+        longest_run = max_u64(longest_run, strspn(at, "`"));
+    const char *padding = longest_run || !*text ? " " : "";
+    write_backticks(out, longest_run + 1);
+    write_unescaped(out, padding);
+    while (*text) {
+        size_t control = text_control_length(text);
+        // Renderers disagree on whether a backslash before the escaped bar undoes the escape.
+        if (control || (is_in_table && text_starts_with(text, "\\|")))
+            write_unescaped(out, "\xef\xbf\xbd");
+        else if (is_in_table && *text == '|')
+            write_unescaped(out, "\\|");
+        else
+            write_char(out, *text);
+        text += control ? control : 1;
+    }
+    write_unescaped(out, padding);
+    write_backticks(out, longest_run + 1);
+}
