@@ -266,7 +266,8 @@ static size_t list_leads(const struct watch *watch, struct block_range range, st
         struct moment start = start_of(watch, block);
         uint64_t end_ns = start_of(watch, block + 1).wall_ns;
         bool is_entered_inside = is_inside(watch, start.node);
-        leads[count] = (struct lead){block, end_ns - (is_entered_inside ? since_ns : start.wall_ns)};
+        leads[count] =
+            (struct lead){block, end_ns - (is_entered_inside ? since_ns : start.wall_ns)};
         if (count && is_entered_inside)
             raise_bound(&leads[count - 1], leads[count].bound_ns);
         since_ns = start.wall_ns;

@@ -31,8 +31,8 @@ MUST_CHECK bool find_first_call(const struct watch *watch, uint64_t after_ns,
                                 struct watched_call *call_out, struct error *err);
 
 // A range that holds all calls. It is the shortest such range unless the budget runs out.
-MUST_CHECK bool find_extent(const struct watch *watch, uint32_t budget_blocks, uint64_t *from_ns_out,
-                            uint64_t *to_ns_out, struct error *err);
+MUST_CHECK bool find_extent(const struct watch *watch, uint32_t budget_blocks,
+                            uint64_t *from_ns_out, uint64_t *to_ns_out, struct error *err);
 
 enum { MAX_LONGEST_CALLS = 5 };
 

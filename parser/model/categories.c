@@ -87,8 +87,11 @@ bool is_in_package(const char *name, struct span package)
 
 enum category category_without_app(const char *name, const char *signature)
 {
+    // simpleperf often sees only the native half of the message loop's poll.
     if (is_native_signature(signature))
-        return CATEGORY_NATIVE;
+        return text_starts_with(name, "android::android_os_MessageQueue_nativePollOnce(")
+                   ? CATEGORY_IDLE
+                   : CATEGORY_NATIVE;
     for (size_t i = 0; i < COUNT_OF(rules); i++)
         if (*name == *rules[i].name.start && is_in_package(name, rules[i].name))
             return rules[i].category;

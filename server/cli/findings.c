@@ -11,8 +11,9 @@ static const struct option_spec options[] = {
 static const struct command_spec spec = {
     .name = "findings",
     .operands = "FILE",
-    .summary = "Says what holds up the main thread: the phases of the start-up, known costs such as\n"
-               "Binder calls and I/O, the slowest frames, and which of the app's methods to blame.",
+    .summary =
+        "Says what holds up the main thread: the phases of the start-up, known costs such as\n"
+        "Binder calls and I/O, the slowest frames, and which of the app's methods to blame.",
     .examples = "artflame findings startup.trace\n"
                 "artflame findings release.trace --mapping mapping.txt --to 2s --markdown",
     .tables = {options, selection_options},
