@@ -17,11 +17,6 @@ static uint64_t round_up_nicely(uint64_t value)
             return value <= unit ? unit : value <= 2 * unit ? 2 * unit : 5 * unit;
 }
 
-static bool is_axis(const struct selection *selection)
-{
-    return selection->clock == CLOCK_WALL || !selection->index->facts.has_wall;
-}
-
 struct sampling choose_sampling(const struct selection *selection)
 {
     const struct query *query = selection->query;
@@ -32,7 +27,7 @@ struct sampling choose_sampling(const struct selection *selection)
         uint64_t recorded_ns = excess_u64(min_u64(query->to_ns, thread->end_ns),
                                           max_u64(query->from_ns, thread->start_ns));
         covered_ns +=
-            selection->clock == CLOCK_CPU && !is_axis(selection)
+            selection->clock == CLOCK_CPU && !is_on_axis(selection)
                 ? (double)min_u64(recorded_ns, thread->end_cpu_ns)
                 : (double)(recorded_ns + stretched_ns(selection, thread, query->hide_assumed));
         gap_count += thread->gap_count;
@@ -44,7 +39,7 @@ struct sampling choose_sampling(const struct selection *selection)
         uint64_t fine_ns = round_up_nicely((uint64_t)(covered_ns / ENOUGH_SAMPLES / 2));
         sampling.interval_ns =
             min_u64(max_u64(fine_ns, selection->index->facts.tick_ns), USUAL_INTERVAL_NS);
-    } else if (!query->interval_ns && is_axis(selection)) {
+    } else if (!query->interval_ns && is_on_axis(selection)) {
         sampling.follows_sampler =
             covered_ns / (double)sampling.interval_ns + (double)gap_count <= MAX_SAMPLES;
     }
@@ -76,10 +71,7 @@ static bool next_span(struct sample_walk *walk)
         return false;
     const struct selection *selection = walk->spans.selection;
     uint64_t length_ns = walk->span.end_ns - walk->span.start_ns;
-    walk->span_weight_ns =
-        is_axis(selection)
-            ? length_ns
-            : on_clock(selection->clock, (struct times){length_ns, walk->span.cpu_ns});
+    walk->span_weight_ns = span_weight_ns(selection, &walk->span);
     if (walk->sampling.follows_sampler) {
         uint64_t interval_ns = walk->sampling.interval_ns;
         walk->samples_left =

@@ -7,7 +7,7 @@ void span_walk_init(struct span_walk *walk, const struct selection *selection,
     walk->thread = thread;
     walk->next_block = find_block(selection->index, thread, selection->query->from_ns);
     walk->next_moment = walk->block.count = 0;
-    walk->has_ended = false;
+    walk->has_ended = walk->includes_instants = false;
     walk->error.kind = ERROR_NONE;
 }
 
@@ -41,7 +41,9 @@ bool span_walk_next(struct span_walk *walk, struct stack_span *span_out)
             break;
         uint64_t start_ns = max_u64(before->wall_ns, from_ns);
         uint64_t end_ns = min_u64(after->wall_ns, to_ns);
-        if (start_ns >= end_ns) {
+        bool is_wanted_instant = walk->includes_instants && before->wall_ns == after->wall_ns &&
+                                 before->wall_ns >= from_ns;
+        if (start_ns >= end_ns && !is_wanted_instant) {
             carried_cpu_ns += before->wall_ns >= from_ns ? after->cpu_ns - before->cpu_ns : 0;
             continue;
         }
@@ -53,4 +55,11 @@ bool span_walk_next(struct span_walk *walk, struct stack_span *span_out)
     }
     walk->has_ended = true;
     return false;
+}
+
+bool span_walk_succeeded(const struct span_walk *walk, struct error *err)
+{
+    if (walk->error.kind != ERROR_NONE)
+        *err = walk->error;
+    return walk->error.kind == ERROR_NONE;
 }

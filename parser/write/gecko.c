@@ -2,8 +2,8 @@
 // gives it. The profiler upgrades it on loading.
 #include "parser/base/units.h"
 #include "parser/query/samples.h"
-#include "parser/query/tree.h"
 #include "parser/write/profiler_categories.h"
+#include "parser/write/stack_table.h"
 #include "parser/write/used_frames.h"
 #include "parser/write/writers.h"
 
@@ -16,53 +16,6 @@ struct gecko {
     uint64_t pid;
     struct used_frames used; // By the thread being written.
 };
-
-// Numbers the stacks of one thread that its samples use, each after its prefix.
-struct stack_table {
-    struct tree shape;
-    uint32_t *numbers;     // By node: its place in `nodes` plus one, or 0.
-    ARRAY(uint32_t) nodes; // Has room for all.
-};
-
-static void stack_table_deinit(struct stack_table *stacks)
-{
-    tree_deinit(&stacks->shape);
-    free(stacks->numbers);
-    free(stacks->nodes.items);
-}
-
-static bool stack_table_init(struct stack_table *stacks, const struct selection *selection,
-                             size_t thread, struct error *err)
-{
-    if (!tree_init_shape(&stacks->shape, selection, thread, false, err))
-        return false;
-    stacks->numbers = allocate(stacks->shape.count, sizeof *stacks->numbers, err);
-    return stacks->numbers && array_reserve(&stacks->nodes, stacks->shape.count, err);
-}
-
-static void add_stack(struct stack_table *stacks, uint32_t node)
-{
-    const struct tree_node *nodes = stacks->shape.nodes;
-    for (uint32_t above = node; above && !stacks->numbers[above]; above = nodes[above].parent)
-        stacks->nodes.count++;
-    for (uint32_t number = (uint32_t)stacks->nodes.count; node && !stacks->numbers[node];
-         node = nodes[node].parent) {
-        stacks->numbers[node] = number;
-        stacks->nodes.items[--number] = node;
-    }
-}
-
-// Null for an empty stack and for time that a filter dropped.
-static void write_stack(struct writer *out, struct stack_table *stacks, uint32_t node)
-{
-    if (!node || node == NONE) {
-        write_unescaped(out, "null");
-        return;
-    }
-    if (!stacks->numbers[node])
-        add_stack(stacks, node);
-    write_u64(out, stacks->numbers[node] - 1);
-}
 
 static bool put_samples(struct gecko *gecko, const struct index_thread *thread,
                         struct stack_table *stacks, struct error *err)
@@ -92,9 +45,7 @@ static bool put_samples(struct gecko *gecko, const struct index_thread *thread,
     }
     json_close(&gecko->json, ']');
     json_close(&gecko->json, '}');
-    if (walk.spans.error.kind != ERROR_NONE)
-        *err = walk.spans.error;
-    return walk.spans.error.kind == ERROR_NONE;
+    return span_walk_succeeded(&walk.spans, err);
 }
 
 static void put_stack_table(struct gecko *gecko, struct stack_table *stacks)
@@ -175,7 +126,7 @@ static void put_meta(struct gecko *gecko)
     if (gecko->selection->index->facts.has_cpu)
         json_put_literal(json, "sampleUnits",
                          "{\"time\":\"ms\",\"eventDelay\":\"ms\",\"threadCPUDelta\":\"µs\"}");
-    json_put_profiler_categories(json, &gecko->selection->frames);
+    json_put_profiler_categories(json, &gecko->selection->frames, false);
     json_close(json, '}');
 }
 

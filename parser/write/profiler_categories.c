@@ -21,7 +21,8 @@ static const struct {
     [CATEGORY_NATIVE] = {"Native", "brown"},
 };
 
-void json_put_profiler_categories(struct json *json, const struct frames *frames)
+void json_put_profiler_categories(struct json *json, const struct frames *frames,
+                                  bool with_subcategories)
 {
     char app_name[80] = "";
     if (frames->app_packages.count) {
@@ -36,6 +37,8 @@ void json_put_profiler_categories(struct json *json, const struct frames *frames
         json_open(json, NULL, '{');
         json_put_text(json, "name", i == CATEGORY_APP && *app_name ? app_name : styles[i].name);
         json_put_text(json, "color", styles[i].color);
+        if (with_subcategories)
+            json_put_literal(json, "subcategories", "[\"Other\"]");
         json_close(json, '}');
     }
     json_close(json, ']');

@@ -13,6 +13,7 @@ struct report {
     const char *content_type;
     const char *extension; // For an export's file name, such as "gecko.json"; NULL for a reply.
     const char *summary;   // One line for a list of export formats.
+    bool is_gzipped;       // The format is a gzip file, so the caller gives it a writer that gzips.
     bool reads_timeline;   // Even when the query has no range.
     bool (*write)(const struct selection *selection, struct writer *out, struct error *err);
 };

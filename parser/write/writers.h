@@ -22,6 +22,16 @@ MUST_CHECK bool write_timeline_json(const struct selection *selection, struct wr
 
 MUST_CHECK bool write_gecko(const struct selection *selection, struct writer *out,
                             struct error *err);
+MUST_CHECK bool write_firefox(const struct selection *selection, struct writer *out,
+                              struct error *err);
+MUST_CHECK bool write_speedscope(const struct selection *selection, struct writer *out,
+                                 struct error *err);
+MUST_CHECK bool write_pprof(const struct selection *selection, struct writer *out,
+                            struct error *err);
+MUST_CHECK bool write_chrome(const struct selection *selection, struct writer *out,
+                             struct error *err);
+MUST_CHECK bool write_grafana(const struct selection *selection, struct writer *out,
+                              struct error *err);
 MUST_CHECK bool write_folded(const struct selection *selection, struct writer *out,
                              struct error *err);
 MUST_CHECK bool write_svg(const struct selection *selection, struct writer *out, struct error *err);

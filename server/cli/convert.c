@@ -22,7 +22,7 @@ static void describe_formats(char *text, size_t capacity)
 
 enum exit_status convert_command(int argc, char **argv)
 {
-    char formats[1024];
+    char formats[2048];
     describe_formats(formats, sizeof formats);
     const struct option_spec options[] = {
         {"format", "FORMAT", formats, 0},

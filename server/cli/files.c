@@ -98,14 +98,28 @@ static bool open_output(struct output_file *output, const char *path, struct err
     return output->fd >= 0 || error_from_errno(err, "Opening %s failed", path);
 }
 
+static bool start_output(struct output_file *output, const char *path, bool gzip,
+                         uint64_t max_bytes, struct error *err)
+{
+    *output = (struct output_file){0};
+    if (!open_output(output, path, err))
+        return false;
+    if (gzip && isatty(output->fd))
+        return error_set(err, ERROR_USAGE, "bad_option",
+                         "This format is not text. Name a file with -o, or use a pipe.");
+    return writer_init(&output->writer, (struct writer_options){output->fd, gzip, max_bytes}, err);
+}
+
 bool output_file_init(struct output_file *output, const char *path, uint64_t max_bytes,
                       struct error *err)
 {
-    *output = (struct output_file){0};
-    return open_output(output, path, err) &&
-           writer_init(&output->writer,
-                       (struct writer_options){output->fd, text_ends_with(path, ".gz"), max_bytes},
-                       err);
+    return start_output(output, path, text_ends_with(path, ".gz"), max_bytes, err);
+}
+
+bool output_file_init_gzipped(struct output_file *output, const char *path, uint64_t max_bytes,
+                              struct error *err)
+{
+    return start_output(output, path, true, max_bytes, err);
 }
 
 void output_file_deinit(struct output_file *output)

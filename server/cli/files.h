@@ -24,6 +24,8 @@ struct output_file {
 // A path that ends in ".gz" is gzipped. A zeroed one may be passed to output_file_deinit() too.
 MUST_CHECK bool output_file_init(struct output_file *output, const char *path, uint64_t max_bytes,
                                  struct error *err);
+MUST_CHECK bool output_file_init_gzipped(struct output_file *output, const char *path,
+                                         uint64_t max_bytes, struct error *err);
 void output_file_deinit(struct output_file *output);
 
 MUST_CHECK bool output_file_commit(struct output_file *output, struct error *err);

@@ -91,8 +91,8 @@ bool trace_command_read(struct trace_command *command, bool with_timeline, struc
     return true;
 }
 
-static bool open_output(const struct trace_command *command, struct output_file *output,
-                        struct error *err)
+static bool open_output(const struct trace_command *command, const struct report *report,
+                        struct output_file *output, struct error *err)
 {
     const char *path = arguments_value(&command->arguments, "output");
     if (path && is_same_file(path, command->path))
@@ -103,14 +103,15 @@ static bool open_output(const struct trace_command *command, struct output_file 
     if (!parse_size(limit ? limit : DEFAULT_MAX_EXPORT, &max_bytes))
         return error_set(err, ERROR_USAGE, "bad_option",
                          "--max-export must be a size, such as 500M or 4G.");
-    return output_file_init(output, path ? path : "-", max_bytes, err);
+    return (report->is_gzipped ? output_file_init_gzipped
+                               : output_file_init)(output, path ? path : "-", max_bytes, err);
 }
 
 enum exit_status trace_command_run(struct trace_command *command, const struct report *report)
 {
     struct error err;
     CLEANUP(output_file_deinit) struct output_file output = {0};
-    if (!open_output(command, &output, &err))
+    if (!open_output(command, report, &output, &err))
         return report_failure(command->spec->name, NULL, &err);
     if (!trace_command_read(command, report_needs_timeline(report, &command->query), &err) ||
         !report_write(report, command->trace.index, &command->query, &output.writer, &err))

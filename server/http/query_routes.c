@@ -44,7 +44,7 @@ static bool answer_from_file(const struct index *index, const struct renaming *r
     request->slot = &request->server->exports;
 
     CLEANUP(close_descriptor) int fd = open_nameless_file(request->server->store->scratch_fd, err);
-    struct writer_options options = {fd, reply_may_gzip(request),
+    struct writer_options options = {fd, job->report->is_gzipped || reply_may_gzip(request),
                                      request->settings->max_export_bytes};
     CLEANUP(writer_deinit) struct writer out = {0};
     if (fd < 0 || !writer_init(&out, options, err) ||
@@ -53,7 +53,7 @@ static bool answer_from_file(const struct index *index, const struct renaming *r
     struct file_part whole = {&fd, 0, (uint64_t)lseek(fd, 0, SEEK_CUR)};
     if (!reply_file(request, MHD_HTTP_OK, job->report->content_type, whole, err))
         return false;
-    if (options.gzip)
+    if (options.gzip && !job->report->is_gzipped)
         reply_header(request, "Content-Encoding", "gzip");
     return true;
 }

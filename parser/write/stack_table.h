@@ -1,0 +1,20 @@
+// Numbers the stacks of one thread that an export uses, each after its prefix, as the Firefox
+// Profiler's formats want them.
+#pragma once
+#include "parser/base/writer.h"
+#include "parser/query/tree.h"
+
+struct stack_table {
+    struct tree shape;
+    uint32_t *numbers;     // By node of `shape`: its place in `nodes` plus one, or 0.
+    ARRAY(uint32_t) nodes; // Has room for all.
+};
+
+// `thread` is a place in the selection. Call stack_table_deinit() even if this fails.
+MUST_CHECK bool stack_table_init(struct stack_table *stacks, const struct selection *selection,
+                                 size_t thread, struct error *err);
+void stack_table_deinit(struct stack_table *stacks);
+
+// Writes the number of a node of `shape`, which is added if it is new. The empty stack, and NONE
+// for time that a filter dropped, are null.
+void write_stack(struct writer *out, struct stack_table *stacks, uint32_t node);

@@ -1,0 +1,111 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { file, json, output, run } from "../support/cli.js";
+import {
+  losses,
+  MAIN_THREAD,
+  offCpuSample,
+  sample,
+  smallSimpleperf,
+  switchOff,
+  switchOn,
+  writeSimpleperf,
+} from "../support/simpleperf.js";
+
+const small = file("small.trace", smallSimpleperf());
+
+/** Self times in µs, by the stack without its thread. */
+function stacks(bytes, ...options) {
+  const text = output("convert", file("input.trace", bytes), "--format", "folded", "--thread", "main", ...options);
+  return Object.fromEntries(
+    [...text.matchAll(/^[^;]*;(.*) (\d+)$/gm)].map(([, stack, ns]) => [stack, ns / 1000]),
+  );
+}
+const warnings = (bytes) => json("info", file("input.trace", bytes)).warnings.map(({ code, count }) => `${code}:${count}`);
+
+test("a recording is described like any other trace", () => {
+  const info = json("info", small);
+  assert.deepEqual(
+    [info.layout, info.mode, info.clocks, info.records, info.duration_ns, info.warnings],
+    ["simpleperf", "sampled", ["wall", "cpu"], 5, 1300000, []],
+  );
+  assert.deepEqual([info.default_thread, info.app_packages], [MAIN_THREAD, ["com.example"]]);
+  assert.deepEqual(info.threads.map(({ assumed_ns }) => assumed_ns), [0, 0]);
+});
+
+test("a sample's CPU time is its stack's, and time off the CPU lasts until the thread runs", () => {
+  const run = "main;com.example.app.Main.run";
+  const onCpu = { [`${run};com.example.app.Main.load`]: 200, [`${run};android.view.View.draw`]: 100 };
+  const offCpu = { [`${run};com.example.app.Main.load;read;[kernel.kallsyms]`]: 1000 };
+  for (const bytes of [smallSimpleperf({ isMetaLast: true }), gzipSync(smallSimpleperf())]) {
+    assert.deepEqual(stacks(bytes, "--clock", "cpu"), onCpu);
+    assert.deepEqual(stacks(bytes, "--clock", "waiting"), offCpu);
+    assert.deepEqual(stacks(bytes), { ...onCpu, ...offCpu });
+  }
+  assert.equal(json("top", small, "--from", "150us", "--to", "700us", "--clock", "cpu").total_ns, 50000);
+});
+
+test("native frames have a category of their own, and their file for a signature", () => {
+  const { methods } = json("top", small, "--sort", "name");
+  assert.deepEqual(
+    methods.map(({ name, signature, category, calls }) => [name, signature, category, calls]),
+    [
+      ["[kernel.kallsyms]", "[kernel.kallsyms]", "native", null],
+      ["android.view.View.draw", "", "android", null],
+      ["com.example.app.Main.load", "", "app", null],
+      ["com.example.app.Main.run", "", "app", null],
+      ["main", "[libc.so]", "native", null],
+      ["read", "[libc.so]", "native", null],
+    ],
+  );
+});
+
+test("time that no sample speaks for goes to the callers that its neighbours share", () => {
+  const asleep = [sample(100, ["loop", "a"], 100), sample(5100, ["loop", "b"], 100)];
+  assert.deepEqual(stacks(writeSimpleperf(asleep)), { loop: 4900, "loop;a": 100, "loop;b": 100 });
+  const switched = [switchOn(0), asleep[0], switchOff(130), switchOn(5080), asleep[1]];
+  assert.deepEqual(stacks(writeSimpleperf(switched)), { loop: 4950, "loop;a": 130, "loop;b": 20 });
+});
+
+test("without context switches, time off the CPU lasts until the next sample's run began", () => {
+  const records = [sample(100, ["a"], 100), offCpuSample(100, ["wait"]), sample(900, ["a"], 100)];
+  assert.deepEqual(stacks(writeSimpleperf(records)), { a: 200, wait: 700 });
+});
+
+test("a thread that never runs again waits until the recording ends", () => {
+  const records = [offCpuSample(0, ["wait"]), sample(800, ["other"], 100, MAIN_THREAD + 1)];
+  assert.deepEqual(stacks(writeSimpleperf(records)), { wait: 800 });
+});
+
+test("samples of cycles are weighted by the time between them, and say so", () => {
+  const records = [sample(0, ["a"], 9), sample(100, ["a"], 7777), sample(400, ["b"], 1)];
+  const bytes = writeSimpleperf(records, { events: ["cpu-cycles"] });
+  assert.deepEqual(stacks(bytes, "--clock", "cpu"), { a: 100, b: 300 });
+  assert.deepEqual(warnings(bytes), ["weighted_by_time:1"]);
+});
+
+test("of several events the one that counts time is used", () => {
+  const records = [sample(100, ["a"], 9999), sample(100, ["b"], 100, MAIN_THREAD, 1)];
+  const bytes = writeSimpleperf(records, { events: ["cpu-cycles", "task-clock:u"] });
+  assert.deepEqual(stacks(bytes, "--clock", "cpu"), { b: 100 });
+  assert.deepEqual(warnings(bytes), ["other_event:1"]);
+});
+
+test("lost samples and a step back in time are warnings, and cost no CPU time", () => {
+  const bytes = writeSimpleperf([sample(200, ["a"], 100), sample(190, ["b"], 100), losses(12)]);
+  assert.deepEqual(warnings(bytes), ["lost_samples:12", "time_stepped_back:1"]);
+  assert.deepEqual(stacks(bytes, "--clock", "cpu"), { a: 100, b: 100 });
+});
+
+test("a cut recording opens with a warning, and a damaged one is refused", () => {
+  assert.ok(warnings(smallSimpleperf().subarray(0, -30)).includes("truncated:1"));
+  const refusal = (bytes) => {
+    const { status, stderr } = run(["info", file("bad.trace", bytes)]);
+    assert.equal(status, 1);
+    return stderr;
+  };
+  assert.match(refusal("SIMPLEPERF"), /cut off/);
+  assert.match(refusal("SIMPLEPERF\x02\0\0\0\0\0"), /version 2/);
+  assert.match(refusal("SIMPLEPERF\x01\0\x02\0\0\0\x0a\x7f"), /record at byte 16 is damaged/);
+});
