@@ -16,6 +16,7 @@ static const struct command {
     {"info", info_command, "Say what kind of trace a file is, and list its threads"},
     {"top", top_command, "List the methods that took the most time"},
     {"findings", findings_command, "Say what holds up the main thread, and which methods to blame"},
+    {"compare", compare_command, "Say whether one build is slower than another, and why"},
     {"convert", convert_command, "Write a trace in another tool's format, or as a picture"},
     {"example", example_command, "Write a synthetic trace to try things with"},
     {"version", version_command, "Print the version"},

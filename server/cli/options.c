@@ -71,7 +71,8 @@ static bool take_option(struct arguments *arguments, const struct command_spec *
     if (!value)
         return error_set(err, ERROR_USAGE, "bad_option", "--%s needs a value: --%s %s.",
                          option->name, option->name, option->value);
-    return array_push(&arguments->options, err, (struct given_option){option->name, value});
+    return array_push(&arguments->options, err,
+                      (struct given_option){option->name, value, arguments->operands.count});
 }
 
 static bool is_one_of(const char *value, const char *a, const char *b, const char *c)
@@ -96,7 +97,7 @@ static bool take_variable(struct arguments *arguments, const struct option_spec 
             return error_set(err, ERROR_USAGE, "bad_option", "%s must be true or false.", variable);
         value = "true";
     }
-    return array_push(&arguments->options, err, (struct given_option){option->name, value});
+    return array_push(&arguments->options, err, (struct given_option){option->name, value, 0});
 }
 
 static bool take_environment(struct arguments *arguments, const struct command_spec *command,

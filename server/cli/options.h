@@ -24,6 +24,7 @@ struct command_spec {
 struct given_option {
     const char *name;  // The pointer from the table.
     const char *value; // "true" for a flag.
+    size_t operands_before;
 };
 
 // Borrows its strings from argv, the environment and the tables.

@@ -1,6 +1,5 @@
 #include "server/cli/trace_command.h"
 
-#include "parser/base/units.h"
 #include "server/cli/files.h"
 
 #include <stdio.h>
@@ -29,16 +28,21 @@ const struct option_spec filter_options[] = {
     {0},
 };
 
+struct short_text parameter_name(const struct given_option *option)
+{
+    struct short_text name;
+    (void)snprintf(name.text, sizeof name.text, "%s", option->name);
+    for (char *dash = name.text; (dash = strchr(dash, '-'));)
+        *dash = '_';
+    return name;
+}
+
 // An option is the API's parameter of the same name. The rest are the command's own.
 static bool fill_query(struct trace_command *command, struct error *err)
 {
     for (size_t i = 0; i < command->arguments.options.count; i++) {
         const struct given_option *option = &command->arguments.options.items[i];
-        char name[32];
-        (void)snprintf(name, sizeof name, "%s", option->name);
-        for (char *dash = name; (dash = strchr(dash, '-'));)
-            *dash = '_';
-        if (!query_set(&command->query, name, option->value, err) &&
+        if (!query_set(&command->query, parameter_name(option).text, option->value, err) &&
             strcmp(err->code, "unknown_parameter") != 0)
             return false;
     }

@@ -1,11 +1,15 @@
 // What the commands that read one trace share: their options, and the way from a file to an answer.
 #pragma once
+#include "parser/base/units.h"
 #include "parser/write/report.h"
 #include "server/cli/options.h"
 #include "server/cli/trace_file.h"
 
 extern const struct option_spec selection_options[];
 extern const struct option_spec filter_options[];
+
+// What the HTTP API calls the option: hide_idle for --hide-idle.
+struct short_text parameter_name(const struct given_option *option);
 
 struct trace_command {
     const struct command_spec *spec;
