@@ -19,6 +19,7 @@ static const struct command {
     {"compare", compare_command, "Say whether one build is slower than another, and why"},
     {"convert", convert_command, "Write a trace in another tool's format, or as a picture"},
     {"example", example_command, "Write a synthetic trace to try things with"},
+    {"profile", profile_command, "Read compilation profiles, and check one against a trace"},
     {"version", version_command, "Print the version"},
 };
 

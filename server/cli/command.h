@@ -16,3 +16,4 @@ enum exit_status convert_command(int argc, char **argv);
 enum exit_status findings_command(int argc, char **argv);
 enum exit_status compare_command(int argc, char **argv);
 enum exit_status example_command(int argc, char **argv);
+enum exit_status profile_command(int argc, char **argv);

@@ -1,0 +1,96 @@
+#include "server/cli/profile_input.h"
+
+#include "server/cli/files.h"
+
+#include <stdio.h>
+
+static int open_path(const char *path, struct error *err)
+{
+    uint64_t size_bytes;
+    return open_input_file(path, &size_bytes, err);
+}
+
+bool read_profile_file(struct profile_file *file, const char *path, struct error *err)
+{
+    CLEANUP(close_descriptor) int fd = open_path(path, err);
+    return fd >= 0 && profile_file_init(file, fd, err);
+}
+
+static bool read_apps(struct profile_input *input, const struct arguments *arguments,
+                      struct error *err)
+{
+    for (size_t i = 0; i < arguments->options.count; i++) {
+        if (strcmp(arguments->options.items[i].name, "apk") != 0)
+            continue;
+        input->path_at_fault = arguments->options.items[i].value;
+        CLEANUP(close_descriptor) int fd = open_path(input->path_at_fault, err);
+        if (fd < 0 || !app_add(&input->app, fd, err))
+            return false;
+    }
+    return true;
+}
+
+static bool open_mapping(struct profile_input *input, const char *path, struct error *err)
+{
+    input->path_at_fault = path;
+    CLEANUP(close_descriptor) int fd = open_path(path, err);
+    if (fd < 0)
+        return false;
+    if (!is_zip_file(fd)) {
+        input->mapping_fd = take_descriptor(&fd);
+        return true;
+    }
+    return app_add(&input->mapping_app, fd, err) &&
+           (input->mapping_app.bundle ||
+            error_set(err, ERROR_UNSUPPORTED, "not_a_mapping",
+                      "This holds no mapping. Name a mapping.txt, or the AAB of a shrunk app."));
+}
+
+bool profile_input_read(struct profile_input *input, const char *path,
+                        const struct arguments *arguments, struct error *err)
+{
+    input->path_at_fault = path;
+    CLEANUP(close_descriptor) int fd = open_path(path, err);
+    if (fd < 0 || !profile_file_init(&input->file, fd, err))
+        return false;
+    const char *mapping_path = arguments_value(arguments, "mapping");
+    if ((input->file.has_code && !arguments_value(arguments, "apk") &&
+         !app_add(&input->app, fd, err)) ||
+        !read_apps(input, arguments, err) ||
+        (mapping_path && !open_mapping(input, mapping_path, err)))
+        return false;
+    input->path_at_fault = path;
+    return true;
+}
+
+void profile_input_deinit(struct profile_input *input)
+{
+    profile_file_deinit(&input->file);
+    app_deinit(&input->app);
+    app_deinit(&input->mapping_app);
+    close_descriptor(&input->mapping_fd);
+}
+
+const struct input *profile_input_mapping(struct profile_input *input)
+{
+    if (input->mapping_fd >= 0)
+        input->mapping = input_from_descriptor(&input->mapping_fd);
+    else if (input->mapping_app.bundle || input->app.bundle)
+        input->mapping = app_mapping(input->mapping_app.bundle ? &input->mapping_app : &input->app);
+    else
+        return NULL;
+    return &input->mapping;
+}
+
+enum exit_status profile_input_fail(const struct command_spec *spec, const char *path,
+                                    const struct error *err)
+{
+    return report_failure(spec->name, path && strcmp(path, "-") == 0 ? "standard input" : path,
+                          err);
+}
+
+void print_profile_warnings(struct profile_warnings warnings)
+{
+    for (size_t i = 0; i < warnings.count; i++)
+        (void)fprintf(stderr, "warning: %s\n", warnings.items[i].message);
+}
