@@ -16,6 +16,11 @@ void call_walk_deinit(struct call_walk *walk)
     free(walk->to_open.items);
 }
 
+static bool holds(const struct tree_node *nodes, uint32_t ancestor, uint32_t node)
+{
+    return ancestor <= node && node < nodes[ancestor].end;
+}
+
 // Lets the time of the span in hand pass, and aims at the stack of the next. False at the end.
 static bool advance(struct call_walk *walk)
 {
@@ -29,6 +34,14 @@ static bool advance(struct call_walk *walk)
     walk->has_started = true;
     uint32_t target = walk->shape.node_of[walk->span.node];
     walk->target = target == NONE ? 0 : target;
+    // A stack that takes no time only ends calls: readers misorder a call that opens and closes at
+    // once.
+    if (!span_weight_ns(selection, &walk->span)) {
+        uint32_t shared = walk->node;
+        while (!holds(walk->shape.nodes, shared, walk->target))
+            shared = walk->shape.nodes[shared].parent;
+        walk->target = shared;
+    }
     return has_span || walk->node;
 }
 
@@ -38,7 +51,7 @@ bool call_walk_next(struct call_walk *walk, struct call_edge *edge_out)
     while (walk->node == walk->target)
         if (!advance(walk))
             return false;
-    bool opens = walk->node < walk->target && walk->target < nodes[walk->node].end;
+    bool opens = holds(nodes, walk->node, walk->target);
     if (opens && !walk->to_open.count)
         for (uint32_t node = walk->target; node != walk->node; node = nodes[node].parent)
             walk->to_open.items[walk->to_open.count++] = node;

@@ -28,5 +28,6 @@ MUST_CHECK bool call_walk_init(struct call_walk *walk, const struct selection *s
                                size_t thread, struct error *err);
 void call_walk_deinit(struct call_walk *walk);
 
-// False at the end. Calls that the range cuts open or close at its ends.
+// False at the end. Calls that the range cuts open or close at its ends, and calls that take no
+// time on the selected clock are left out.
 bool call_walk_next(struct call_walk *walk, struct call_edge *edge_out);

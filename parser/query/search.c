@@ -3,6 +3,7 @@
 #include "parser/base/units.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
+#include <ctype.h>
 #include <pcre2.h>
 #include <time.h>
 
@@ -21,6 +22,19 @@ static void matcher_deinit(struct matcher *matcher)
     pcre2_match_data_free(matcher->data);
     pcre2_match_context_free(matcher->context);
     pcre2_code_free(matcher->code);
+}
+
+// Java names are full of '$', and as an anchor before more of a name it could never match.
+static void escape_inner_dollars(const char *pattern, char *escaped_out)
+{
+    for (const char *at = pattern; *at; at++) {
+        if (*at == '\\' && at[1])
+            *escaped_out++ = *at++;
+        else if (*at == '$' && (isalnum((unsigned char)at[1]) || at[1] == '_' || at[1] == '$'))
+            *escaped_out++ = '\\';
+        *escaped_out++ = *at;
+    }
+    *escaped_out = '\0';
 }
 
 static bool matcher_init(struct matcher *matcher, const char *pattern, uint32_t step_limit,
@@ -60,7 +74,11 @@ bool mark_matches(struct frames *frames, const char *pattern, uint32_t step_limi
                   struct error *err)
 {
     CLEANUP(matcher_deinit) struct matcher matcher = {0};
-    if (!matcher_init(&matcher, pattern, step_limit, err))
+    CLEANUP(free_pointer) char *escaped = allocate(strlen(pattern) + 1, 2, err);
+    if (!escaped)
+        return false;
+    escape_inner_dollars(pattern, escaped);
+    if (!matcher_init(&matcher, escaped, step_limit, err))
         return false;
     uint64_t deadline_ns = own_cpu_time_ns() + MAX_SEARCH_CPU_NS;
     for (uint32_t i = 0; i < frames->count; i++) {

@@ -1,5 +1,6 @@
 // A flame graph as one SVG picture. It has no script and loads nothing, so it works in an <img>.
 #include "parser/base/escape.h"
+#include "parser/model/categories.h"
 #include "parser/query/flame.h"
 #include "parser/write/caption.h"
 #include "parser/write/svg_labels.h"
@@ -214,7 +215,7 @@ static void write_label(const struct picture *picture, const struct flame_node *
         (void)snprintf(suffix, sizeof suffix, " +%u", place->folded);
     room_px -= estimate_width_px(suffix);
     bool is_java = node->kind == FLAME_METHOD &&
-                   picture->selection->frames.items[node->frame].category != CATEGORY_NATIVE;
+                   !is_native_signature(picture->selection->frames.items[node->frame].signature);
     struct label label = is_java ? fit_method_label(name, room_px) : fit_label(name, room_px);
     if (!*label.text)
         return;

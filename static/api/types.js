@@ -22,6 +22,7 @@
  * @property {string | null} file_name
  * @property {Record<string, string>} labels
  * @property {string | null} app
+ * @property {string | null} mapping
  * @property {boolean} pinned
  * @property {number} size_bytes
  * @property {string} uploaded_at
@@ -34,6 +35,8 @@
 
 /**
  * @typedef {Entry & {
+ *   kind: "trace",
+ *   mapping_result: { methods: number, resolved: number } | null,
  *   mode_evidence: string,
  *   interval_ns: number | null,
  *   clocks: Clock[],
@@ -43,6 +46,17 @@
  *   warnings: { code: string, count: number, message: string }[],
  * }} Trace
  */
+
+/**
+ * The reply to a zip of traces.
+ * @typedef {object} Archive
+ * @property {"archive"} kind
+ * @property {Trace[]} items
+ * @property {{ name: string, message: string }[]} skipped
+ * @property {number} skipped_count
+ */
+
+/** @typedef {{ id: string, file_name: string | null, size_bytes: number, uploaded_at: string }} Artifact */
 
 /** @typedef {{ name: string, signature: string, category: string }} Method */
 /** @typedef {Method & { calls: number | null, self_ns: number, total_ns: number }} MethodRow */

@@ -2,21 +2,19 @@
 
 import { RequestError, failureOf } from "./request.js";
 
-/** @import { Trace } from "./types.js" */
-
 /**
  * @param {string} url
  * @param {FormData} form
  * @param {(share: number) => void} onProgress From 0 to 1.
- * @param {AbortSignal} signal
- * @returns {Promise<{ trace: Trace, isNew: boolean }>}
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<{ reply: any, isNew: boolean }>}
  */
 export function sendUpload(url, form, onProgress, signal) {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
     const cancelled = () => reject(new RequestError(0, "cancelled", "Cancelled."));
-    if (signal.aborted) return cancelled();
-    signal.addEventListener("abort", () => request.abort());
+    if (signal?.aborted) return cancelled();
+    signal?.addEventListener("abort", () => request.abort());
     request.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
     request.onabort = cancelled;
     request.onerror = () =>
@@ -31,7 +29,7 @@ export function sendUpload(url, form, onProgress, signal) {
       try {
         if (request.status < 300)
           return resolve({
-            trace: JSON.parse(request.responseText),
+            reply: JSON.parse(request.responseText),
             isNew: request.status === 201,
           });
       } catch {

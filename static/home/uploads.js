@@ -2,22 +2,19 @@
 
 import { messageOf, requestJson } from "../api/request.js";
 import { sendUpload } from "../api/upload.js";
-import { counted, formatSize } from "../logic/format.js";
+import { formatSize } from "../logic/format.js";
 import { labelTexts, parseLabels } from "../logic/trace-labels.js";
 import { byId, element, fill, iconButton } from "../ui/dom.js";
+import { MappingField } from "../ui/mapping-field.js";
 import { page } from "../ui/page.js";
 import { attempt } from "../ui/toast.js";
+import { uploadResult } from "./upload-result.js";
 
-/** @import { Trace } from "../api/types.js" */
+/** @import { UploadResult } from "./upload-result.js" */
 
 /** @param {string} id */
 function input(id) {
   return /** @type {HTMLInputElement} */ (byId(id));
-}
-
-/** @param {Trace} trace */
-function viewerUrl({ id }) {
-  return `${page.base}/t/${id}`;
 }
 
 /** One file's line on the page, and its upload. */
@@ -26,17 +23,19 @@ class Upload {
   #form = new FormData();
   #controller = new AbortController();
   #progress = element("progress", { max: 1, value: 0, "aria-label": "Upload progress" });
-  #state = element("span", { class: "upload-state muted" }, "Waiting");
+  #state = element("div", { class: "upload-state muted" }, "Waiting");
 
   /**
    * @param {File} file
    * @param {string} title
    * @param {string[]} labels
+   * @param {string | null} mappingId
    */
-  constructor(file, title, labels) {
+  constructor(file, title, labels, mappingId) {
     this.#file = file;
     if (title) this.#form.append("title", title);
     for (const label of labels) this.#form.append("label", label);
+    if (mappingId) this.#form.append("mapping", mappingId);
     this.#form.append("trace", file);
     const name = element("strong", { class: "clipped", title: file.name }, file.name);
     const remove = iconButton("close", `Cancel or dismiss ${file.name}`, () => {
@@ -47,7 +46,7 @@ class Upload {
     this.element = element("li", { class: "card" }, name, this.#state, remove, this.#progress);
   }
 
-  /** @returns {Promise<Trace | null>} Null if it failed, which its line then says. */
+  /** @returns {Promise<UploadResult | null>} Null if it failed, which its line then says. */
   async send() {
     const { size } = this.#file;
     try {
@@ -58,21 +57,15 @@ class Upload {
         );
       }
       const url = `${page.base}/api/v1/traces`;
-      const { trace, isNew } = await sendUpload(
+      const { reply, isNew } = await sendUpload(
         url,
         this.#form,
         (share) => this.#showProgress(share),
         this.#controller.signal,
       );
-      const warnings = trace.warnings?.length
-        ? `, with ${counted(trace.warnings.length, "warning")}`
-        : "";
-      fill(
-        this.#state,
-        `${isNew ? "Stored" : "Already here"}${warnings}. `,
-        element("a", { href: viewerUrl(trace) }, "Open"),
-      );
-      return trace;
+      const result = uploadResult(reply, isNew);
+      fill(this.#state, result.content);
+      return result;
     } catch (error) {
       fill(this.#state, element("span", { class: "error", role: "alert" }, messageOf(error)));
       return null;
@@ -113,20 +106,24 @@ function watchDrops(onDrop) {
 /** @param {() => void} onStored */
 export function mountUploads(onStored) {
   let queue = Promise.resolve();
+  const mapping = new MappingField(null);
+  byId("upload-options").append(mapping.element);
+  byId("upload-options").addEventListener("toggle", () => mapping.load());
 
   /** @param {File[]} files */
-  function add(files) {
+  async function add(files) {
     const labels = labelTexts(parseLabels(input("upload-labels").value.split(",")));
+    const mappingId = await mapping.resolve();
     for (const file of files) {
-      const upload = new Upload(file, input("upload-title").value.trim(), labels);
+      const upload = new Upload(file, input("upload-title").value.trim(), labels, mappingId);
       byId("uploads").append(upload.element);
       queue = queue.then(async () => {
-        const trace = await upload.send();
-        if (!trace) return;
+        const result = await upload.send();
+        if (!result) return;
         onStored();
         // A lone file opens at once. With several, the user may want any of them.
-        if (files.length === 1 && !byId("uploads").querySelector("progress"))
-          location.assign(viewerUrl(trace));
+        if (result.url && files.length === 1 && !byId("uploads").querySelector("progress"))
+          location.assign(result.url);
       });
     }
   }
@@ -140,11 +137,10 @@ export function mountUploads(onStored) {
     attempt(() => add(files));
   });
   byId("example").addEventListener("click", () =>
-    attempt(async () =>
-      location.assign(
-        viewerUrl(await requestJson(`${page.base}/api/v1/example`, { method: "POST" })),
-      ),
-    ),
+    attempt(async () => {
+      const { id } = await requestJson(`${page.base}/api/v1/example`, { method: "POST" });
+      location.assign(`${page.base}/t/${id}`);
+    }),
   );
   watchDrops((files) => attempt(() => add(files)));
 }

@@ -149,15 +149,6 @@ export function describeScope(trace, state) {
 }
 
 /**
- * Lets a pasted `Outer$Inner` find itself. As an anchor, a dollar sign before more of a name could
- * never match.
- * @param {string} search
- */
-function searchPattern(search) {
-  return search.replace(/\\.|\$(?=[\w$])/g, (found) => (found === "$" ? "\\$" : found));
-}
-
-/**
  * The parameters that decide the numbers.
  * @param {Trace} trace
  * @param {State} state
@@ -172,6 +163,6 @@ export function queryParams(trace, state) {
     hide_assumed: state.hideAssumed,
     transform: state.transforms,
     category: state.categories.join(","),
-    search: searchPattern(state.search),
+    search: state.search,
   }).concat(state.overrides);
 }

@@ -4,6 +4,7 @@ import { requestJson } from "../api/request.js";
 import { labelChanges, labelTexts, parseLabels } from "../logic/trace-labels.js";
 import { field, openForm } from "./dialog.js";
 import { element } from "./dom.js";
+import { MappingField } from "./mapping-field.js";
 import { page } from "./page.js";
 
 /** @import { Entry, Trace } from "../api/types.js" */
@@ -28,6 +29,8 @@ export function editTrace(entry, onSaved) {
     value: entry.app,
     placeholder: entry.app ? "" : entry.app_packages.join(","),
   });
+  const mapping = new MappingField(entry.mapping);
+  mapping.load();
   const pinned = element("input", { type: "checkbox", checked: entry.pinned });
   openForm({
     title: "Edit trace",
@@ -36,10 +39,13 @@ export function editTrace(entry, onSaved) {
       field("Title", title),
       field("Labels, one key=value a line", labels),
       field("The app’s packages, if the guess is wrong", app),
+      mapping.element,
       element("label", { class: "row" }, pinned, "Pinned: never removed automatically"),
     ],
     async submit() {
+      const mappingId = await mapping.resolve();
       const body = {
+        ...(mappingId !== entry.mapping && { mapping: mappingId }),
         title: title.value,
         labels: labelChanges(entry.labels, parseLabels(labels.value.split("\n"))),
         app: app.value.replaceAll(" ", "") || null,

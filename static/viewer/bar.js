@@ -30,8 +30,9 @@ export function mountTitle(session, title, badges) {
 
   /** @param {Trace} saved */
   function onSaved(saved) {
-    // Other packages mean other categories, and so other numbers everywhere.
-    if (saved.app !== session.trace.app) location.reload();
+    // Other packages or names mean other categories, and so other numbers everywhere.
+    if (saved.app !== session.trace.app || saved.mapping !== session.trace.mapping)
+      location.reload();
     session.trace = saved;
     render();
     session.refresh();
@@ -48,7 +49,7 @@ export function mountTitle(session, title, badges) {
     fill(
       badges,
       page.canWrite &&
-        iconButton("edit", "Edit title and labels", () => editTrace(trace, onSaved), {
+        iconButton("edit", "Edit title, labels and mapping", () => editTrace(trace, onSaved), {
           "data-focus": "edit",
         }),
       element(

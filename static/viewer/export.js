@@ -23,6 +23,14 @@ function rangeParams({ state }) {
   return toParams({ from_ns: state.fromNs, to_ns: state.toNs }).concat(state.overrides);
 }
 
+/**
+ * For a tool with a thread list of its own, but one clock.
+ * @param {Session} session
+ */
+function clockParams(session) {
+  return rangeParams(session).concat(session.query.filter(([name]) => name === "clock"));
+}
+
 /** @param {Session} session */
 function pictureParams(session) {
   return viewParams(session).concat(
@@ -36,6 +44,19 @@ const FORMATS = {
     label: "Gecko profile",
     hint: "All threads, for the Firefox Profiler",
     params: rangeParams,
+  },
+  firefox: {
+    label: "Firefox Profiler, exact",
+    hint: "All threads, with every call’s time; larger",
+    params: clockParams,
+  },
+  speedscope: { label: "speedscope", hint: "All threads, in time order", params: clockParams },
+  chrome: { label: "Chrome trace", hint: "All threads, for Perfetto", params: clockParams },
+  pprof: { label: "pprof", hint: "This view, for pprof and Pyroscope", params: viewParams },
+  grafana: {
+    label: "Grafana rows",
+    hint: "This view, for the flame graph panel",
+    params: viewParams,
   },
   folded: {
     label: "Folded stacks",

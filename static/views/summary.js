@@ -102,6 +102,13 @@ function warningsSection({ warnings }) {
 }
 
 /** @param {Trace} trace */
+function describeMapping({ mapping_result: result }) {
+  return (
+    result && `${formatCount(result.resolved)} of ${counted(result.methods, "method")} resolved`
+  );
+}
+
+/** @param {Trace} trace */
 function recordingSection(trace) {
   return section(
     "Recording",
@@ -114,6 +121,7 @@ function recordingSection(trace) {
       ["Clocks", trace.clocks.map((clock) => CLOCK_LABELS[clock]).join(" and ")],
       ["Records", `${formatCount(trace.records)} in ${counted(trace.threads.length, "thread")}`],
       [trace.app ? "App" : "App (guessed)", trace.app_packages.join(", ") || "none found"],
+      ["Mapping", describeMapping(trace)],
       ["Warnings", trace.warnings.length ? null : "none"],
     ]),
   );

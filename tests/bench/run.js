@@ -9,11 +9,12 @@ import { measureInTurn } from "./measure.js";
 import { awkward, commands, formats, growth } from "./parts/commands.js";
 import { firefox } from "./parts/firefox.js";
 import { load } from "./parts/load.js";
+import { mapping } from "./parts/mapping.js";
 import { server } from "./parts/server.js";
 import { size } from "./report.js";
 import { viewer } from "./viewer.js";
 
-const PARTS = { commands, firefox, formats, growth, awkward, server, viewer, load };
+const PARTS = { commands, firefox, formats, growth, awkward, mapping, server, viewer, load };
 const PARTS_FOR_ANY_TRACE = ["commands", "firefox", "server", "viewer"];
 
 const HELP = `Usage: make bench ARGS='[OPTIONS] [TRACE...]'

@@ -137,7 +137,7 @@ test("a reader sees no control that writes, and can sign out", async (t) => {
   await page.getByRole("link", { name: "First" }).click();
   await page.getByRole("button", { name: "Share" }).click();
   assert.equal(await page.getByRole("menuitem", { name: /embed/i }).count(), 0);
-  assert.equal(await page.getByLabel("Edit title and labels").count(), 0);
+  assert.equal(await page.getByLabel("Edit title, labels and mapping").count(), 0);
   await page.goBack();
   await page.getByRole("button", { name: "Sign out" }).click();
   await page.getByLabel("Access token").waitFor();

@@ -26,7 +26,7 @@ test("a chosen file is uploaded with its title and labels, and opens", async (t)
     page.locator(".command").first(),
     `curl -F trace=@app.trace ${site.server.url}/`,
   );
-  await page.getByText("Add a title and labels").click();
+  await page.getByText("Add a title, labels or a mapping").click();
   await page.getByLabel("Title", { exact: true }).fill("Cold start");
   await page.getByLabel("Labels", { exact: true }).fill("device=slow, run=1");
   const [chooser] = await Promise.all([
@@ -101,7 +101,7 @@ test("a trace is edited in the viewer, and deleted from the list", async (t) => 
   const { url } = await site.server.upload(variant("edited"), { labels: { old: "1" } });
   await page.goto(url);
   await findLabel(page, "Store.parse");
-  await page.getByLabel("Edit title and labels").click();
+  await page.getByLabel("Edit title, labels and mapping").click();
   const dialog = page.getByRole("dialog");
   await dialog.getByLabel("Title").fill("Renamed 2");
   await dialog.getByLabel("Labels").fill("no value");

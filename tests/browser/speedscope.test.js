@@ -24,16 +24,22 @@ async function selfTimesInSpeedscope(path) {
   const page = await browser.newPage();
   await page.goto(SPEEDSCOPE.href);
   await page.setInputFiles("input[type=file]", path);
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Export").click()]);
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByText("Export").click(),
+  ]);
   const { profiles, shared } = JSON.parse(readFileSync(await download.path(), "utf8"));
   await page.close();
-  return sumByName(
-    profiles.flatMap(({ samples, weights, unit }) =>
-      samples.flatMap((stack, i) =>
-        stack.length ? [[shared.frames[stack.at(-1)].name, weights[i] * NS_PER_UNIT[unit]]] : [],
-      ),
-    ),
-  );
+  const times = [];
+  for (const { events, unit } of profiles) {
+    const stack = [];
+    events.forEach(({ type, frame, at }, i) => {
+      if (stack.length) times.push([stack.at(-1), (at - events[i - 1].at) * NS_PER_UNIT[unit]]);
+      if (type === "O") stack.push(shared.frames[frame].name);
+      else stack.pop();
+    });
+  }
+  return sumByName(times);
 }
 
 for (const [format, name] of Object.entries(FILE_NAMES))

@@ -16,9 +16,13 @@ function firefoxFunctions(selection) {
   output("convert", ...selection, "--format", "firefox", "-o", "profile.json");
   return withProfilerCli(join(directory, "profile.json"), async ({ ask }) => {
     const { threads } = (await ask("profile", "info", "--all")).processes[0];
-    const handles = threads.map(({ threadHandle }) => threadHandle).join(",");
-    const words = ["thread", "functions", "--thread", handles, "--include-idle", "--limit", "0"];
-    return (await ask(...words)).functions;
+    const functions = [];
+    // One at a time, since it drops the weights when it merges threads.
+    for (const { threadHandle } of threads) {
+      const words = ["thread", "functions", "--thread", threadHandle, "--include-idle"];
+      functions.push(...(await ask(...words, "--limit", "0")).functions);
+    }
+    return functions;
   });
 }
 
@@ -53,7 +57,8 @@ function pprofSamples(bytes) {
   const profile = Profile.decode(gunzipSync(bytes));
   const text = (index) => profile.stringTable.strings[Number(index)];
   const byId = (items, wanted) => items.find(({ id }) => Number(id) === Number(wanted));
-  const nameAt = (id) => text(byId(profile.function, byId(profile.location, id).line[0].functionId).name);
+  const nameAt = (id) =>
+    text(byId(profile.function, byId(profile.location, id).line[0].functionId).name);
   return profile.sample.map(({ locationId, value, label }) => ({
     stack: locationId.map(nameAt),
     thread: text(label[0].str),
@@ -65,7 +70,10 @@ test("pprof: pprof-format reads our self times", () => {
   for (const selection of [...SELECTIONS, ODD_SELECTION]) {
     const { clock } = json("top", ...selection);
     const samples = pprofSamples(exported("pprof", selection));
-    assert.deepEqual(sumByName(samples.map((sample) => [sample.stack[0], sample[clock]])), ownSelfTimes(selection));
+    assert.deepEqual(
+      sumByName(samples.map((sample) => [sample.stack[0], sample[clock]])),
+      ownSelfTimes(selection),
+    );
   }
 });
 
@@ -82,7 +90,10 @@ test("pprof: stacks are innermost first, with threads and calls, and gzipped onc
 test("grafana: the rows nest under one root, and have our self times", () => {
   for (const selection of [...SELECTIONS, ODD_SELECTION]) {
     const rows = JSON.parse(exported("grafana", selection));
-    assert.deepEqual(sumByName(rows.map(({ label, self }) => [label, self])), ownSelfTimes(selection));
+    assert.deepEqual(
+      sumByName(rows.map(({ label, self }) => [label, self])),
+      ownSelfTimes(selection),
+    );
     assert.equal(rows[0].value, json("top", ...selection).total_ns);
     const unexplained = [];
     const open = [];
@@ -107,7 +118,11 @@ test("chrome: two calls in a row stay two, at their times in the trace", () => {
 });
 
 test("every format takes a trace without records, a very deep one, and an empty range", () => {
-  const cases = [[file("none.trace", noRecordsTrace())], [file("deep.trace", deepTrace(20000))], [...SELECTIONS[0], "--from", "1h"]];
+  const cases = [
+    [file("none.trace", noRecordsTrace())],
+    [file("deep.trace", deepTrace(20000))],
+    [...SELECTIONS[0], "--from", "1h"],
+  ];
   for (const selection of cases) {
     for (const format of ["firefox", "speedscope", "chrome", "grafana"])
       assert.equal(typeof JSON.parse(exported(format, selection)), "object");

@@ -43,7 +43,10 @@ test("of an inlining chain only the last method exists", () => {
 
 test("ProGuard's overloads on one source line are not a chain", () => {
   const mapping = "p.Cart -> a.a:\n    9:9:void one(int) -> a\n    9:9:void two(long) -> a\n";
-  assert.deepEqual(restore(mapping, "a.a.a(I)V", "a.a.a(J)V").names, ["p.Cart.one(I)V", "p.Cart.two(J)V"]);
+  assert.deepEqual(restore(mapping, "a.a.a(I)V", "a.a.a(J)V").names, [
+    "p.Cart.one(I)V",
+    "p.Cart.two(J)V",
+  ]);
 });
 
 test("a moved method, a residual signature and an unlisted method", () => {
@@ -56,13 +59,18 @@ test("a moved method, a residual signature and an unlisted method", () => {
       # {"id":"com.android.tools.r8.residualsignature","signature":"()V"}
 `;
   assert.deepEqual(restore(mapping, "a.b.c(La/b;)Z", "a.b.d(La/b;)V", "a.b.equals(La/b;)Z"), {
-    names: ["p.Checks.isFull(Lp/Item;)Z", "p.Item.log(Ljava/lang/Object;Z)V", "p.Item.equals(Lp/Item;)Z"],
+    names: [
+      "p.Checks.isFull(Lp/Item;)Z",
+      "p.Item.log(Ljava/lang/Object;Z)V",
+      "p.Item.equals(Lp/Item;)Z",
+    ],
     warnings: [],
   });
 });
 
 test("candidates that remain are all shown, and a guess is called one", () => {
-  const mapping = "p.Cart -> a.a:\n    void add(int) -> a\n    void drop(int) -> a\n    void only(int) -> b\n";
+  const mapping =
+    "p.Cart -> a.a:\n    void add(int) -> a\n    void drop(int) -> a\n    void only(int) -> b\n";
   const { names, warnings } = restore(mapping, "a.a.a(I)V", "a.a.b()V");
   assert.deepEqual(names, ["p.Cart.add|drop(I)V", "p.Cart.only(I)V"]);
   assert.deepEqual(warnings.slice(-2), ["mapping_guessed", "mapping_ambiguous"]);
@@ -97,7 +105,10 @@ test("a byte order mark, CRLF, tabs, blank lines and gzip change nothing", () =>
 test("simpleperf's Java frames, which have no signatures, are restored by name", () => {
   const trace = file("perf.trace", writeSimpleperf([sample(100, ["main", "a.a.b"], 100)]));
   const { methods } = json("top", trace, "--mapping", file("m.txt", MAPPING));
-  assert.deepEqual(methods.map(({ name, category }) => `${name} ${category}`), ["com.example.shop.Cart.total app", "main native"]);
+  assert.deepEqual(
+    methods.map(({ name, category }) => `${name} ${category}`),
+    ["com.example.shop.Cart.total app", "main native"],
+  );
 });
 
 test("what is not a mapping is refused by name and line", () => {

@@ -17,12 +17,21 @@ const small = file("small.trace", smallSimpleperf());
 
 /** Self times in µs, by the stack without its thread. */
 function stacks(bytes, ...options) {
-  const text = output("convert", file("input.trace", bytes), "--format", "folded", "--thread", "main", ...options);
+  const text = output(
+    "convert",
+    file("input.trace", bytes),
+    "--format",
+    "folded",
+    "--thread",
+    "main",
+    ...options,
+  );
   return Object.fromEntries(
     [...text.matchAll(/^[^;]*;(.*) (\d+)$/gm)].map(([, stack, ns]) => [stack, ns / 1000]),
   );
 }
-const warnings = (bytes) => json("info", file("input.trace", bytes)).warnings.map(({ code, count }) => `${code}:${count}`);
+const warnings = (bytes) =>
+  json("info", file("input.trace", bytes)).warnings.map(({ code, count }) => `${code}:${count}`);
 
 test("a recording is described like any other trace", () => {
   const info = json("info", small);
@@ -31,19 +40,28 @@ test("a recording is described like any other trace", () => {
     ["simpleperf", "sampled", ["wall", "cpu"], 5, 1300000, []],
   );
   assert.deepEqual([info.default_thread, info.app_packages], [MAIN_THREAD, ["com.example"]]);
-  assert.deepEqual(info.threads.map(({ assumed_ns }) => assumed_ns), [0, 0]);
+  assert.deepEqual(
+    info.threads.map(({ assumed_ns }) => assumed_ns),
+    [0, 0],
+  );
 });
 
 test("a sample's CPU time is its stack's, and time off the CPU lasts until the thread runs", () => {
   const run = "main;com.example.app.Main.run";
-  const onCpu = { [`${run};com.example.app.Main.load`]: 200, [`${run};android.view.View.draw`]: 100 };
+  const onCpu = {
+    [`${run};com.example.app.Main.load`]: 200,
+    [`${run};android.view.View.draw`]: 100,
+  };
   const offCpu = { [`${run};com.example.app.Main.load;read;[kernel.kallsyms]`]: 1000 };
   for (const bytes of [smallSimpleperf({ isMetaLast: true }), gzipSync(smallSimpleperf())]) {
     assert.deepEqual(stacks(bytes, "--clock", "cpu"), onCpu);
     assert.deepEqual(stacks(bytes, "--clock", "waiting"), offCpu);
     assert.deepEqual(stacks(bytes), { ...onCpu, ...offCpu });
   }
-  assert.equal(json("top", small, "--from", "150us", "--to", "700us", "--clock", "cpu").total_ns, 50000);
+  assert.equal(
+    json("top", small, "--from", "150us", "--to", "700us", "--clock", "cpu").total_ns,
+    50000,
+  );
 });
 
 test("native frames have a category of their own, and their file for a signature", () => {
@@ -59,6 +77,12 @@ test("native frames have a category of their own, and their file for a signature
       ["read", "[libc.so]", "native", null],
     ],
   );
+});
+
+test("the function behind nativePollOnce is idle time", () => {
+  const poll = "android::android_os_MessageQueue_nativePollOnce(_JNIEnv*, _jobject*, long, int)";
+  const records = [offCpuSample(0, ["loop", poll, null]), sample(900, ["loop", "work"], 100)];
+  assert.deepEqual(stacks(writeSimpleperf(records), "--hide-idle"), { "loop;work": 100 });
 });
 
 test("time that no sample speaks for goes to the callers that its neighbours share", () => {

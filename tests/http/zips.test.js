@@ -4,7 +4,16 @@ import { gzipSync } from "node:zlib";
 import { MAPPING, shrunkTrace } from "../support/shrunk.js";
 import { largeTrace } from "../support/traces.js";
 import { zip } from "../support/zip.js";
-import { assertFailure, assertHolds, get, idOf, postRaw, runTrace, serve, TRACES } from "./client.js";
+import {
+  assertFailure,
+  assertHolds,
+  get,
+  idOf,
+  postRaw,
+  runTrace,
+  serve,
+  TRACES,
+} from "./client.js";
 
 test("each trace of a zip is stored, and the reply says what was passed over", async (t) => {
   const server = await serve(t);

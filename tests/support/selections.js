@@ -18,9 +18,12 @@ export const ODD_SELECTION = [file("odd.trace", oddNamesTrace()), "--thread", "a
 /** Adds up [name, ns] pairs by name, and leaves out zeros. */
 export function sumByName(pairs) {
   const sums = {};
-  for (const [name, ns] of pairs) if (Math.round(ns)) sums[name] = (sums[name] ?? 0) + Math.round(ns);
+  for (const [name, ns] of pairs)
+    if (Math.round(ns)) sums[name] = (sums[name] ?? 0) + Math.round(ns);
   return sums;
 }
 
 export const ownSelfTimes = (selection) =>
-  sumByName(json("top", ...selection, "--limit", "0").methods.map((row) => [row.name, row.self_ns]));
+  sumByName(
+    json("top", ...selection, "--limit", "0").methods.map((row) => [row.name, row.self_ns]),
+  );

@@ -39,7 +39,10 @@ export const switchOn = (us) => ({ 6: { 1: 1, 2: BOOT_NS + 1000 * us, 3: MAIN_TH
 export const switchOff = (us) => ({ 6: { 1: 0, 2: BOOT_NS + 1000 * us, 3: MAIN_THREAD } });
 export const losses = (lost) => ({ 2: { 1: 100, 2: lost } });
 
-export function writeSimpleperf(records, { events = ["cpu-clock", "sched:sched_switch"], isMetaLast } = {}) {
+export function writeSimpleperf(
+  records,
+  { events = ["cpu-clock", "sched:sched_switch"], isMetaLast } = {},
+) {
   const symbols = [[], []];
   function frame(name) {
     if (name === null) return { 2: 2, 3: -1 };
@@ -48,7 +51,13 @@ export function writeSimpleperf(records, { events = ["cpu-clock", "sched:sched_s
     return { 2: file, 3: symbols[file].indexOf(name) };
   }
   const encodeSample = ({ us, stack, countUs, thread, type }) => ({
-    1: { 1: BOOT_NS + 1000 * us, 2: thread, 3: stack.map(frame).reverse(), 4: 1000 * countUs, 5: type },
+    1: {
+      1: BOOT_NS + 1000 * us,
+      2: thread,
+      3: stack.map(frame).reverse(),
+      4: 1000 * countUs,
+      5: type,
+    },
   });
   const meta = { 5: { 1: events, 2: "com.example.app" } };
   const all = [

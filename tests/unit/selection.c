@@ -87,6 +87,14 @@ TEST(the_table_sorts_pages_and_searches)
     expect_text(json_at(ask(index, &methods_report, "limit=1"), "total_ns"), "63000");
 }
 
+TEST(a_dollar_inside_a_searched_name_is_not_an_anchor)
+{
+    const struct index *index = load_script("0 +a$b 1 -a$b +a 3 -a");
+    expect_text(table(index, "search=a$b"), "a$b 1 1 x1\n");
+    expect_text(table(index, "search=a\\$b$"), "a$b 1 1 x1\n");
+    expect_text(table(index, "search=a$"), "a 2 2 x1\n");
+}
+
 TEST(a_search_that_would_take_too_long_is_refused)
 {
     const char *name = "t.aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa_";
