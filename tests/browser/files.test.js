@@ -57,7 +57,7 @@ test("a simpleperf recording shows its native frames", async (t) => {
 });
 
 test("the export menu gives each format for the clock and range in view", async (t) => {
-  const page = await site.view(t, "small", "clock=cpu&from_ns=0&to_ns=50000000");
+  const page = await site.view(t, "small", "?clock=cpu&from_ns=0&to_ns=50000000");
   await findLabel(page, "Store.parse");
   const selection = "clock=cpu&from_ns=0&to_ns=50000000";
   const inView = `${selection}&thread=main&hide_idle=true&hide_assumed=true`;

@@ -51,7 +51,7 @@ export async function mapping(bench) {
   const { size: bytes } = statSync(mappingPath);
   const commands = {
     "top --mapping": [program, "top", tracePath, "--mapping", mappingPath],
-    "grep, counting its arrows": ["grep", "--count", "--", " -> ", mappingPath],
+    "wc -l, which only reads it": ["wc", "-l", mappingPath],
   };
   const results = await measureInTurn(Object.values(commands), bench.runs);
   printTable(
