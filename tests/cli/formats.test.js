@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { gunzipSync } from "node:zlib";
 import { Profile } from "pprof-format";
 import { directory, file, json, output, read, run } from "../support/cli.js";
+import { grafanaLevels } from "../support/grafana.js";
 import { withProfilerCli } from "../support/profiler-cli.js";
 import { ODD_SELECTION, ownSelfTimes, SELECTIONS, sumByName } from "../support/selections.js";
 import { call, deepTrace, noRecordsTrace, repeat, writeTrace } from "../support/traces.js";
@@ -87,23 +88,23 @@ test("pprof: stacks are innermost first, with threads and calls, and gzipped onc
   ]);
 });
 
-test("grafana: the rows nest under one root, and have our self times", () => {
+test("grafana: the panel nests the rows under one root, and finds our times", () => {
   for (const selection of [...SELECTIONS, ODD_SELECTION]) {
-    const rows = JSON.parse(exported("grafana", selection));
+    const levels = grafanaLevels(JSON.parse(exported("grafana", selection)));
     assert.deepEqual(
-      sumByName(rows.map(({ label, self }) => [label, self])),
+      levels[0].map(({ value }) => value),
+      [json("top", ...selection).total_ns],
+    );
+    const boxes = levels.flat();
+    assert.deepEqual(
+      sumByName(boxes.map(({ label, self }) => [label, self])),
       ownSelfTimes(selection),
     );
-    assert.equal(rows[0].value, json("top", ...selection).total_ns);
-    const unexplained = [];
-    const open = [];
-    rows.forEach(({ level, value, self }, i) => {
-      assert.ok(level <= open.length && level > 0 === i > 0);
-      unexplained[i] = value - self;
-      if (level) unexplained[open[level - 1]] -= value;
-      open.splice(level, Infinity, i);
-    });
-    assert.deepEqual(new Set(unexplained), new Set([0]));
+    for (const { value, self, children } of boxes)
+      assert.equal(
+        value,
+        children.reduce((sum, child) => sum + child.value, self),
+      );
   }
 });
 
