@@ -47,7 +47,7 @@ static const struct option_spec request_limit_options[] = {
 };
 
 static const struct option_spec trace_limit_options[] = {
-    {"max-unpacked", "SIZE", "The largest size that a gzipped trace may unpack to (16G)", 0},
+    {"max-unpacked", "SIZE", "The largest size that a gzip or zip file may unpack to (16G)", 0},
     {"max-names", "SIZE", "The size of a trace's method and thread names together (1G)", 0},
     {"max-threads", "N", "Threads in a trace (100000)", 0},
     {"max-methods", "N", "Methods in a trace (4000000)", 0},
