@@ -193,5 +193,5 @@ bool check_named(const struct listing *listing, struct error *err)
     return listing->is_named ||
            error_set(err, ERROR_NO_MATCH, "needs_app",
                      "A binary profile holds indexes, not names. Give the APK or AAB that it was "
-                     "made for: --apk on the command line, apk in the API.");
+                     "made for with --apk, or upload it to the server too.");
 }

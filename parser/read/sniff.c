@@ -13,7 +13,8 @@
     "This is an HTML page, not a trace: perhaps a sign-in page saved in place of a download. "     \
     "Download the file itself, or copy it from the device with 'adb pull'."
 #define PROFILE_MESSAGE                                                                            \
-    "This is an ART compilation profile, not a method trace: it holds no calls or times."
+    "This is an ART compilation profile, not a method trace: it holds no calls or times. "         \
+    "Use 'artflame profile show'."
 #define MAGIC(text)                                                                                \
     {                                                                                              \
         text, sizeof(text) - 1                                                                     \

@@ -17,6 +17,13 @@ handler handle_methods, handle_method, handle_flame, handle_timeline, handle_exp
 handler handle_mapping_upload, handle_mapping_list, handle_mapping_info, handle_mapping_original,
     handle_mapping_delete;
 
+// profile_routes.c
+handler handle_profile_page, handle_profile_list, handle_profile_info, handle_profile_original,
+    handle_profile_delete, handle_profile_contents, handle_profile_rules;
+
+// coverage_routes.c
+handler handle_coverage;
+
 // page_routes.c
 handler handle_index_page, handle_viewer_page, handle_embed_page, handle_static_file;
 

@@ -63,7 +63,8 @@ static struct upload_file *file_of_part(struct upload *upload, const char *name)
 {
     if (strcmp(name, "mapping") == 0)
         return &upload->mapping;
-    bool is_main = strcmp(name, "trace") == 0 || strcmp(name, "trace_file") == 0;
+    bool is_main = strcmp(name, "trace") == 0 || strcmp(name, "trace_file") == 0 ||
+                   strcmp(name, "profile") == 0;
     return is_main ? upload->required : NULL;
 }
 

@@ -2,6 +2,7 @@
 
 #include "parser/synth/example.h"
 #include "server/http/fields.h"
+#include "server/http/profiles.h"
 #include "server/http/reply.h"
 #include "server/http/storing.h"
 
@@ -24,12 +25,22 @@ static bool reply_stored(struct request *request, const struct stored *stored, s
 }
 
 // The one place that tells the kinds of upload apart.
+static bool store_by_kind(struct request *request, struct received *received, json_t *fields,
+                          struct stored *stored_out, struct error *err)
+{
+    int fd = received->original.fd;
+    if (received->index)
+        return store_trace(request, received, fields, stored_out, err);
+    if (is_zip_file(fd) && !is_profile_container(fd))
+        return store_zipped_traces(request, received, fields, stored_out, err);
+    return store_profile(request, received, fields, stored_out, err);
+}
+
 static bool store_and_reply(struct request *request, struct received *received, json_t *fields,
                             struct error *err)
 {
     CLEANUP(stored_deinit) struct stored stored = {0};
-    if (!(received->index ? store_trace(request, received, fields, &stored, err)
-                          : store_zipped_traces(request, received, fields, &stored, err)))
+    if (!store_by_kind(request, received, fields, &stored, err))
         return false;
     server_apply_retention(request->server);
     return reply_stored(request, &stored, err);

@@ -4,6 +4,7 @@
 #include "parser/base/writer.h"
 #include "parser/index/ingest.h"
 #include "parser/mapping/renaming.h"
+#include "parser/profile/profile_file.h"
 #include "parser/read/archive.h"
 
 #include <errno.h>
@@ -64,7 +65,8 @@ static bool follow_file(struct intake *intake, struct error *err)
     size_t count;
     if (!read_growing_file(intake, MAGIC_BYTES - 1, &byte, 1, &count, err))
         return false;
-    if (intake->kind == INTAKE_TRACE_OR_OTHER && is_zip_file(intake->received.original.fd))
+    if (intake->kind == INTAKE_TRACE_OR_OTHER &&
+        (is_zip_file(intake->received.original.fd) || starts_as_profile(input)))
         return true;
     intake->is_indexed = true;
     return ingest(&input, &intake->options, intake->received.index_file.fd, err);

@@ -12,7 +12,7 @@ struct intake;
 
 enum intake_kind {
     INTAKE_TRACE,
-    INTAKE_TRACE_OR_OTHER, // A zip is only written to disk, and left to the caller.
+    INTAKE_TRACE_OR_OTHER, // A zip or a compilation profile is only written to disk.
     INTAKE_MAPPING,        // It is checked in place of being indexed.
 };
 

@@ -1,6 +1,7 @@
 // Sharp canvases, and the style sheet's colours in a form that they can use.
 
 import { CATEGORIES } from "../logic/categories.js";
+import { STANDING_LABELS } from "../logic/coverage.js";
 import { element } from "../ui/dom.js";
 
 export const FONT = '12px system-ui, -apple-system, "Segoe UI", Roboto, sans-serif';
@@ -47,7 +48,12 @@ function readPalette() {
     return getComputedStyle(probe).color;
   };
   const colours = Object.fromEntries(COLOURS.map((name) => [name, read(name)]));
-  const categories = Object.fromEntries(CATEGORIES.map((name) => [name, read(`category-${name}`)]));
+  const categories = Object.fromEntries(
+    [...CATEGORIES, ...Object.keys(STANDING_LABELS)].map((name) => [
+      name,
+      read(`category-${name}`),
+    ]),
+  );
   probe.remove();
   const hatches = {
     blockedHatch: stripes(colours.hatch, 6, 1.5, -1),

@@ -2,6 +2,7 @@
 
 import { byId } from "../ui/dom.js";
 import { applyTheme, page } from "../ui/page.js";
+import { showProfiles } from "./profile-list.js";
 import { TraceList } from "./trace-list.js";
 import { mountUploads } from "./uploads.js";
 
@@ -10,4 +11,10 @@ byId("sign-out").hidden = !page.needsToken;
 byId("upload").hidden = !page.canWrite;
 
 const list = new TraceList();
-if (page.canWrite) mountUploads(() => list.reload());
+showProfiles();
+addEventListener("pageshow", (event) => event.persisted && showProfiles());
+if (page.canWrite)
+  mountUploads(() => {
+    list.reload();
+    showProfiles();
+  });

@@ -4,6 +4,7 @@ import { counted } from "../logic/format.js";
 import { element } from "../ui/dom.js";
 import { page } from "../ui/page.js";
 
+/** @import { Profile } from "../api/profiles.js" */
 /** @import { Archive, Trace } from "../api/types.js" */
 /** @import { Child } from "../ui/dom.js" */
 
@@ -13,9 +14,9 @@ import { page } from "../ui/page.js";
  * @property {string | null} url The one page that it leads to, unless there is something to read first.
  */
 
-/** @param {Trace} trace */
-function viewerUrl({ id }) {
-  return `${page.base}/t/${id}`;
+/** @param {Trace | Profile} upload */
+function viewerUrl({ kind, id }) {
+  return `${page.base}/${kind === "profile" ? "p" : "t"}/${id}`;
 }
 
 /**
@@ -39,7 +40,7 @@ function archiveResult({ items, skipped, skipped_count }) {
 }
 
 /**
- * @param {Trace | Archive} reply
+ * @param {Trace | Archive | Profile} reply
  * @param {boolean} isNew
  * @returns {UploadResult}
  */

@@ -3,7 +3,7 @@
 import { FLAG } from "./scene.js";
 
 /** @import { CallTree } from "./call-tree.js" */
-/** @import { Box, Scene } from "./scene.js" */
+/** @import { Box, Frame, Scene } from "./scene.js" */
 /** @import { Span } from "./viewport.js" */
 
 /**
@@ -11,6 +11,7 @@ import { FLAG } from "./scene.js";
  * @property {boolean} enabled
  * @property {ReadonlySet<number>} opened The keys of the first frames of the runs that the user opened.
  * @property {number | null} selected A run that hides this key, or a match, is open too.
+ * @property {(frame: Frame | null) => boolean} [keeps] The frames that keep a row to themselves.
  */
 
 /**
@@ -18,14 +19,15 @@ import { FLAG } from "./scene.js";
  * @param {CallTree} tree
  * @param {Folding} folding
  */
-function findRuns(tree, { enabled, opened, selected }) {
+function findRuns(tree, { enabled, opened, selected, keeps }) {
   const { parent, flags, key } = tree.nodes;
   const heads = new Int32Array(tree.size);
   /** @type {Set<number>} */
   const open = new Set();
   for (let i = 0; i < tree.size; i++) {
     const frame = tree.frame(i);
-    const folds = enabled && frame && parent[i] >= 0 && flags[i] & FLAG.foldable;
+    const foldable = enabled && frame && parent[i] >= 0 && flags[i] & FLAG.foldable;
+    const folds = foldable && !keeps?.(frame) && !keeps?.(tree.frame(parent[i]));
     heads[i] = folds ? heads[parent[i]] : i;
     if (folds && (frame.match || key[i] === selected || opened.has(key[heads[i]])))
       open.add(heads[i]);

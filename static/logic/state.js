@@ -36,6 +36,7 @@ const NS_PER_UNIT = { ns: 1, us: 1e3, µs: 1e3, ms: 1e6, s: 1e9, m: 60e9, min: 6
  * @property {number | null} callNs When the selected call started.
  * @property {Span | null} zoom
  * @property {number} topRow
+ * @property {string | null} profile The compilation profile whose coverage colours the charts.
  * @property {typeof THEMES[number] | null} theme
  * @property {Params} overrides
  */
@@ -96,6 +97,7 @@ export function parseState(query) {
     callNs: integer(params.get("call_ns")),
     zoom: span(params.get("zoom")),
     topRow: integer(params.get("top_row")) ?? 0,
+    profile: params.get("profile") || null,
     theme: oneOf(THEMES, params.get("theme")),
     overrides: [...params].filter(([name]) => OVERRIDES.includes(name)),
   };
@@ -140,6 +142,7 @@ export function stateParams(state) {
     call_ns: state.callNs,
     zoom: zoom && `${Math.floor(zoom.leftNs)}-${Math.ceil(zoom.rightNs)}`,
     top_row: state.topRow || null,
+    profile: state.profile,
     theme: state.theme,
   }).concat(state.overrides);
 }

@@ -7,6 +7,7 @@ import { whileOpening } from "../views/status.js";
 import { ViewHost, isShortcut } from "../views/view-host.js";
 import { clockSwitch, mountTitle } from "./bar.js";
 import { mountBreadcrumbs } from "./breadcrumbs.js";
+import { mountCoverage } from "./coverage.js";
 import { Details } from "./details.js";
 import { exportButton } from "./export.js";
 import { showHelp } from "./help.js";
@@ -35,6 +36,7 @@ function start(session) {
   mountOptions(session, byId("options"));
   mountBreadcrumbs(session, byId("breadcrumbs"));
   mountLegend(session, byId("legend"), byId("notes"), (totals) => search.showMatches(totals));
+  mountCoverage(session, byId("colouring"), byId("coverage"));
   new Tracks(session, byId("tracks"));
   new Details(session, byId("details"));
 

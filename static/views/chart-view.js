@@ -134,7 +134,8 @@ export class ChartView {
     const { state } = this.#session;
     const moving = this.#settleTimer !== 0;
     if (!moving && !state.zoom) this.#pictures.dropDetail();
-    const scenes = this.#pictures.list.map((picture) => picture.layOut());
+    const { coverage } = this.#session;
+    const scenes = this.#pictures.list.map(({ layOut }) => coverage?.colour(layOut()) ?? layOut());
     const [whole, detail = null] = scenes;
     this.#whole = whole;
     this.#selection.update(scenes, state);

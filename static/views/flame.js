@@ -51,6 +51,7 @@ export function flameView(session) {
         layOutFlame(tree, span, {
           enabled: session.state.fold,
           opened,
+          keeps: (frame) => (session.coverage?.standingOf(frame) ?? "uncounted") !== "uncounted",
           selected: session.state.key,
         });
       return { span, rows: WINDOW_ROWS, deeper: reply.deeper, layOut };

@@ -7,6 +7,7 @@ import { changeState, parseState, stateParams } from "../logic/state.js";
 import { applyTheme, page } from "../ui/page.js";
 
 /** @import { Params, Trace } from "../api/types.js" */
+/** @import { Coverage } from "../logic/coverage.js" */
 /** @import { Picked } from "../logic/scene.js" */
 /** @import { State } from "../logic/state.js" */
 
@@ -17,6 +18,8 @@ export class Session {
   state = parseState(location.search);
   /** @type {Picked | null} What the tab in view knows of the selection. */
   picked = null;
+  /** @type {Coverage | null} That of the chosen profile, once it is loaded. */
+  coverage = null;
   /** @type {(() => void)[]} */
   #stateListeners = [];
   /** @type {(() => void)[]} */

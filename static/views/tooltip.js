@@ -1,10 +1,11 @@
 // What the box under the pointer is.
 
+import { STANDING_LABELS } from "../logic/coverage.js";
 import { counted, formatDuration } from "../logic/format.js";
 import { lengthOf } from "../logic/viewport.js";
 import { element, fill, placeNear } from "../ui/dom.js";
 import { Describer } from "./describer.js";
-import { methodHeading, methodLine, numbers } from "./method-parts.js";
+import { methodHeading, methodLine, numbers, swatch } from "./method-parts.js";
 
 /** @import { Box, Picked } from "../logic/scene.js" */
 /** @import { Source } from "./chart-pictures.js" */
@@ -58,7 +59,15 @@ function content(box, picked) {
       element("p", { class: "muted" }, "Double-click to zoom in."),
     ];
   }
-  return [methodHeading(picked.frame), numbers(picked), box.folded.length > 0 && foldedFrames(box)];
+  const standing =
+    (box.category === "covered" || box.category === "missing") &&
+    element("p", { class: "row" }, swatch(box.category), STANDING_LABELS[box.category]);
+  return [
+    methodHeading(picked.frame),
+    standing,
+    numbers(picked),
+    box.folded.length > 0 && foldedFrames(box),
+  ];
 }
 
 /** @param {Box} box */

@@ -3,6 +3,7 @@
 #include "parser/synth/encoder.h"
 #include "parser/synth/outline.h"
 #include "tests/fuzz/mapping.h"
+#include "tests/fuzz/profiles.h"
 #include "tests/fuzz/reports.h"
 
 #include <fcntl.h>
@@ -13,8 +14,9 @@ struct fuzz_target {
     const char *name;
     void (*write_seeds)(const struct fuzz_target *target); // Into the folder FUZZ_SEEDS.
     void (*run)(const uint8_t *bytes, size_t size);
-    enum layout layout; // Of the seeds, for a reader.
-    bool gzip;          // Gzipped seeds, of every layout.
+    void (*save_seeds)(seed_saver *save); // In place of write_seeds.
+    enum layout layout;                   // Of the seeds, for a reader.
+    bool gzip;                            // Gzipped seeds, of every layout.
 };
 
 static const char seed_outline[] = "thread 1 main\n"
@@ -188,6 +190,9 @@ static const struct fuzz_target targets[] = {
     {"gzip", write_trace_seeds, run_trace, .gzip = true},
     {"simpleperf", write_simpleperf_seed, .run = run_trace},
     {"mapping", write_mapping_seed, .run = run_mapping},
+    {"profile", .run = run_profile, .save_seeds = save_profile_seeds},
+    {"dex", .run = run_dex, .save_seeds = save_dex_seed},
+    {"rules", .run = run_rules, .save_seeds = save_rules_seed},
     {"index", write_index_seeds, .run = run_index},
     {"query", write_query_seeds, .run = run_query},
 };
@@ -207,7 +212,9 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
         (void)fputs("Set FUZZ_TARGET to one of the targets in tests/fuzz/fuzz.mk.\n", stderr);
         exit(2);
     }
-    if (getenv("FUZZ_SEEDS"))
+    if (getenv("FUZZ_SEEDS") && chosen_target->save_seeds)
+        chosen_target->save_seeds(save_seed);
+    else if (getenv("FUZZ_SEEDS"))
         chosen_target->write_seeds(chosen_target);
     return 0;
 }

@@ -37,7 +37,8 @@ test("every route refuses a missing, wrong or too weak credential", async (t) =>
   const server = await serveWithTokens(t);
   const { id } = await server.upload(runTrace(1));
   const other = await server.upload(runTrace(2), { mapping: new Blob(["a.B -> c.d:\n"]) });
-  const ids = { mappings: other.mapping };
+  const profile = await server.upload(Buffer.from("HSPLa/B;->run()V\n"));
+  const ids = { mappings: other.mapping, profiles: profile.id, p: profile.id };
   const sign = async (trace) =>
     (await send(server, "POST", "/api/v1/links", { json: { trace }, headers: asWriter })).json;
   const { signature } = await sign(id);
@@ -73,8 +74,12 @@ test("every route refuses a missing, wrong or too weak credential", async (t) =>
       if (needs === "none") unguarded.push(`${method} ${pattern}`);
       for (const { name, headers, query = "", grants = [], status } of credentials) {
         if (needs === "none") continue;
-        const needed = { export: "format=svg", method: "method=a.b" }[pattern.split("/").at(-1)];
-        const path = `${pattern.replace("{id}", ids[pattern.split("/")[3]] ?? id)}?${needed ?? ""}${query}`;
+        const needed = {
+          export: "format=svg",
+          method: "method=a.b",
+          coverage: `profile=${profile.id}`,
+        }[pattern.split("/").at(-1)];
+        const path = `${pattern.replace("{id}", ids[pattern.split("/").at(pattern.startsWith("/api/") ? 3 : 1)] ?? id)}?${needed ?? ""}${query}`;
         const reply = await send(server, method.toUpperCase(), path, { headers });
         const expected = grants.includes(needs) ? 200 : status;
         assert.equal(reply.status, expected, `${method} ${pattern} with ${name}`);
@@ -88,7 +93,7 @@ test("every route refuses a missing, wrong or too weak credential", async (t) =>
   ]);
   for (const path of ["/healthz", "/readyz", "/sign-in", "/static/logo.svg"])
     assert.equal((await get(server, path)).status, 200);
-  await assertHolds(server, [id, other.id], asWriter, [other.mapping]);
+  await assertHolds(server, [id, other.id], asWriter, [other.mapping, profile.id]);
 
   await get(server, `/embed/${id}%3Fsignature%3D${signature}`);
   await get(server, `/embed/${id}&signature=${signature}`);

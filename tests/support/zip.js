@@ -2,7 +2,7 @@
 import { deflateRawSync, gzipSync } from "node:zlib";
 
 // Node 18's zlib has no crc32(), but gzip's trailer holds one.
-const crc32 = (bytes) => gzipSync(bytes, { level: 0 }).subarray(-8).readUInt32LE();
+export const crc32 = (bytes) => gzipSync(bytes, { level: 0 }).subarray(-8).readUInt32LE();
 
 function fields(...pairs) {
   return Buffer.concat(

@@ -1,0 +1,145 @@
+// Compilation profiles on the server.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { file, json, output } from "../support/cli.js";
+import { APP_MAPPING, appTrace, sampleApp, writeProfile } from "../support/profiles.js";
+import { zip } from "../support/zip.js";
+import {
+  TRACES,
+  assertFailure,
+  assertHolds,
+  get,
+  getJson,
+  idOf,
+  postRaw,
+  send,
+  serve,
+} from "./client.js";
+
+const PROFILES = "/api/v1/profiles";
+const app = sampleApp();
+const TEXT = Buffer.from("# Rules\nHSPLcom/example/**->**(**)**\n");
+
+test("an upload is told apart by its bytes, and described as the command does", async (t) => {
+  const server = await serve(t);
+  const kinds = [
+    app.profile,
+    zip({ "primary.prof": app.profile }),
+    app.apk,
+    app.aab,
+    zip(app.code),
+    TEXT,
+    gzipSync(TEXT),
+  ];
+  for (const bytes of kinds) {
+    const { status, headers, json: reply } = await postRaw(server, bytes);
+    assert.deepEqual(
+      [status, headers.location, reply.url],
+      [201, `${PROFILES}/${idOf(bytes)}`, `${server.url}/p/${idOf(bytes)}`],
+    );
+    assert.deepEqual(reply, { ...reply, ...json("profile", "show", file("upload", bytes)) });
+    assert.deepEqual(await getJson(server, headers.location), reply);
+  }
+  const again = await postRaw(server, app.apk, { accept: "text/html" });
+  assert.deepEqual([again.status, again.headers.location], [303, `/p/${idOf(app.apk)}`]);
+  const { profiles, total } = await getJson(server, PROFILES);
+  assert.deepEqual([total, profiles[0].id], [kinds.length, idOf(app.apk)]);
+  await assertHolds(server, [], {}, kinds.map(idOf));
+
+  assert.equal((await send(server, "DELETE", `${PROFILES}/${idOf(TEXT)}`)).status, 204);
+  assert.equal((await get(server, `/p/${idOf(TEXT)}`)).status, 404);
+});
+
+test("a bad profile is refused with its cause, and nothing is kept", async (t) => {
+  const server = await serve(t);
+  assertFailure(
+    await postRaw(server, app.profile.subarray(0, 30)),
+    422,
+    "damaged_profile",
+    /offset 17/,
+  );
+  assertFailure(await postRaw(server, Buffer.from("La/B;\nHLa/B;\n")), 422, "bad_rule", /line 2/);
+  assertFailure(
+    await postRaw(server, zip({ "classes.dex": "dex\n035" })),
+    422,
+    "damaged_dex",
+    /offset 0/,
+  );
+  assertFailure(await postRaw(server, Buffer.from("pro\x00011\0")), 415, "unsupported_version");
+  assertFailure(await postRaw(server, Buffer.from("Lorem ipsum\n")), 415, "not_a_method_trace");
+  await assertHolds(server, []);
+});
+
+test("a bare profile gets its names from the stored app with its checksums", async (t) => {
+  const server = await serve(t);
+  const bare = writeProfile("015", app.entries);
+  const path = `${PROFILES}/${(await server.upload(bare)).id}`;
+  assert.equal((await getJson(server, `${path}/contents`)).named, false);
+  assert.match((await get(server, `${path}/rules`)).json.error.message, /indexes, not names/);
+
+  const partial = await server.upload(zip({ "classes.dex": app.first }));
+  assert.equal((await getJson(server, `${path}/contents`)).named, false);
+  assert.equal(
+    (await get(server, `${path}/contents?apk=${partial.id}`)).json.error.code,
+    "another_build",
+  );
+
+  await server.upload(app.aab);
+  const files = [file("bare.prof", bare), "--apk", file("app.aab", app.aab)];
+  assert.deepEqual(
+    await getJson(server, `${path}/contents`),
+    json("profile", "show", "--contents", ...files),
+  );
+  assert.equal((await get(server, `${path}/rules`)).text, output("profile", "rules", ...files));
+  assert.match(
+    (await get(server, `${path}/rules?names=original`)).text,
+    /^HSLcom\/example\/shop\/Cart;->add/,
+  );
+});
+
+test("a mapping and a title that come with a profile stay with it", async (t) => {
+  const server = await serve(t);
+  const { id } = await server.upload(app.apk, {
+    title: "<b>1.0",
+    mapping: new Blob([APP_MAPPING]),
+  });
+  const [method] = (await getJson(server, `${PROFILES}/${id}/contents`)).methods;
+  assert.deepEqual(
+    [method.name, method.dex_name],
+    ["Lcom/example/shop/Cart;->add(I)V", "La/a;->a(I)V"],
+  );
+  assert.match((await get(server, `/p/${id}`)).text, /<h1>&#60;b&#62;1.0<\/h1>/);
+});
+
+test("coverage is what the command gives", async (t) => {
+  const server = await serve(t);
+  const trace = await server.upload(appTrace());
+  const { id } = await server.upload(app.aab);
+  const route = `${TRACES}/${trace.id}/coverage`;
+  const command = [
+    "profile",
+    "coverage",
+    file("app.aab", app.aab),
+    "--trace",
+    file("app.trace", appTrace()),
+  ];
+  assert.deepEqual(await getJson(server, `${route}?profile=${id}`), json(...command));
+  assert.deepEqual(
+    await getJson(server, `${route}?profile=${id}&startup=true&limit=1`),
+    json(...command, "--startup", "--limit", "1"),
+  );
+  assert.equal(
+    (await get(server, `${route}?profile=${id}&format=rules`)).text,
+    output(...command, "--rules"),
+  );
+  for (const query of [
+    "",
+    "profile=x",
+    `profile=${id}&format=csv`,
+    `profile=${id}&startup=maybe`,
+    `profile=${id}&nothing=1`,
+  ])
+    assert.equal((await get(server, `${route}?${query}`)).status, 400, query);
+  assert.equal((await get(server, `${route}?profile=${trace.id}`)).status, 404);
+});
