@@ -3,12 +3,14 @@
 VERSION := 0.1.0
 BUILD ?= build
 LIBRARIES := libmicrohttpd jansson zlib sqlite3 nettle libpcre2-8 libxxhash libzip libprotobuf-c
+# Only replicas load these, when they start; the build needs their headers.
+LOADED_LIBRARIES := libpq libcurl
 
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes
 PROJECT_CFLAGS = -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DARTFLAME_VERSION='"$(VERSION)"' \
-	-I. -isystem $(BUILD)/generated -pthread $(WARNINGS) $(shell pkg-config --silence-errors --cflags $(LIBRARIES))
-PROJECT_LIBS = -pthread -lm $(shell pkg-config --libs $(LIBRARIES))
+	-I. -isystem $(BUILD)/generated -pthread $(WARNINGS) $(shell pkg-config --silence-errors --cflags $(LIBRARIES) $(LOADED_LIBRARIES))
+PROJECT_LIBS = -pthread -lm -ldl $(shell pkg-config --libs $(LIBRARIES))
 
 PARSER_SOURCES := $(sort $(wildcard parser/*/*.c))
 SERVER_SOURCES := $(sort $(wildcard server/*.c server/*/*.c))

@@ -20,6 +20,7 @@ static const struct command {
     {"convert", convert_command, "Write a trace in another tool's format, or as a picture"},
     {"example", example_command, "Write a synthetic trace to try things with"},
     {"profile", profile_command, "Read compilation profiles, and check one against a trace"},
+    {"copy", copy_command, "Copy a server's data directory into PostgreSQL and S3, for replicas"},
     {"version", version_command, "Print the version"},
 };
 

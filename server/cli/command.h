@@ -10,6 +10,7 @@ enum exit_status {
 };
 
 enum exit_status serve_command(int argc, char **argv);
+enum exit_status copy_command(int argc, char **argv);
 enum exit_status info_command(int argc, char **argv);
 enum exit_status top_command(int argc, char **argv);
 enum exit_status convert_command(int argc, char **argv);

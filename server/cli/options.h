@@ -16,7 +16,7 @@ struct command_spec {
     const char *summary;
     const char *examples; // Whole lines.
     // Each is shown as a paragraph of the help. The first NULL ends the list.
-    const struct option_spec *tables[4];
+    const struct option_spec *tables[5];
     // Options can also be set as ARTFLAME_<NAME>, unless the command line gives them.
     bool reads_environment;
 };

@@ -2,6 +2,7 @@
 
 #include "parser/base/units.h"
 #include "parser/query/query.h"
+#include "server/cli/shared_options.h"
 #include "server/http/addresses.h"
 
 #include <ctype.h>
@@ -9,9 +10,10 @@
 
 static const struct option_spec basic_options[] = {
     {"listen", "HOST:PORT", "Where to listen; port 0 picks a free one (127.0.0.1:8080)", 0},
-    {"data", "DIR", "Where traces are kept (artflame-data)", 0},
+    {"data", "DIR", "Where traces are kept, or a replica's cache (artflame-data)", 0},
     {"max-age", "TIME", "Delete unpinned traces older than this, such as 90d (never)", 0},
     {"max-storage", "SIZE", "Delete the oldest unpinned traces above this total (never)", 0},
+    {"max-cache", "SIZE", "How much a replica caches in --data (10G)", 0},
     {"stop-timeout", "TIME", "How long SIGTERM waits for running requests (30s)", 0},
     {"quiet", NULL, "Log only the server's own failures, not every request", 'q'},
     {0},
@@ -62,7 +64,8 @@ const struct command_spec serve_spec = {
     .examples = "artflame serve\n"
                 "curl -F trace=@app.trace localhost:8080\n"
                 "artflame serve --tokens tokens.txt --public-url https://example.com/artflame\n",
-    .tables = {basic_options, access_options, request_limit_options, trace_limit_options},
+    .tables = {basic_options, access_options, request_limit_options, trace_limit_options,
+               shared_store_options},
     .reads_environment = true,
 };
 
@@ -116,6 +119,7 @@ static void set_default_limits(struct settings *settings)
     query_init(&query);
     settings->max_search_steps = query.search_step_limit;
     settings->store.trace_limits = DEFAULT_TRACE_LIMITS;
+    settings->store.max_cache_bytes = UINT64_C(10) << 30;
     settings->store.max_ingests = 4;
     settings->store.max_wait_ns = 10 * NS_PER_SECOND;
     settings->max_upload_bytes = UINT64_C(4) << 30;
@@ -141,6 +145,7 @@ static bool read_limits(const struct arguments *arguments, struct settings *sett
     const struct number_option options[] = {
         {"max-age", &a_time, OR_ZERO, &store->retention.max_age_ns},
         {"max-storage", &a_size, OR_ZERO, &store->retention.max_total_bytes},
+        {"max-cache", &a_size, ABOVE_ZERO, &store->max_cache_bytes},
         {"stop-timeout", &a_time, OR_ZERO, &settings->stop_timeout_ns},
         {"max-upload", &a_size, ABOVE_ZERO, &settings->max_upload_bytes},
         {"max-export", &a_size, ABOVE_ZERO, &settings->max_export_bytes},
@@ -269,6 +274,7 @@ bool read_settings(const struct arguments *arguments, struct settings *settings,
     settings->store.data_path = data ? data : "artflame-data";
     settings->quiet = arguments_value(arguments, "quiet") != NULL;
     return read_limits(arguments, settings, err) &&
+           read_shared_settings(arguments, &settings->store.shared, err) &&
            read_public_url(arguments_value(arguments, "public-url"), settings, err) &&
            read_origins(arguments, "cors-origin", false, &settings->cors_origins, err) &&
            read_origins(arguments, "frame-ancestor", true, &settings->frame_ancestors, err) &&

@@ -138,7 +138,7 @@ void server_apply_retention(struct server *server)
     struct error err;
     if (store_expire(server->store, &err))
         return;
-    if (err.kind == ERROR_BUSY)
+    if (strcmp(err.code, "busy") == 0)
         server->retention_due_ns = 0;
     else
         log_notice(err.message);

@@ -28,6 +28,23 @@ bool signing_prepare(struct catalog *catalog, struct error *err)
            put_new_key(catalog, SESSION_KEY, false, err);
 }
 
+bool signing_copy_keys(struct catalog *from, struct catalog *to, bool replace, bool *are_same_out,
+                       struct error *err)
+{
+    static const char *const names[] = {LINK_KEY, SESSION_KEY};
+    *are_same_out = true;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        struct secret key;
+        struct secret copy;
+        if (!from->get_secret(from, names[i], &key, err) ||
+            !to->put_secret(to, names[i], &key, replace, err) ||
+            !to->get_secret(to, names[i], &copy, err))
+            return false;
+        *are_same_out &= strcmp(key.text, copy.text) == 0;
+    }
+    return true;
+}
+
 bool signing_rotate_link_key(struct catalog *catalog, struct error *err)
 {
     return put_new_key(catalog, LINK_KEY, true, err);

@@ -17,6 +17,11 @@ struct link_target {
 // Makes the keys that the catalog does not have yet.
 MUST_CHECK bool signing_prepare(struct catalog *catalog, struct error *err);
 
+// Gives `to` the keys of `from`, so that links and sessions hold there too. Without `replace`, keys
+// that it has stay, and `*are_same_out` tells whether they differ.
+MUST_CHECK bool signing_copy_keys(struct catalog *from, struct catalog *to, bool replace,
+                                  bool *are_same_out, struct error *err);
+
 // Ends every link signed so far. Sessions go on.
 MUST_CHECK bool signing_rotate_link_key(struct catalog *catalog, struct error *err);
 

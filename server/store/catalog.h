@@ -42,7 +42,9 @@ struct entry_changes {
 struct arrival {
     struct content_id id;
     uint64_t size_bytes;
-    json_t *summary; // Borrowed.
+    json_t *summary;         // Borrowed.
+    struct blob_name blob;   // As the blobs' put() gave it.
+    uint64_t uploaded_at_ms; // 0 for now.
 };
 
 enum { MAX_FILTER_TERMS = 64 };
@@ -108,6 +110,11 @@ struct catalog {
     // size alone.
     bool (*find_expired)(struct catalog *catalog, const struct retention *rules,
                          struct content_id *id_out, struct error *err);
+    // Removes it only if it still is what find_expired() finds: meanwhile it may have been pinned
+    // or uploaded again, or another replica may have made room. Otherwise fails with
+    // ERROR_NOT_FOUND.
+    bool (*remove_expired)(struct catalog *catalog, const struct retention *rules,
+                           const struct content_id *id, bool *was_trace_out, struct error *err);
 
     bool (*get_secret)(struct catalog *catalog, const char *name, struct secret *secret_out,
                        struct error *err);
@@ -122,6 +129,7 @@ struct catalog {
 bool error_no_such_trace(struct error *err, const char *id);
 bool error_no_match(struct error *err, const struct entry_filter *filter);
 
-// Creates or migrates catalog.sqlite in the data directory. One from a newer release is refused
-// before anything is written.
-MUST_CHECK struct catalog *sqlite_catalog_create(const char *data_path, struct error *err);
+struct database;
+
+// Borrows `database`.
+MUST_CHECK struct catalog *sql_catalog_create(struct database *database, struct error *err);

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
+#include <sys/file.h>
 #include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -40,6 +41,25 @@ int open_subfolder(int parent_fd, const char *name, struct error *err)
     if (fd < 0)
         error_from_errno(err, "Cannot use %s/ in the data directory", name);
     return fd;
+}
+
+DIR *list_folder(int folder_fd, struct error *err)
+{
+    int fd = openat(folder_fd, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    DIR *folder = fd >= 0 ? fdopendir(fd) : NULL;
+    if (!folder)
+        error_from_errno(err, "Cannot read a folder of the data directory");
+    if (!folder && fd >= 0)
+        close(fd);
+    return folder;
+}
+
+bool lock_folder(int folder_fd, const char *path, struct error *err)
+{
+    // Some network file systems have no locks; that is no reason to refuse them.
+    return flock(folder_fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
+           error_set(err, ERROR_BUSY, "data_directory_in_use",
+                     "Another artflame is using %s. Stop it, or choose another directory.", path);
 }
 
 bool random_hex(unsigned digits, char *text_out, struct error *err)

@@ -2,6 +2,7 @@
 #pragma once
 #include "parser/base/error.h"
 
+#include <dirent.h>
 #include <stdint.h>
 
 // Opens the folder, making it and its parents first if need be. Returns a descriptor, or -1.
@@ -9,6 +10,12 @@ MUST_CHECK int open_folder(const char *path, struct error *err);
 
 // The same for a folder directly inside another. Its name is on disk when this returns.
 MUST_CHECK int open_subfolder(int parent_fd, const char *name, struct error *err);
+
+// For readdir(). The caller closes it.
+MUST_CHECK DIR *list_folder(int folder_fd, struct error *err);
+
+// Keeps other processes out of the data directory for as long as the descriptor is open.
+MUST_CHECK bool lock_folder(int folder_fd, const char *path, struct error *err);
 
 // A file in the scratch folder. All zeros is one that was never created.
 struct scratch_file {

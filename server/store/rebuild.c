@@ -4,42 +4,17 @@
 #include "parser/index/ingest.h"
 #include "parser/query/frames.h"
 #include "server/store/clock.h"
-
-#include <nettle/sha2.h>
-
-// Reads the original and checks it against its id. An index of other bytes would give wrong
-// numbers without a word.
-static bool verify_original(const struct input *input, const struct content_id *id,
-                            struct error *err)
-{
-    struct sha256_ctx hash;
-    sha256_init(&hash);
-    uint8_t buffer[64 << 10];
-    size_t count = 1;
-    for (uint64_t offset = 0; count; offset += count) {
-        if (!input->read_at(input->context, offset, buffer, sizeof buffer, &count, err))
-            return false;
-        sha256_update(&hash, count, buffer);
-    }
-    struct content_id actual;
-    sha256_digest(&hash, CONTENT_ID_DIGITS / 2, buffer);
-    format_hex(buffer, CONTENT_ID_DIGITS / 2, actual.text);
-    return content_id_equals(&actual, id) ||
-           error_set(err, ERROR_SYSTEM, "original_damaged",
-                     "The stored file of trace %s has changed since it was uploaded. Upload it "
-                     "again, or restore it from a backup.",
-                     id->text);
-}
+#include "server/store/settling.h"
 
 static bool write_index(struct store *store, const struct content_id *id, struct error *err)
 {
-    CLEANUP(close_descriptor) int original_fd = store->blobs->open(store->blobs, id, err);
+    CLEANUP(close_descriptor) int original_fd = store->blobs->open_verified(store->blobs, id, err);
     if (original_fd < 0)
         return false;
     struct input input = input_from_descriptor(&original_fd);
     struct ingest_options options = {.limits = store->settings.trace_limits};
     CLEANUP(scratch_file_deinit) struct scratch_file file = {0};
-    return verify_original(&input, id, err) && scratch_file_init(&file, store->scratch_fd, err) &&
+    return scratch_file_init(&file, store->scratch_fd, err) &&
            ingest(&input, &options, file.fd, err) &&
            scratch_file_move(&file, store->indexes_fd, id->text, err);
 }
@@ -62,13 +37,16 @@ static struct cached_index *rebuild(struct store *store, const struct content_id
     if (!store->catalog->get(store->catalog, id, &entry, err) ||
         !slots_take_since(&store->ingests, asked_at_ns, err))
         return NULL;
-    index_cache_remove(&store->indexes, id);
+    remove_index(store, id);
     bool written = write_index(store, id, err);
     slots_release(&store->ingests);
     if (!written)
         return NULL;
     store->rebuilt_indexes++;
-    return index_cache_acquire(&store->indexes, id, err);
+    // Mapped first, since the cache may delete the file as soon as it knows of it.
+    struct cached_index *cached = index_cache_acquire(&store->indexes, id, err);
+    disk_cache_add(store->cache, SHELF_INDEXES, id);
+    return cached;
 }
 
 // The mutex of the index's renamings is held.
@@ -108,6 +86,7 @@ bool store_read_index(struct store *store, const struct entry *entry, index_read
                       void *context, struct error *err)
 {
     const struct content_id *id = &entry->id;
+    disk_cache_touch(store->cache, SHELF_INDEXES, id);
     struct cached_index *first = index_cache_acquire(&store->indexes, id, err);
     bool done = first && read_renamed(store, first, &entry->mapping, read, context, err);
     if (!done && err->kind == ERROR_BAD_INDEX) {

@@ -1,12 +1,12 @@
-#include "server/store/sqlite.h"
+// The catalog's database on a single machine.
+#include "server/store/sql.h"
 
-#include "parser/base/memory.h"
 #include "parser/base/numbers.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <stdarg.h>
+#include <pthread.h>
 
 // Step N takes the schema from version N to N + 1. A released step never changes: add another.
 static const char *const migrations[] = {
@@ -42,7 +42,18 @@ static const char *const migrations[] = {
 
 enum { BUSY_TIMEOUT_MS = 10000, HEADER_VERSION_OFFSET = 60 };
 
-bool sql_failure(sqlite3 *db, struct error *err)
+struct connection {
+    struct sql interface;
+    pthread_mutex_t mutex;
+    sqlite3 *db;
+};
+
+struct sqlite_database {
+    struct database interface;
+    struct connection connections[SQL_ROLE_COUNT];
+};
+
+static bool describe_failure(sqlite3 *db, struct error *err)
 {
     int last_errno = errno;
     int code = sqlite3_errcode(db);
@@ -58,66 +69,51 @@ bool sql_failure(sqlite3 *db, struct error *err)
                      sqlite3_errmsg(db));
 }
 
-bool sql_run(sqlite3 *db, struct error *err, const char *format, ...)
+static int add_row(void *context, int columns, char **cells, char **names)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    CLEANUP(sql_free_text) char *sql = sqlite3_vmprintf(format, arguments);
-    va_end(arguments);
-    if (!sql)
-        return error_no_memory(err);
+    (void)names;
+    struct rows *rows = context;
+    struct error err;
+    for (int i = 0; i < columns; i++)
+        if (!rows_add_cell(rows, cells[i], &err))
+            return SQLITE_ABORT;
+    rows->columns = (size_t)columns;
+    rows->count++;
+    return SQLITE_OK;
+}
+
+static bool execute(struct sql *sql, const char *text, struct rows *rows_out, struct error *err)
+{
+    sqlite3 *db = ((struct connection *)sql)->db;
     errno = 0;
-    return sqlite3_exec(db, sql, NULL, NULL, NULL) == SQLITE_OK || sql_failure(db, err);
-}
-
-static sqlite3_stmt *prepare(sqlite3 *db, struct error *err, const char *format, va_list arguments)
-{
-    CLEANUP(sql_free_text) char *sql = sqlite3_vmprintf(format, arguments);
-    sqlite3_stmt *statement = NULL;
-    errno = 0;
-    if (!sql)
-        error_no_memory(err);
-    else if (sqlite3_prepare_v2(db, sql, -1, &statement, NULL) != SQLITE_OK)
-        sql_failure(db, err);
-    return statement;
-}
-
-sqlite3_stmt *sql_prepare(sqlite3 *db, struct error *err, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    sqlite3_stmt *statement = prepare(db, err, format, arguments);
-    va_end(arguments);
-    return statement;
-}
-
-bool sql_step(sqlite3_stmt *statement, bool *has_row_out, struct error *err)
-{
-    int code = sqlite3_step(statement);
-    *has_row_out = code == SQLITE_ROW;
-    return code == SQLITE_ROW || code == SQLITE_DONE ||
-           sql_failure(sqlite3_db_handle(statement), err);
-}
-
-bool sql_number(sqlite3 *db, uint64_t *number_out, struct error *err, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    CLEANUP(sql_finalize) sqlite3_stmt *statement = prepare(db, err, format, arguments);
-    va_end(arguments);
-    bool has_row = false;
-    if (!statement || !sql_step(statement, &has_row, err))
-        return false;
-    *number_out = has_row ? (uint64_t)sqlite3_column_int64(statement, 0) : 0;
+    int code = sqlite3_exec(db, text, add_row, rows_out, NULL);
+    if (code != SQLITE_OK)
+        return code == SQLITE_ABORT ? error_no_memory(err) : describe_failure(db, err);
+    rows_out->changed = (uint64_t)sqlite3_changes(db);
     return true;
 }
 
-bool sql_end(sqlite3 *db, bool succeeded, struct error *err)
+static struct sql *take(struct database *database, enum sql_role role, struct error *err)
 {
-    if (succeeded && sql_run(db, err, "COMMIT"))
-        return true;
-    (void)sqlite3_exec(db, "ROLLBACK", NULL, NULL, NULL); // Fails if SQLite has already done it.
-    return false;
+    (void)err;
+    struct connection *connection = &((struct sqlite_database *)database)->connections[role];
+    pthread_mutex_lock(&connection->mutex);
+    return &connection->interface;
+}
+
+static void release(struct sql *sql)
+{
+    struct connection *connection = (struct connection *)sql;
+    if (!sqlite3_get_autocommit(connection->db))
+        (void)sqlite3_exec(connection->db, "ROLLBACK", NULL, NULL, NULL);
+    pthread_mutex_unlock(&connection->mutex);
+}
+
+static void destroy(struct database *database)
+{
+    for (size_t role = SQL_ROLE_COUNT; role--;)
+        sqlite3_close(((struct sqlite_database *)database)->connections[role].db);
+    free(database);
 }
 
 static bool check_version(uint64_t version, struct error *err)
@@ -142,49 +138,65 @@ static bool check_version_on_disk(const char *path, struct error *err)
     return check_version(__builtin_bswap32(load_u32(header + HEADER_VERSION_OFFSET)), err);
 }
 
-static bool migrate(sqlite3 *db, struct error *err)
+static bool migrate(struct sql *sql, struct error *err)
 {
     uint64_t version = 0;
-    if (!sql_number(db, &version, err, "PRAGMA user_version") || !check_version(version, err))
+    if (!sql_number(sql, &version, err, "PRAGMA user_version") || !check_version(version, err))
         return false;
-    for (; version < COUNT_OF(migrations); version++) {
-        bool done = sql_run(db, err, "BEGIN IMMEDIATE; %s PRAGMA user_version = %d",
-                            migrations[version], (int)version + 1);
-        // The checkpoint puts the version in the header, where an older release looks for it.
-        if (!sql_end(db, done, err) || !sql_run(db, err, "PRAGMA wal_checkpoint(TRUNCATE)"))
+    // The checkpoint puts the version in the header, where an older release looks for it.
+    for (; version < COUNT_OF(migrations); version++)
+        if (!sql_run(sql, err,
+                     "BEGIN IMMEDIATE; %s PRAGMA user_version = %d; COMMIT;"
+                     "PRAGMA wal_checkpoint(TRUNCATE)",
+                     migrations[version], (int)version + 1))
             return false;
-    }
     return true;
 }
 
-static sqlite3 *open_connection(const char *path, int flags, const char *setup, struct error *err)
+static bool open_connection(struct sqlite_database *database, enum sql_role role, const char *path,
+                            struct error *err)
 {
-    sqlite3 *db = NULL;
-    if (sqlite3_open_v2(path, &db, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK)
-        sql_failure(db, err);
-    else if (sql_run(db, err, "PRAGMA busy_timeout = %d; PRAGMA temp_store = MEMORY; %s",
-                     BUSY_TIMEOUT_MS, setup))
-        return db;
-    sqlite3_close(db);
-    return NULL;
-}
-
-sqlite3 *sql_open_writer(const char *path, struct error *err)
-{
-    if (!check_version_on_disk(path, err))
-        return NULL;
+    struct connection *connection = &database->connections[role];
+    *connection = (struct connection){{&database->interface}, PTHREAD_MUTEX_INITIALIZER, NULL};
+    struct sql *sql = &connection->interface;
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
+    if (sqlite3_open_v2(path, &connection->db, flags, NULL) != SQLITE_OK)
+        return describe_failure(connection->db, err);
+    if (!sql_run(sql, err, "PRAGMA busy_timeout = %d; PRAGMA temp_store = MEMORY", BUSY_TIMEOUT_MS))
+        return false;
+    if (role != SQL_WRITER)
+        return sql_run(sql, err, "PRAGMA query_only = ON");
     // A short log is soon reused from its start, so it takes little of a disk that is filling up.
-    sqlite3 *db = open_connection(path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE,
-                                  "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
-                                  "PRAGMA wal_autocheckpoint = 100; PRAGMA foreign_keys = ON",
-                                  err);
-    if (!db || migrate(db, err))
-        return db;
-    sqlite3_close(db);
-    return NULL;
+    return sql_run(sql, err,
+                   "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+                   "PRAGMA wal_autocheckpoint = 100; PRAGMA foreign_keys = ON") &&
+           migrate(sql, err);
 }
 
-sqlite3 *sql_open_reader(const char *path, struct error *err)
+struct database *sqlite_open(const char *data_path, struct error *err)
 {
-    return open_connection(path, SQLITE_OPEN_READWRITE, "PRAGMA query_only = ON", err);
+    CLEANUP(sql_free_text) char *path = sqlite3_mprintf("%s/catalog.sqlite", data_path);
+    if (!(path ? check_version_on_disk(path, err) : error_no_memory(err)))
+        return NULL;
+    struct sqlite_database *database = allocate(1, sizeof *database, err);
+    if (!database)
+        return NULL;
+    database->interface = (struct database){
+        .dialect = {.begin_writing = "BEGIN IMMEDIATE",
+                    .begin_reading = "BEGIN",
+                    .labels_object = "json_group_object(key, value)",
+                    .position = "instr",
+                    .as_bytes = ""},
+        .take = take,
+        .execute = execute,
+        .release = release,
+        .destroy = destroy,
+    };
+    for (enum sql_role role = SQL_WRITER; role < SQL_ROLE_COUNT; role++) {
+        if (!open_connection(database, role, path, err)) {
+            destroy(&database->interface);
+            return NULL;
+        }
+    }
+    return &database->interface;
 }

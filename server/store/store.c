@@ -1,85 +1,16 @@
 #include "server/store/store.h"
 
 #include "server/store/clock.h"
+#include "server/store/s3_objects.h"
+#include "server/store/settling.h"
 
-#include <dirent.h>
-#include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
-#include <sys/file.h>
 #include <sys/statvfs.h>
 
 // Uploads leave this much of the disk to the catalog, and the ballast holds as much again.
 enum { RESERVED_BYTES = 256 << 10 };
 
 #define EXPIRY_BUDGET_NS (200 * NS_PER_MS)
-
-// While a trace is being added or removed, the blobs and the catalog may disagree about it. An
-// empty file in the scratch folder marks that, so that the next start can finish the job. A blob
-// without a mark is never removed, so a lost or outdated catalog costs no original.
-#define MARK_PREFIX "unsettled-"
-
-struct mark {
-    char name[sizeof MARK_PREFIX + CONTENT_ID_DIGITS];
-};
-
-static struct mark mark_of(const struct content_id *id)
-{
-    struct mark mark;
-    (void)snprintf(mark.name, sizeof mark.name, MARK_PREFIX "%s", id->text);
-    return mark;
-}
-
-// Failing is harmless enough to go on: at worst, a crash then leaves an unlisted blob.
-static void mark_unsettled(struct store *store, const struct content_id *id)
-{
-    int fd = openat(store->scratch_fd, mark_of(id).name, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-    close_descriptor(&fd);
-}
-
-// False, with ERROR_NOT_FOUND, if the catalog has neither a trace nor an artifact with this id.
-static bool is_listed(struct catalog *catalog, const struct content_id *id, struct error *err)
-{
-    CLEANUP(entry_deinit) struct entry entry = {0};
-    CLEANUP(artifact_deinit) struct artifact artifact = {0};
-    return catalog->get(catalog, id, &entry, err) ||
-           (err->kind == ERROR_NOT_FOUND && catalog->get_artifact(catalog, id, &artifact, err));
-}
-
-// Removes the id's files unless the catalog lists it. The mark stays if that cannot be done.
-static void settle(struct store *store, const struct content_id *id)
-{
-    struct error err;
-    if (!is_listed(store->catalog, id, &err)) {
-        if (err.kind != ERROR_NOT_FOUND)
-            return;
-        index_cache_remove(&store->indexes, id);
-        if (!store->blobs->remove(store->blobs, id, &err))
-            return;
-    }
-    (void)unlinkat(store->scratch_fd, mark_of(id).name, 0);
-}
-
-static bool clear_scratch(struct store *store, struct error *err)
-{
-    int fd = openat(store->scratch_fd, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    DIR *folder = fd >= 0 ? fdopendir(fd) : NULL;
-    if (!folder) {
-        error_from_errno(err, "Cannot read scratch/ in the data directory");
-        close_descriptor(&fd);
-        return false;
-    }
-    for (const struct dirent *file = readdir(folder); file; file = readdir(folder)) {
-        struct content_id id;
-        if (content_id_parse(span_of(file->d_name), &id))
-            (void)unlinkat(store->scratch_fd, file->d_name, 0);
-        else if (text_starts_with(file->d_name, MARK_PREFIX) &&
-                 content_id_parse(span_of(file->d_name + strlen(MARK_PREFIX)), &id))
-            settle(store, &id);
-    }
-    closedir(folder);
-    return true;
-}
 
 // Even deleting needs a little room in the catalog, so a nameless file keeps some for a full disk.
 static void fill_ballast(struct store *store)
@@ -102,29 +33,49 @@ static bool lock_data_directory(struct store *store, struct error *err)
         return false;
     if (access(path, W_OK) != 0)
         return error_from_errno(err, "Cannot write to the data directory %s", path);
-    // Some network file systems have no locks; that is no reason to refuse them.
-    if (flock(store->data_fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
-        return error_set(err, ERROR_BUSY, "data_directory_in_use",
-                         "Another artflame is using %s. Stop it, or choose another with --data.",
-                         path);
-    return true;
+    return lock_folder(store->data_fd, path, err);
 }
 
-static bool open_parts(struct store *store, struct error *err)
+static bool open_catalog(struct store *store, struct error *err)
 {
-    // The catalog comes first: it knows whether this release may touch the rest.
-    store->catalog = sqlite_catalog_create(store->settings.data_path, err);
-    if (!store->catalog)
-        return false;
-    store->blobs = directory_blobs_create(store->data_fd, err);
-    if (!store->blobs)
-        return false;
+    const struct shared_settings *shared = &store->settings.shared;
+    store->database = shared->database_url
+                          ? postgres_open(shared->database_url, shared->timeout_ns, err)
+                          : sqlite_open(store->settings.data_path, err);
+    store->catalog = store->database ? sql_catalog_create(store->database, err) : NULL;
+    return store->catalog != NULL;
+}
+
+static bool open_folders(struct store *store, struct error *err)
+{
     store->indexes_fd = open_subfolder(store->data_fd, "indexes", err);
     if (store->indexes_fd < 0)
         return false;
     index_cache_init(&store->indexes, store->indexes_fd);
     store->scratch_fd = open_subfolder(store->data_fd, "scratch", err);
     return store->scratch_fd >= 0;
+}
+
+static struct blobs *open_bucket(struct store *store, struct error *err)
+{
+    const struct store_settings *settings = &store->settings;
+    store->bucket = s3_client_create(&settings->shared.s3, settings->shared.timeout_ns, err);
+    if (!store->bucket || !s3_check(store->bucket, err))
+        return NULL;
+    store->cache =
+        disk_cache_create(store->data_fd, &store->indexes, settings->max_cache_bytes, err);
+    struct bucket_parts parts = {store->bucket, store->database, store->cache, store->scratch_fd};
+    return store->cache ? bucket_blobs_create(parts, err) : NULL;
+}
+
+static bool open_parts(struct store *store, struct error *err)
+{
+    // The catalog comes first: it knows whether this release may touch the rest.
+    if (!open_catalog(store, err) || !open_folders(store, err))
+        return false;
+    store->blobs = store->database->is_shared ? open_bucket(store, err)
+                                              : directory_blobs_create(store->data_fd, err);
+    return store->blobs != NULL;
 }
 
 struct store *store_create(const struct store_settings *settings, struct error *err)
@@ -136,8 +87,8 @@ struct store *store_create(const struct store_settings *settings, struct error *
     store->data_fd = store->indexes_fd = store->scratch_fd = store->ballast_fd = -1;
     store->locks = ID_LOCKS_INITIALIZER;
     slots_init(&store->ingests, "uploads", settings->max_ingests, settings->max_wait_ns);
-    if (lock_data_directory(store, err) && open_parts(store, err) && clear_scratch(store, err) &&
-        create_ballast(store, err))
+    if (lock_data_directory(store, err) && open_parts(store, err) &&
+        settle_after_start(store, err) && create_ballast(store, err))
         return store;
     store_destroy(store);
     return NULL;
@@ -150,8 +101,12 @@ void store_destroy(struct store *store)
     index_cache_deinit(&store->indexes);
     if (store->blobs)
         store->blobs->destroy(store->blobs);
+    disk_cache_destroy(store->cache);
+    s3_client_destroy(store->bucket);
     if (store->catalog)
         store->catalog->destroy(store->catalog);
+    if (store->database)
+        store->database->destroy(store->database);
     close_descriptor(&store->ballast_fd);
     close_descriptor(&store->scratch_fd);
     close_descriptor(&store->indexes_fd);
@@ -186,8 +141,23 @@ bool store_check_health(struct store *store, struct error *err)
     if (faccessat(store->data_fd, "scratch", W_OK, 0) != 0)
         return error_from_errno(err, "The data directory cannot be written");
     CLEANUP(entry_deinit) struct entry entry = {0};
-    return store->catalog->find_newest(store->catalog, &(struct entry_filter){0}, &entry, err) ||
-           err->kind == ERROR_NOT_FOUND;
+    if (!store->catalog->find_newest(store->catalog, &(struct entry_filter){0}, &entry, err) &&
+        err->kind != ERROR_NOT_FOUND)
+        return false;
+    return !store->blobs->check_health || store->blobs->check_health(store->blobs, err);
+}
+
+// `failure` is NULL if the upload was stored.
+static void settle_arrival(struct store *store, const struct arrival *arrival,
+                           const struct error *failure)
+{
+    // Asking a store that is down would only delay the answer. A later sweep sees to it.
+    if (failure && strcmp(failure->code, STORE_UNAVAILABLE) == 0)
+        return;
+    struct error ignored;
+    if (failure && store->blobs->abandon)
+        (void)store->blobs->abandon(store->blobs, &arrival->blob, &ignored);
+    settle(store, &arrival->id);
 }
 
 bool store_put(struct store *store, struct received *received, json_t *summary,
@@ -195,38 +165,52 @@ bool store_put(struct store *store, struct received *received, json_t *summary,
                struct error *err)
 {
     const struct content_id *id = &received->id;
-    struct arrival arrival = {*id, received->size_bytes, summary};
+    struct arrival arrival = {.id = *id, .size_bytes = received->size_bytes, .summary = summary};
     CLEANUP(id_lock_release) struct id_lock lock;
     id_lock_take(&lock, &store->locks, id);
     mark_unsettled(store, id);
     // Bytes that are here already are stored again, which mends a lost or damaged file.
-    index_cache_remove(&store->indexes, id);
-    bool stored =
-        store->blobs->put(store->blobs, id, &received->original, err) &&
-        scratch_file_move(&received->index_file, store->indexes_fd, id->text, err) &&
-        store->catalog->put(store->catalog, &arrival, changes, entry_out, is_new_out, err);
-    settle(store, id);
+    bool stored = store->blobs->put(store->blobs, id, &received->original, &arrival.blob, err);
+    if (stored)
+        remove_index(store, id);
+    stored = stored && scratch_file_move(&received->index_file, store->indexes_fd, id->text, err) &&
+             store->catalog->put(store->catalog, &arrival, changes, entry_out, is_new_out, err);
+    disk_cache_add(store->cache, SHELF_INDEXES, id);
+    settle_arrival(store, &arrival, stored ? NULL : err);
     return stored;
 }
 
 bool store_update(struct store *store, const struct content_id *id,
                   const struct entry_changes *changes, struct entry *entry_out, struct error *err)
 {
-    // With the lock, a trace whose pin was accepted cannot be expiring at the same moment.
-    CLEANUP(id_lock_release) struct id_lock lock;
-    id_lock_take(&lock, &store->locks, id);
     return store->catalog->update(store->catalog, id, changes, entry_out, err);
 }
 
-// The id's lock is held.
-static bool remove_with(struct store *store,
-                        bool (*unlist)(struct catalog *, const struct content_id *, struct error *),
-                        const struct content_id *id, struct error *err)
+enum removal { REMOVE_TRACE, REMOVE_ARTIFACT, REMOVE_EXPIRED };
+
+static bool unlist(struct store *store, enum removal removal, const struct content_id *id,
+                   struct error *err)
 {
+    struct catalog *catalog = store->catalog;
+    if (removal != REMOVE_EXPIRED)
+        return (removal == REMOVE_TRACE ? catalog->remove : catalog->remove_artifact)(catalog, id,
+                                                                                      err);
+    bool was_trace = false;
+    if (!catalog->remove_expired(catalog, &store->settings.retention, id, &was_trace, err))
+        return false;
+    store->expired_traces += was_trace;
+    return true;
+}
+
+static bool remove_file(struct store *store, enum removal removal, const struct content_id *id,
+                        struct error *err)
+{
+    CLEANUP(id_lock_release) struct id_lock lock;
+    id_lock_take(&lock, &store->locks, id);
     mark_unsettled(store, id);
-    bool removed = unlist(store->catalog, id, err);
+    bool removed = unlist(store, removal, id, err);
     if (!removed && err->kind == ERROR_DISK_FULL && ftruncate(store->ballast_fd, 0) == 0)
-        removed = unlist(store->catalog, id, err);
+        removed = unlist(store, removal, id, err);
     settle(store, id);
     fill_ballast(store);
     return removed;
@@ -234,9 +218,7 @@ static bool remove_with(struct store *store,
 
 bool store_remove(struct store *store, const struct content_id *id, struct error *err)
 {
-    CLEANUP(id_lock_release) struct id_lock lock;
-    id_lock_take(&lock, &store->locks, id);
-    return remove_with(store, store->catalog->remove, id, err);
+    return remove_file(store, REMOVE_TRACE, id, err);
 }
 
 bool store_put_artifact(struct store *store, enum artifact_kind kind, struct received *received,
@@ -244,14 +226,14 @@ bool store_put_artifact(struct store *store, enum artifact_kind kind, struct rec
                         bool *is_new_out, struct error *err)
 {
     const struct content_id *id = &received->id;
-    struct arrival arrival = {*id, received->size_bytes, summary};
+    struct arrival arrival = {.id = *id, .size_bytes = received->size_bytes, .summary = summary};
     CLEANUP(id_lock_release) struct id_lock lock;
     id_lock_take(&lock, &store->locks, id);
     mark_unsettled(store, id);
-    bool stored = store->blobs->put(store->blobs, id, &received->original, err) &&
+    bool stored = store->blobs->put(store->blobs, id, &received->original, &arrival.blob, err) &&
                   store->catalog->put_artifact(store->catalog, kind, &arrival, file_name,
                                                artifact_out, is_new_out, err);
-    settle(store, id);
+    settle_arrival(store, &arrival, stored ? NULL : err);
     return stored;
 }
 
@@ -267,9 +249,7 @@ bool store_get_artifact(struct store *store, enum artifact_kind kind, const stru
 
 bool store_remove_artifact(struct store *store, const struct content_id *id, struct error *err)
 {
-    CLEANUP(id_lock_release) struct id_lock lock;
-    id_lock_take(&lock, &store->locks, id);
-    return remove_with(store, store->catalog->remove_artifact, id, err);
+    return remove_file(store, REMOVE_ARTIFACT, id, err);
 }
 
 int store_open_original(struct store *store, const struct content_id *id, struct error *err)
@@ -277,30 +257,24 @@ int store_open_original(struct store *store, const struct content_id *id, struct
     return store->blobs->open(store->blobs, id, err);
 }
 
-bool store_expire(struct store *store, struct error *err)
+// Fails with ERROR_NOT_FOUND if there is nothing to do.
+static bool expire_one(struct store *store, struct error *err)
 {
     const struct retention *rules = &store->settings.retention;
-    if (!rules->max_age_ns && !rules->max_total_bytes)
-        return true;
-    struct catalog *catalog = store->catalog;
     struct content_id id;
+    if (!rules->max_age_ns && !rules->max_total_bytes)
+        return error_set(err, ERROR_NOT_FOUND, "not_found", "Nothing expires.");
+    return store->catalog->find_expired(store->catalog, rules, &id, err) &&
+           (remove_file(store, REMOVE_EXPIRED, &id, err) || err->kind == ERROR_NOT_FOUND);
+}
+
+bool store_expire(struct store *store, struct error *err)
+{
+    struct blobs *blobs = store->blobs;
     uint64_t deadline_ns = steady_now_ns() + EXPIRY_BUDGET_NS;
-    while (catalog->find_expired(catalog, rules, &id, err)) {
+    while (expire_one(store, err) ||
+           (err->kind == ERROR_NOT_FOUND && blobs->sweep && blobs->sweep(blobs, err)))
         if (steady_now_ns() > deadline_ns)
-            return error_set(err, ERROR_BUSY, "busy", "More traces have expired.");
-        CLEANUP(id_lock_release) struct id_lock lock;
-        id_lock_take(&lock, &store->locks, &id);
-        // It may have been pinned or uploaded again before the lock was ours.
-        struct content_id again;
-        if (!catalog->find_expired(catalog, rules, &again, err))
-            break;
-        if (!content_id_equals(&again, &id))
-            continue;
-        if (remove_with(store, catalog->remove, &id, err))
-            store->expired_traces++;
-        else if (err->kind != ERROR_NOT_FOUND ||
-                 !remove_with(store, catalog->remove_artifact, &id, err))
-            return false;
-    }
+            return error_set(err, ERROR_BUSY, "busy", "More traces may have expired.");
     return err->kind == ERROR_NOT_FOUND;
 }

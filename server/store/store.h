@@ -3,14 +3,26 @@
 #pragma once
 #include "server/store/blobs.h"
 #include "server/store/catalog.h"
+#include "server/store/disk_cache.h"
 #include "server/store/id_locks.h"
 #include "server/store/index_cache.h"
 #include "server/store/intake.h"
+#include "server/store/s3_client.h"
+#include "server/store/sql.h"
 
 #include <stdatomic.h>
 
+// The stores of replicas.
+struct shared_settings {
+    const char *database_url; // NULL on a single machine.
+    struct s3_settings s3;
+    uint64_t timeout_ns;
+};
+
 struct store_settings {
     const char *data_path;
+    struct shared_settings shared;
+    uint64_t max_cache_bytes; // Of a replica.
     struct trace_limits trace_limits;
     struct retention retention;
     uint64_t max_ingests; // Uploads and rebuilds together.
@@ -32,6 +44,9 @@ struct store {
     int ballast_fd;
     struct index_cache indexes;
     struct id_locks locks;
+    struct database *database;
+    struct s3_client *bucket; // NULL on a single machine, as the cache is.
+    struct disk_cache *cache;
 };
 
 // Locks the data directory against other servers, and clears away what a crash left half done.
@@ -43,7 +58,7 @@ void store_destroy(struct store *store); // Accepts NULL.
 MUST_CHECK struct intake *store_begin_intake(struct store *store, enum intake_kind kind,
                                              uint64_t expected_bytes, struct error *err);
 
-// Fails if the catalog or the data directory cannot be used.
+// Fails if the catalog, the blobs or the data directory cannot be used.
 MUST_CHECK bool store_check_health(struct store *store, struct error *err);
 
 // Stores a received trace. Once this returns true, it survives a crash. See the catalog's put().
@@ -71,8 +86,9 @@ MUST_CHECK bool store_remove_artifact(struct store *store, const struct content_
 MUST_CHECK int store_open_original(struct store *store, const struct content_id *id,
                                    struct error *err);
 
-// Removes the traces and artifacts that the retention rules no longer allow. With a long backlog it
-// stops after a moment and fails with ERROR_BUSY, so that the caller can see to other things.
+// Removes the traces and artifacts that the retention rules no longer allow, and sweeps the blobs.
+// With a long backlog it stops after a moment and fails with the code "busy", so that the caller
+// can see to other things.
 MUST_CHECK bool store_expire(struct store *store, struct error *err);
 
 typedef bool index_reader(const struct index *index, const struct renaming *renaming, void *context,

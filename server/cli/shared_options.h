@@ -1,0 +1,11 @@
+// The options that name the stores of replicas, for `serve` and `copy`.
+#pragma once
+#include "server/cli/options.h"
+#include "server/store/store.h"
+
+extern const struct option_spec shared_store_options[];
+
+// Fills `settings`, which starts as zeros and borrows from `arguments` and the environment. Without
+// any of the options, its `database_url` stays NULL. No message quotes a value: it may be a secret.
+MUST_CHECK bool read_shared_settings(const struct arguments *arguments,
+                                     struct shared_settings *settings, struct error *err);
