@@ -16,7 +16,8 @@ suites = $(sort $(wildcard $(1:%=tests/%/*.test.js)))
 
 UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(sort $(wildcard tests/unit/*.c tests/unit/*/*.c)))
 
-.PHONY: test test-unit test-cli test-http test-browser test-install test-threads asan-program
+.PHONY: test test-unit test-cli test-http test-browser test-install test-threads test-replicas \
+	asan-program
 
 test: ## Install what the tests lack, build, and run them
 	@.ci/install-packages build node test
@@ -42,6 +43,15 @@ test-install: all ## The installed program and the packages
 test-threads: $(NODE_MODULES) ## The server, under ThreadSanitizer
 	@$(MAKE) $(PARALLEL) $(TSAN_BUILD) all
 	@ARTFLAME=$(BUILD)/tsan/artflame $(SANITIZED) $(NODE_TEST) $(call suites,http)
+
+# With SANITIZER=tsan, under ThreadSanitizer instead.
+SANITIZER ?= asan
+test-replicas: ## Install what is lacking, and test replicas on a PostgreSQL and a MinIO of their own
+	@.ci/install-packages build node
+	@tests/replicas/install-servers $(abspath $(BUILD))/minio
+	@$(MAKE) $(PARALLEL) $(if $(filter tsan,$(SANITIZER)),$(TSAN_BUILD),$(ASAN_BUILD)) all
+	@PATH="$(abspath $(BUILD))/minio/bin:$$PATH" ARTFLAME=$(BUILD)/$(SANITIZER)/artflame \
+		$(SANITIZED) $(NODE_TEST) $(call suites,replicas)
 
 asan-program:
 	@$(MAKE) $(PARALLEL) $(ASAN_BUILD) all

@@ -114,7 +114,8 @@ static bool remove_blob(struct blobs *blobs, const struct content_id *id, struct
 static bool abandon_blob(struct blobs *blobs, const struct blob_name *name, struct error *err)
 {
     const struct bucket_parts *parts = parts_of(blobs);
-    return ledger_abandon(parts->database, name, err);
+    return ledger_abandon(parts->database, name, err) &&
+           (delete_one_dead(parts, NULL, err) || err->kind == ERROR_NOT_FOUND);
 }
 
 static bool sweep_blobs(struct blobs *blobs, struct error *err)

@@ -20,7 +20,8 @@ struct multipart {
 bool s3_check(struct s3_client *client, struct error *err)
 {
     struct s3_reply reply;
-    struct s3_request request = {.method = "GET", .query = "list-type=2&max-keys=0"};
+    // Asked for no keys at all, MinIO does not look for the bucket.
+    struct s3_request request = {.method = "GET", .query = "list-type=2&max-keys=1"};
     // Any other web server might answer 200, and then drop what it is sent.
     return s3_send(client, &request, &reply, err) &&
            (strstr(reply.text, "<ListBucketResult") ||

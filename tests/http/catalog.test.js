@@ -1,6 +1,4 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { join } from "node:path";
 import { test } from "node:test";
 import {
   assertFailure,
@@ -10,6 +8,7 @@ import {
   runTrace,
   send,
   serve,
+  stores,
   TRACES,
 } from "./client.js";
 
@@ -142,10 +141,10 @@ test("filters give the same answers in a large catalog, for common and rare labe
   await server.upload(runTrace(1));
   const fill = `WITH RECURSIVE runs(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM runs WHERE n < 3000)
     INSERT INTO traces (id, sequence, uploaded_at_ms, size_bytes, summary, title)
-      SELECT printf('%032x', n), n + 1, 0, 1, '{}', n FROM runs;
-    INSERT INTO labels SELECT id, 'odd', title % 2 FROM traces WHERE title;
-    INSERT INTO labels SELECT id, 'batch', title / 10 FROM traces WHERE title;`;
-  execFileSync("sqlite3", [join(server.dataDir, "catalog.sqlite"), fill]);
+      SELECT '${"f".repeat(28)}' || (n + 1000), n + 1, 0, 1, '{}', n FROM runs;
+    INSERT INTO labels SELECT id, 'odd', (sequence - 1) % 2 FROM traces WHERE sequence > 1;
+    INSERT INTO labels SELECT id, 'batch', (sequence - 1) / 10 FROM traces WHERE sequence > 1;`;
+  stores.runSql(server, fill);
   const cases = {
     "label=odd": [3000, "3000"],
     "label=odd=1": [1500, "2999"],

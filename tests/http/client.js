@@ -1,8 +1,8 @@
 // What the HTTP tests share: servers that end with their test, and clients that hide nothing.
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import http from "node:http";
 import net from "node:net";
 import { tmpdir } from "node:os";
@@ -30,9 +30,18 @@ export function temporaryFolder() {
   return folders.at(-1);
 }
 
+/** What stands behind each server. tests/replicas puts PostgreSQL and S3 here. */
+export const stores = {
+  start: startServer,
+  originals: (server) => files(server, "originals"),
+  readOriginal: (server, id) => readFileSync(join(server.dataDir, "originals", id)),
+  loseOriginal: (server, id) => rmSync(join(server.dataDir, "originals", id)),
+  runSql: (server, text) => execFileSync("sqlite3", [join(server.dataDir, "catalog.sqlite"), text]),
+};
+
 /** Starts a server that must end cleanly after the test, unless the test has ended it. */
 export async function serve(t, options) {
-  const server = await startServer(options);
+  const server = await stores.start(options);
   let running = true;
   server.exited.then(() => (running = false));
   const { stop, kill } = server;
@@ -173,7 +182,7 @@ export async function assertHolds(server, ids, headers, artifactIds = []) {
   const { traces } = await getJson(server, `${TRACES}?limit=1000`, headers);
   const sorted = [...ids].sort();
   assert.deepEqual(traces.map(({ id }) => id).sort(), sorted);
-  assert.deepEqual(files(server, "originals"), [...ids, ...artifactIds].sort());
+  assert.deepEqual(stores.originals(server), [...ids, ...artifactIds].sort());
   assert.deepEqual(
     files(server, "indexes").filter((id) => !ids.includes(id)),
     [],

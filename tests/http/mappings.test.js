@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync, rmSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
@@ -16,6 +16,7 @@ import {
   send,
   serve,
   serveWithTokens,
+  stores,
   TRACES,
   WRITE_TOKEN,
 } from "./client.js";
@@ -62,7 +63,7 @@ test("a stored mapping is attached and taken off without reading the trace again
   const { id } = await server.upload(shrunkTrace());
   const before = await names(server, id);
   const index = statSync(join(server.dataDir, "indexes", id));
-  rmSync(join(server.dataDir, "originals", id));
+  stores.loseOriginal(server, id);
 
   const stored = await storeMapping(server, gzipSync(MAPPING));
   assert.deepEqual([stored.status, stored.json.kind], [201, "mapping"]);
@@ -116,7 +117,7 @@ test("what is not a mapping is refused by name and line, and changes nothing", a
   const stored = await getJson(server, `${TRACES}/${id}`);
   assert.deepEqual([stored.title, stored.mapping], ["Before", null]);
   await assertHolds(server, [id]);
-  assert.deepEqual(readFileSync(join(server.dataDir, "originals", id)), shrunkTrace());
+  assert.deepEqual(stores.readOriginal(server, id), shrunkTrace());
 });
 
 test("a mapping from another build is taken with a warning", async (t) => {

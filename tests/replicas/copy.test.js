@@ -1,0 +1,160 @@
+// `artflame copy`, and the options that it shares with `serve`.
+import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
+import { cpSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { cleanEnvironment, program } from "../support/server.js";
+import { MAPPING, shrunkTrace } from "../support/shrunk.js";
+import {
+  bearer,
+  failToServe,
+  get,
+  getJson,
+  idOf,
+  runTrace,
+  send,
+  serve,
+  temporaryFolder,
+  TRACES,
+  WRITE_TOKEN,
+} from "../http/client.js";
+import { createDeployment } from "./deployment.js";
+import { bucketRelay } from "./relays.js";
+import { freePort, KEYS, minio, PASSWORD } from "./services.js";
+
+const headers = bearer(WRITE_TOKEN);
+const access = {
+  env: { ARTFLAME_WRITE_TOKEN: WRITE_TOKEN, ARTFLAME_PUBLIC_URL: "https://traces.example" },
+  token: WRITE_TOKEN,
+};
+
+function copy(dataDir, args) {
+  const env = { ...cleanEnvironment(), ...KEYS };
+  let child;
+  const ended = new Promise((resolve) => {
+    child = execFile(program, ["copy", dataDir, ...args], { env }, (error, stdout, stderr) =>
+      resolve({ status: error?.signal ?? error?.code ?? 0, stdout, stderr }),
+    );
+  });
+  return Object.assign(ended, { child });
+}
+
+async function everything(server) {
+  const { traces } = await getJson(server, TRACES, headers);
+  const views = ["", "/methods?thread=all", "/flame", "/export?format=original"];
+  const paths = [
+    ...[TRACES, "/api/v1/mappings", `/api/v1/mappings/${idOf(MAPPING)}/original`],
+    ...traces.flatMap(({ id }) => views.map((view) => `${TRACES}/${id}${view}`)),
+  ];
+  const replies = {};
+  for (const path of paths) {
+    const { status, text } = await get(server, path, headers);
+    assert.equal(status, 200, path);
+    replies[path] = text;
+  }
+  return replies;
+}
+
+test("a copy that is killed and run again gives the same ids, numbers and links", async (t) => {
+  const dataDir = temporaryFolder();
+  const single = await serve(t, { dataDir, ...access });
+  await single.upload(shrunkTrace(), { mapping: new Blob([MAPPING]), title: "Shrunk ü" });
+  for (const run of [1, 2, 3, 4, 2])
+    await single.upload(runTrace(run), { labels: { run, z: "", a: "'" }, app: "okhttp3" });
+  await send(single, "PATCH", `${TRACES}/latest`, { json: { pinned: true }, headers });
+  const link = await send(single, "POST", "/api/v1/links", { json: { trace: "latest" }, headers });
+  const expected = await everything(single);
+
+  const stores = createDeployment();
+  const early = await copy(dataDir, stores.args());
+  assert.deepEqual([early.status, /Another artflame is using/.test(early.stderr)], [1, true]);
+  await single.stop();
+  const replica = await stores.replica(t, access);
+
+  const relay = await bucketRelay(t);
+  const first = copy(dataDir, stores.args({ bucketPort: relay.port }));
+  let puts = 0;
+  relay.handle = async ({ method }, forward) => {
+    const reply = await forward();
+    if (method === "PUT" && ++puts === 4) await (first.child.kill("SIGKILL"), first);
+    return reply;
+  };
+  assert.equal((await first).status, "SIGKILL");
+  const outcome = (stdout) => ({ status: 0, stdout, stderr: "" });
+  const again = () => copy(dataDir, stores.args());
+  assert.deepEqual(await again(), outcome("3 copied, 3 already there, 0 left out\n"));
+  assert.deepEqual(await again(), outcome("0 copied, 6 already there, 0 left out\n"));
+
+  assert.deepEqual(await everything(replica), expected);
+  await getJson(replica, `${TRACES}/latest?signature=${link.json.signature}`);
+});
+
+test("a damaged file is named and left out, and replicas in use keep their keys", async (t) => {
+  const dataDir = temporaryFolder();
+  cpSync(new URL("../http/data-directories/format-1", import.meta.url), dataDir, {
+    recursive: true,
+  });
+  const [damaged, whole] = readdirSync(join(dataDir, "originals"));
+  writeFileSync(join(dataDir, "originals", damaged), "other bytes");
+  const stores = createDeployment();
+  const replica = await stores.replica(t);
+  const { id } = await replica.upload(runTrace("own"));
+  const keys = stores.query("SELECT * FROM secrets ORDER BY name");
+
+  const { status, stdout, stderr } = await copy(dataDir, stores.args());
+  assert.deepEqual([status, stdout], [1, "1 copied, 0 already there, 1 left out\n"]);
+  assert.match(stderr, new RegExp(`keys of its own.*${damaged} has changed`, "s"));
+  assert.deepEqual(stores.storedIds(), [id, whole].sort());
+  assert.equal(stores.query("SELECT * FROM secrets ORDER BY name"), keys);
+  assert.match((await copy(temporaryFolder(), stores.args())).stderr, /not a data directory/);
+});
+
+test("wrong settings are named at start, without showing a password or a key", async (t) => {
+  const stores = createDeployment();
+  const args = stores.args();
+  const withPassword = (text) => args.map((word) => word.replace(PASSWORD, text));
+  const closed = await freePort();
+  const cases = [
+    [args.slice(0, 4), {}, 2, /go together/],
+    [args.slice(2), {}, 2, /go together/],
+    [withPassword("hush@hush"), {}, 2, /%40/],
+    [withPassword("hush/hush"), {}, 2, /%2F/],
+    [withPassword("hush%zz"), {}, 2, /%25/],
+    [withPassword("hush"), {}, 1, /password authentication failed/],
+    [stores.args({ databasePort: closed }), {}, 1, /database is unavailable/],
+    [stores.args({ bucketPort: closed }), {}, 1, /bucket is unavailable/],
+    [[...args, "--blobs", "s3://missing"], {}, 1, /404 NoSuchBucket/],
+    [[...args, "--blobs", "s3://a/../b"], {}, 2, /--blobs needs/],
+    [[...args, "--s3-endpoint", `http://a:hush@127.0.0.1:${minio.port}`], {}, 2, /endpoint needs/],
+    [args, { AWS_SECRET_ACCESS_KEY: "" }, 2, /AWS_SECRET_ACCESS_KEY/],
+    [args, { AWS_SECRET_ACCESS_KEY: "hush" }, 1, /403 SignatureDoesNotMatch/],
+    [args, { AWS_SESSION_TOKEN: "hush\nX: y" }, 2, /line break/],
+    [args, { AWS_SESSION_TOKEN: "hush" }, 1, /bucket answered 40/],
+  ];
+  for (const [words, env, expected, message] of cases) {
+    const { status, stdout, stderr } = failToServe(words, { env: { ...KEYS, ...env } });
+    assert.equal(status, expected, stderr);
+    assert.match(stderr, message);
+    assert.doesNotMatch(stdout + stderr, new RegExp(`hush|${PASSWORD}|test-key|test/secret`));
+  }
+
+  await (await stores.replica(t)).stop();
+  stores.query("INSERT INTO artflame_formats VALUES (999)");
+  assert.match(failToServe(args, { env: KEYS }).stderr, /newer artflame \(format 999/);
+});
+
+test("temporary keys work with their session token", async (t) => {
+  const form = ["--data", "Action=AssumeRole&Version=2011-06-15"];
+  const grant = minio.request("POST", "/", form, "sts");
+  const field = (name) => new RegExp(`<${name}>(.*?)<`).exec(grant)[1];
+  const env = {
+    AWS_ACCESS_KEY_ID: field("AccessKeyId"),
+    AWS_SECRET_ACCESS_KEY: field("SecretAccessKey"),
+    AWS_SESSION_TOKEN: field("SessionToken"),
+    AWS_REGION: "eu-west-1",
+  };
+  const stores = createDeployment();
+  const { id } = await (await stores.replica(t, { env })).upload(runTrace(1));
+  assert.deepEqual(stores.storedIds(), [id]);
+});

@@ -1,0 +1,62 @@
+// Stand-ins for a bad network between a replica and its stores.
+import { once } from "node:events";
+import http from "node:http";
+import net from "node:net";
+import { minio } from "./services.js";
+
+async function listen(t, server) {
+  const sockets = new Set();
+  server.on("connection", (socket) => sockets.add(socket.on("error", () => {})));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  t.after(() => (server.close(), sockets.forEach((socket) => socket.destroy())));
+  return server.address().port;
+}
+
+/**
+ * Notes each request for the bucket in `seen`, and gives it to `handle`. That can await
+ * `forward()`, which resolves to MinIO's reply, and returns the reply to send.
+ */
+export async function bucketRelay(t) {
+  const relay = { seen: [], handle: (request, forward) => forward() };
+  const server = http.createServer(async (request, response) => {
+    const { method, url: path, headers } = request;
+    const body = await read(request).catch(() => null);
+    if (!body) return;
+    relay.seen.push(`${method} ${path}`);
+    const reply = await relay.handle(request, async () => {
+      const options = { host: "127.0.0.1", port: minio.port, method, path, headers, agent: false };
+      const [answer] = await once(http.request(options).end(body), "response");
+      return { status: answer.statusCode, etag: answer.headers.etag, body: await read(answer) };
+    });
+    response.writeHead(reply.status, reply.etag ? { etag: reply.etag } : {}).end(reply.body);
+  });
+  return Object.assign(relay, { port: await listen(t, server) });
+}
+
+async function read(stream) {
+  const chunks = [];
+  for await (const chunk of stream) chunks.push(chunk);
+  return Buffer.concat(chunks);
+}
+
+/** Passes bytes both ways, and drops those for which `drops(text)` is true. */
+export async function byteRelay(t, port) {
+  const relay = { drops: () => false };
+  const server = net.createServer({ noDelay: true }, (near) => {
+    const far = net.connect({ host: "127.0.0.1", port, noDelay: true }).on("error", () => {});
+    for (const [from, to] of [
+      [near, far],
+      [far, near],
+    ]) {
+      from.on("data", (bytes) => relay.drops(bytes.toString("latin1")) || to.write(bytes));
+      from.on("close", () => to.end());
+    }
+  });
+  return Object.assign(relay, { port: await listen(t, server) });
+}
+
+/** A promise with its `resolve`. */
+export function signal() {
+  let resolve;
+  return Object.assign(new Promise((done) => (resolve = done)), { resolve });
+}
