@@ -42,8 +42,8 @@ static void free_thread_list(struct query *query)
     free(query->threads.items);
 }
 
-bool runs_add_trace(struct runs *runs, enum side side, const char *name, const struct index *index,
-                    const struct query *query, struct error *err)
+bool runs_add_trace(struct runs *runs, enum side side, struct run_name name,
+                    const struct index *index, const struct query *query, struct error *err)
 {
     if (query->search)
         return error_set(err, ERROR_USAGE, "bad_parameter",

@@ -240,18 +240,24 @@ static const char *find_warning(const struct index_facts *facts)
     return NULL;
 }
 
-bool runs_add_tree(struct runs *runs, enum side side, const char *name,
+bool error_too_many_runs(struct error *err)
+{
+    return error_set(err, ERROR_USAGE, "too_many_runs", "A side can have at most %d runs.",
+                     MAX_RUNS_PER_SIDE);
+}
+
+bool runs_add_tree(struct runs *runs, enum side side, struct run_name name,
                    const struct selection *selection, const struct tree *tree, struct error *err)
 {
     if (runs->sides[side].count == MAX_RUNS_PER_SIDE)
-        return error_set(err, ERROR_USAGE, "too_many_runs", "A side can have at most %d runs.",
-                         MAX_RUNS_PER_SIDE);
+        return error_too_many_runs(err);
     if (!check_alike(runs, selection, err) ||
         !array_push(&runs->sides[side], err,
                     (struct run){.warning = find_warning(&selection->index->facts)}))
         return false;
     struct run *run = &runs->sides[side].items[runs->sides[side].count - 1];
-    (void)snprintf(run->name, sizeof run->name, "%s", name);
+    (void)snprintf(run->name, sizeof run->name, "%s", name.title);
+    (void)snprintf(run->id, sizeof run->id, "%s", name.id ? name.id : "");
     text_make_printable(run->name);
     CLEANUP(intake_deinit)
     struct intake intake = {.runs = runs, .selection = selection, .tree = tree, .err = err};

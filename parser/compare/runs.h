@@ -24,7 +24,13 @@ enum { MAX_RUNS_PER_SIDE = 50 };
 // The method that stands for all the selected time, and the path that all others start from.
 enum { WHOLE = 0 };
 
+struct run_name {
+    const char *title;
+    const char *id; // Of a stored trace, or NULL.
+};
+
 struct run {
+    char id[40];                       // Empty unless the trace is a stored one.
     char name[256];                    // Printable UTF-8.
     const char *warning;               // The code of what cut the recording short, or NULL.
     uint64_t (*values)[MEASURE_COUNT]; // By method; owned.
@@ -67,12 +73,15 @@ void runs_deinit(struct runs *runs);
 // Adds what the query selects, without idle and assumed time. A thread's name selects all that
 // differ from it only in numbers. A run that was recorded in another way than those before it fails
 // with ERROR_NO_MATCH. After a failure, `runs` is good only for runs_deinit().
-MUST_CHECK bool runs_add_trace(struct runs *runs, enum side side, const char *name,
+MUST_CHECK bool runs_add_trace(struct runs *runs, enum side side, struct run_name name,
                                const struct index *index, const struct query *query,
                                struct error *err);
 
+// Fills `err` for a side with more than MAX_RUNS_PER_SIDE, and returns false.
+bool error_too_many_runs(struct error *err);
+
 // The second half of runs_add_trace().
-MUST_CHECK bool runs_add_tree(struct runs *runs, enum side side, const char *name,
+MUST_CHECK bool runs_add_tree(struct runs *runs, enum side side, struct run_name name,
                               const struct selection *selection, const struct tree *tree,
                               struct error *err);
 

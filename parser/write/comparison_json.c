@@ -104,6 +104,8 @@ static void put_runs(struct json *json, const struct runs *runs, enum side side)
         struct run_flag flag = flag_of_run(runs, side, i);
         json_open(json, NULL, '{');
         json_put_text(json, "name", runs->sides[side].items[i].name);
+        if (*runs->sides[side].items[i].id)
+            json_put_text(json, "id", runs->sides[side].items[i].id);
         json_open(json, "warnings", '[');
         if (flag.code) {
             json_open(json, NULL, '{');

@@ -122,7 +122,8 @@ static bool add_run(struct job *job, enum side side, const char *path, struct er
     }
     trace_file_print_warnings(&trace, path);
     query.renaming = trace.renaming;
-    return runs_add_trace(&job->runs, side, path, trace.index, &query, err);
+    return runs_add_trace(&job->runs, side, (struct run_name){.title = path}, trace.index, &query,
+                          err);
 }
 
 static bool add_runs(struct job *job, struct error *err)

@@ -11,7 +11,11 @@ handler handle_upload, handle_example;
 handler handle_list, handle_info, handle_change, handle_delete;
 
 // query_routes.c
-handler handle_methods, handle_method, handle_flame, handle_timeline, handle_export;
+handler handle_methods, handle_method, handle_flame, handle_timeline, handle_findings,
+    handle_export;
+
+// compare_routes.c
+handler handle_compare, handle_compare_page;
 
 // mapping_routes.c
 handler handle_mapping_upload, handle_mapping_list, handle_mapping_info, handle_mapping_original,

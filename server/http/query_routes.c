@@ -1,6 +1,6 @@
 #include "server/http/handlers.h"
 
-#include "parser/write/report.h"
+#include "parser/write/findings_reports.h"
 #include "server/http/original.h"
 #include "server/http/reply.h"
 #include "server/http/traces.h"
@@ -113,6 +113,18 @@ bool handle_flame(struct request *request, struct error *err)
 bool handle_timeline(struct request *request, struct error *err)
 {
     return handle_query(request, &timeline_report, err);
+}
+
+bool handle_findings(struct request *request, struct error *err)
+{
+    const char *format = request_parameter(request, "format");
+    bool as_markdown = format && strcmp(format, "markdown") == 0;
+    if (format && !as_markdown && strcmp(format, "json") != 0)
+        return error_set(err, ERROR_USAGE, "bad_parameter",
+                         "format must be markdown or json, not '%.80s'.", format);
+    CLEANUP(entry_deinit) struct entry entry = {0};
+    return find_trace(request, &entry, err) &&
+           answer(request, &entry, as_markdown ? &findings_markdown_report : &findings_report, err);
 }
 
 // The uploaded file's name without ".trace" or ".trace.gz".

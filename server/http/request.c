@@ -124,14 +124,21 @@ bool request_paging(const struct request *request, struct paging *paging_out, st
 bool request_label_filter(const struct request *request, struct entry_filter *filter_out,
                           struct error *err)
 {
+    return request_named_filter(request, "label", filter_out, err);
+}
+
+bool request_named_filter(const struct request *request, const char *name,
+                          struct entry_filter *filter_out, struct error *err)
+{
     struct entry_filter filter = {0};
     for (size_t i = 0; i < request->parameters.count; i++) {
         struct parameter parameter = request->parameters.items[i];
-        if (strcmp(parameter.name, "label") != 0)
+        if (strcmp(parameter.name, name) != 0)
             continue;
         if (strcspn(parameter.value, "=") == 0)
             return error_set(err, ERROR_USAGE, "bad_parameter",
-                             "A label filter is label=KEY=VALUE, or label=KEY for any value.");
+                             "A label filter is %s=KEY=VALUE, or %s=KEY for any value.", name,
+                             name);
         if (filter.label_count == MAX_FILTER_TERMS)
             return error_set(err, ERROR_USAGE, "bad_parameter",
                              "A filter can have at most %d labels.", MAX_FILTER_TERMS);

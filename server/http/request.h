@@ -83,5 +83,9 @@ MUST_CHECK bool request_paging(const struct request *request, struct paging *pag
 MUST_CHECK bool request_label_filter(const struct request *request, struct entry_filter *filter_out,
                                      struct error *err);
 
+// The same, from parameters of another name.
+MUST_CHECK bool request_named_filter(const struct request *request, const char *name,
+                                     struct entry_filter *filter_out, struct error *err);
+
 // The body as a JSON object, owned by the caller.
 MUST_CHECK json_t *request_json(const struct request *request, struct error *err);

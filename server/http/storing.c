@@ -1,6 +1,7 @@
 #include "server/http/storing.h"
 
 #include "server/http/fields.h"
+#include "server/http/top_findings.h"
 #include "server/http/traces.h"
 
 #include <stdio.h>
@@ -52,6 +53,8 @@ bool store_trace(struct request *request, struct received *received, json_t *fie
     if (!info)
         return false;
     stored_out->description = describe_trace(request, &entry, info);
+    if (stored_out->description)
+        add_top_findings(request, &entry, stored_out->description);
     (void)snprintf(stored_out->api_path, sizeof stored_out->api_path, "/api/v1/traces/%s",
                    entry.id.text);
     (void)snprintf(stored_out->page_path, sizeof stored_out->page_path, "/t/%s", entry.id.text);

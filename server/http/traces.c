@@ -35,9 +35,8 @@ static bool find_entry(struct request *request, struct entry *entry_out, struct 
     return catalog->get(catalog, &id, entry_out, err);
 }
 
-static bool use_given_mapping(struct request *request, struct entry *entry, struct error *err)
+bool use_mapping(struct request *request, const char *given, struct entry *entry, struct error *err)
 {
-    const char *given = request_parameter(request, "mapping");
     if (!given)
         return true;
     if (request->access == ACCESS_LINK)
@@ -53,7 +52,8 @@ static bool use_given_mapping(struct request *request, struct entry *entry, stru
 
 bool find_trace(struct request *request, struct entry *entry_out, struct error *err)
 {
-    return find_entry(request, entry_out, err) && use_given_mapping(request, entry_out, err);
+    return find_entry(request, entry_out, err) &&
+           use_mapping(request, request_parameter(request, "mapping"), entry_out, err);
 }
 
 const char *trace_title(const struct entry *entry, struct short_text *buffer)

@@ -9,6 +9,10 @@
 // starts as zeros, after a failure too.
 MUST_CHECK bool find_trace(struct request *request, struct entry *entry_out, struct error *err);
 
+// Puts the stored mapping that a parameter names, if any, in place of the entry's own.
+MUST_CHECK bool use_mapping(struct request *request, const char *given, struct entry *entry,
+                            struct error *err);
+
 // The given title, else the file's name, else the start of the id, which is put in `buffer`.
 const char *trace_title(const struct entry *entry, struct short_text *buffer);
 

@@ -77,6 +77,7 @@ test("every route refuses a missing, wrong or too weak credential", async (t) =>
         const needed = {
           export: "format=svg",
           method: "method=a.b",
+          compare: `base=${id}&head=${id}`,
           coverage: `profile=${profile.id}`,
         }[pattern.split("/").at(-1)];
         const path = `${pattern.replace("{id}", ids[pattern.split("/").at(pattern.startsWith("/api/") ? 3 : 1)] ?? id)}?${needed ?? ""}${query}`;

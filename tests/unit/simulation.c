@@ -82,7 +82,8 @@ static void add_noisy_run(struct simulation *simulation, struct runs *runs, enum
     for (uint32_t i = simulation->tree.count; i-- > 1;)
         nodes[nodes[i].parent].total.wall_ns += nodes[i].total.wall_ns;
     simulation->noisy.total = nodes[0].total;
-    must(runs_add_tree(runs, side, "run", &simulation->selection, &simulation->noisy, &last_error));
+    must(runs_add_tree(runs, side, (struct run_name){.title = "run"}, &simulation->selection,
+                       &simulation->noisy, &last_error));
 }
 
 // Whether the verdict is "regressed" and, if a frame was slowed down, its first cause is that.
