@@ -56,9 +56,10 @@ static void append_part(struct text_buffer *buffer, struct span part, struct wor
     bool is_hash = state->may_hold_hash &&
                    (part.length == SHORT_HASH_LENGTH || part.length == LONG_HASH_LENGTH);
     bool is_number = part.length && !stem.length;
+    state->is_lambda |= is_number && follows_function(state);
     bool is_accessor = state->position == 1 && span_equals(state->earlier, "access");
 
-    if (is_hash || (is_number && (state->is_lambda || is_accessor || follows_function(state)))) {
+    if (is_hash || (is_number && (state->is_lambda || is_accessor))) {
         text_append(buffer, span_of("*"));
     } else if (stem.length < part.length && (is_synthetic_class || span_equals(stem, "lambda"))) {
         text_append(buffer, stem);

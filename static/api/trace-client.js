@@ -2,9 +2,10 @@
 
 import { RequestError, requestJson, withParams } from "./request.js";
 
+/** @import { FindingsReply } from "./answer-types.js" */
 /** @import { FlameReply, MethodReply, MethodsReply, Params, TimelineReply, Trace, TracksReply } from "./types.js" */
 
-/** @typedef {{ flame: FlameReply, timeline: TimelineReply, methods: MethodsReply, method: MethodReply }} Replies */
+/** @typedef {{ flame: FlameReply, timeline: TimelineReply, methods: MethodsReply, method: MethodReply, findings: FindingsReply }} Replies */
 
 /**
  * @typedef {object} Address

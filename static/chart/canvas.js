@@ -14,6 +14,11 @@ const COLOURS = /** @type {const} */ ([
   "muted",
   "accent",
   "hatch",
+  "slower",
+  "faster",
+  "maybe-slower",
+  "maybe-faster",
+  "same",
 ]);
 const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 

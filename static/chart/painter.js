@@ -147,7 +147,9 @@ export class Painter {
     const { categories, blockedHatch, assumedHatch } = this.#colours;
     const heightPx = this.#snap(BOX_PX);
     context.globalAlpha = dimmed ? 0.22 : box.frame || box.match ? 1 : 0.6;
-    context.fillStyle = categories[box.category] ?? categories.other;
+    context.fillStyle = box.tint
+      ? this.#colours[box.tint]
+      : (categories[box.category] ?? categories.other);
     context.fillRect(xPx, yPx, widthPx, heightPx);
     if (widthPx < 3) return;
     if (box.category === "blocked") {
@@ -208,7 +210,7 @@ export class Painter {
     const markPx = hasFoldMark(box, widthPx) ? this.#paintFoldMark(box, xPx, yPx, opacity) : 0;
     const label = fitLabel(
       box.frame.parts,
-      formatDuration(lengthOf(box)),
+      box.caption ?? formatDuration(lengthOf(box)),
       widthPx - markPx,
       this.#measure,
     );
@@ -272,6 +274,6 @@ export class Painter {
  * @param {Box} box
  * @param {number} widthPx
  */
-function hasFoldMark(box, widthPx) {
+export function hasFoldMark(box, widthPx) {
   return box.folded.length + box.unfolded > 0 && widthPx >= 3 * FOLD_MARK_PX;
 }

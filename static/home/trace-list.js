@@ -9,6 +9,7 @@ import { byId, element, fill, iconButton } from "../ui/dom.js";
 import { deleteTrace, editTrace } from "../ui/edit-trace.js";
 import { icon } from "../ui/icons.js";
 import { page } from "../ui/page.js";
+import { Ticks } from "./ticks.js";
 
 /** @import { Entry } from "../api/types.js" */
 
@@ -31,6 +32,8 @@ export class TraceList {
   #loader = new Loader();
   #search = /** @type {HTMLInputElement} */ (byId("filter"));
   #timer = 0;
+  #renderAgain = () => {};
+  #ticks = new Ticks(() => this.#renderAgain());
 
   constructor() {
     this.#search.addEventListener("input", () => {
@@ -60,7 +63,10 @@ export class TraceList {
     this.#loader.load(
       url,
       (signal) => requestJson(url, { signal }),
-      (reply) => this.#render(filter, reply),
+      (reply) => {
+        this.#renderAgain = () => this.#render(filter, reply);
+        this.#renderAgain();
+      },
       (error) => {
         const retry = element(
           "button",
@@ -157,9 +163,14 @@ export class TraceList {
         { class: "row muted", role: "img", title: "Pinned", "aria-label": "Pinned" },
         icon("pin"),
       );
+    const onDeleted = () => {
+      this.#ticks.forget(entry.id);
+      this.reload();
+    };
     return element(
       "li",
       {},
+      this.#ticks.checkbox(entry),
       element(
         "div",
         { class: "trace-text" },
@@ -171,6 +182,7 @@ export class TraceList {
         { class: "row trace-labels" },
         labelTexts(entry.labels).map((label) => this.#labelChip(label)),
       ),
+      this.#ticks.sideSwitch(entry),
       element(
         "time",
         { class: "muted number", datetime: entry.uploaded_at, title: uploaded.toLocaleString() },
@@ -180,7 +192,7 @@ export class TraceList {
         iconButton("edit", `Edit ${entry.title}`, () => editTrace(entry, () => this.reload()), {
           "data-focus": entry.id,
         }),
-        iconButton("trash", `Delete ${entry.title}`, () => deleteTrace(entry, () => this.reload())),
+        iconButton("trash", `Delete ${entry.title}`, () => deleteTrace(entry, onDeleted)),
       ],
     );
   }

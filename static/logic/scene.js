@@ -9,6 +9,7 @@ import { methodId, splitName } from "./names.js";
 
 export const FLAG = { beganBefore: 1, stillRunning: 2, assumed: 4, foldable: 8, matchWithin: 16 };
 
+/** @typedef {"slower" | "faster" | "maybe-slower" | "maybe-faster" | "same"} Tint */
 /** @typedef {"up" | "down" | "left" | "right"} Direction */
 /** @typedef {Method & { id: string, parts: NameParts, match: boolean }} Frame */
 
@@ -19,6 +20,8 @@ export const FLAG = { beganBefore: 1, stillRunning: 2, assumed: 4, foldable: 8, 
  * @property {number} row
  * @property {Frame | null} frame Null for a block of calls that are too narrow to show.
  * @property {string} category
+ * @property {Tint} [tint] In a comparison, in place of the category's colour.
+ * @property {string} [caption] In place of the duration.
  * @property {number} key
  * @property {number} flags
  * @property {boolean} match

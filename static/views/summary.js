@@ -1,4 +1,4 @@
-// The Summary tab: what kind of trace this is, what was repaired in it, and where its time went.
+// The Summary tab: findings, where the time went, what kind of trace this is and what was repaired.
 
 import { Loader } from "../api/loader.js";
 import { CATEGORY_LABELS, categoryShares } from "../logic/categories.js";
@@ -7,6 +7,7 @@ import { CLOCK_LABELS, describeScope } from "../logic/selection.js";
 import { labelTexts } from "../logic/trace-labels.js";
 import { element, fill } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { findingList, findingsParams, startupTable } from "./findings.js";
 import { swatch, timeCells } from "./method-parts.js";
 import { Status } from "./status.js";
 import { loadTotals } from "./totals.js";
@@ -30,6 +31,8 @@ export class SummaryView {
   #loader = new Loader();
   #page = element("div", { class: "summary", tabindex: 0 });
   #categories = element("div");
+  #findings = element("div", { class: "finding-list" });
+  #startup = element("div");
 
   /** @param {Session} session */
   constructor(session) {
@@ -44,16 +47,13 @@ export class SummaryView {
     const properties = Object.entries(trace.properties);
     fill(
       this.#page,
+      element("div", {}, warningsSection(trace), section("Findings", this.#findings)),
       element(
         "div",
         {},
-        warningsSection(trace),
+        section("Start-up", this.#startup),
         section("Time by category", this.#categories),
         recordingSection(trace),
-      ),
-      element(
-        "div",
-        {},
         fileSection(trace),
         properties.length > 0 && section("Properties", facts(properties)),
       ),
@@ -61,8 +61,14 @@ export class SummaryView {
     this.#status.load(
       this.#loader,
       session.query,
-      (signal) => loadTotals(session, signal),
-      (totals) => {
+      (signal) =>
+        Promise.all([
+          loadTotals(session, signal),
+          session.client.query("findings", findingsParams(session), signal),
+        ]),
+      ([totals, findings]) => {
+        fill(this.#findings, findingList(session, findings));
+        fill(this.#startup, startupTable(session, findings));
         fill(
           this.#categories,
           element("p", { class: "muted" }, describeScope(trace, session.state)),
