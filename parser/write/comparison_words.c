@@ -15,10 +15,10 @@ static bool any_regressed(const struct comparison *comparison, enum measure meas
 static const char *describe_regression(const struct comparison *comparison)
 {
     if (!any_regressed(comparison, MEASURE_SELF) && !any_regressed(comparison, MEASURE_TOTAL))
-        return "The head makes more calls than the base.";
+        return "Some code is called more often in the head.";
     return any_regressed(comparison, MEASURE_CALLS)
-               ? "The head makes more calls than the base, and is slower beyond the noise."
-               : "The head is slower than the base, beyond the noise between runs.";
+               ? "Some code is called more often in the head, and some is slower beyond the noise."
+               : "Some code is slower in the head, beyond the noise between runs.";
 }
 
 struct sentence explain_verdict(const struct comparison *comparison)

@@ -62,9 +62,18 @@ static struct short_text time_or_dash(bool is_known, uint64_t ns)
     return is_known ? format_duration(ns) : (struct short_text){"-"};
 }
 
+static const char *remark_on(const struct phase *phase)
+{
+    bool is_spread = phase->time.wall_ns < phase->place.to_ns - phase->place.from_ns;
+    if (phase->status == PHASE_MISSING)
+        return "missing from the recording";
+    if (phase->status == PHASE_PARTIAL)
+        return is_spread ? "in several calls, only partly recorded" : "only partly recorded";
+    return is_spread ? "in several calls" : "";
+}
+
 static void write_phases(const struct page *page)
 {
-    static const char *const remarks[] = {"missing from the recording", "only partly recorded", ""};
     const struct index_facts *facts = &page->selection->index->facts;
     const struct phase *phases = page->findings->phases;
     size_t missing_count = 0;
@@ -84,7 +93,7 @@ static void write_phases(const struct page *page)
         struct short_text wall = time_or_dash(is_known && facts->has_wall, phases[i].time.wall_ns);
         struct short_text cpu = time_or_dash(is_known && facts->has_cpu, phases[i].time.cpu_ns);
         write_phase_row(page, (const char *[]){phase_rules[i].title, wall.text, cpu.text,
-                                               remarks[phases[i].status]});
+                                               remark_on(&phases[i])});
     }
 }
 

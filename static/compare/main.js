@@ -145,6 +145,10 @@ function showComparison(comparison) {
   const measures = /** @type {const} */ (["calls", "self", "total"]).slice(
     comparison.calls ? 0 : 1,
   );
+  const telling =
+    comparison.causes[0]?.measure ??
+    measures.find((each) => comparison.methods[0]?.[each]?.outcome === "improved") ??
+    measures[0];
   showChoices = () => {
     const params = urlParams();
     const method = params.get("method");
@@ -152,7 +156,7 @@ function showComparison(comparison) {
     const list = lists.find((each) => each === params.get("list")) ?? "methods";
     const measure = measures.find((each) => each === params.get("measure"));
     flame.show(params.get("widths") === "base" ? "base" : "head", method);
-    table.show({ list, method, measure: measure ?? comparison.causes[0]?.measure ?? measures[0] });
+    table.show({ list, method, measure: measure ?? telling });
   };
   showChoices();
   showControls(comparison);

@@ -14,6 +14,11 @@ import { MEASURE_LABELS, dots, segmented } from "./parts.js";
 /** @typedef {{ list: List, measure: Measure, method: string | null }} TableView */
 
 const PAGE_ROWS = 25;
+const COUNT_FIELDS = /** @type {const} */ ({
+  methods: "method_count",
+  new: "new_count",
+  vanished: "vanished_count",
+});
 const NUMBER_COLUMNS = ["Base", "Head", "Change", "%", "Interval"];
 
 /** @type {Partial<Record<Outcome, string>>} */
@@ -43,9 +48,10 @@ export class MethodTable {
     const comparison = this.#comparison;
     const rows = comparison[view.list]
       .map((method) => ({ method, change: changeOf(method, view.measure) }))
+      .filter(({ change }) => view.list !== "methods" || change.base || change.head)
       .sort((a, b) => byImportance(a.change, b.change));
     const shown = rows.slice(0, this.#rowCount);
-    const count = comparison[view.list === "methods" ? "method_count" : `${view.list}_count`];
+    const count = comparison[COUNT_FIELDS[view.list]];
     const showMore = () => {
       this.#rowCount *= 4;
       this.show(view);
@@ -69,7 +75,7 @@ export class MethodTable {
             ),
           )
         : element("p", { class: "empty muted" }, "There are none."),
-      shown.length < count &&
+      (shown.length < rows.length || comparison[view.list].length < count) &&
         element(
           "p",
           { class: "row more muted" },

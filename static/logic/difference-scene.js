@@ -39,7 +39,7 @@ function labelOf(path, tint) {
   // The number leads, so that a colour never stands without it.
   const { short, shortest } = frame.parts;
   const parts = { prefix: "", short: `${change}  ${short}`, shortest: `${change}  ${shortest}` };
-  return { frame: { ...frame, parts }, caption: "" };
+  return { frame: { ...frame, parts: { ...parts, keptLength: change.length } }, caption: "" };
 }
 
 /**

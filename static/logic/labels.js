@@ -23,13 +23,13 @@ const MIN_CLIPPED_LENGTH = 3;
  * @param {(text: string) => number} measure
  * @returns {Label | null}
  */
-export function fitLabel({ prefix, short, shortest }, duration, widthPx, measure) {
+export function fitLabel({ prefix, short, shortest, keptLength = 0 }, duration, widthPx, measure) {
   if (widthPx < MIN_LABELLED_PX) return null;
   const roomPx = widthPx - 2 * LABEL_PADDING_PX;
   const shortPx = measure(short);
   if (shortPx > roomPx) {
     const text = clip(shortest, roomPx, measure);
-    return text ? { prefix: "", text, duration: "" } : null;
+    return text.length > keptLength ? { prefix: "", text, duration: "" } : null;
   }
   // The duration says more than the package, so it is the first to be added.
   const sparePx = roomPx - shortPx - LABEL_GAP_PX - measure(duration);

@@ -26,6 +26,7 @@ const PRIMITIVES = {
  * @property {string} prefix The package or namespace with its final separator, or "".
  * @property {string} short `Class.method`
  * @property {string} shortest The method, with its class if that is needed to make sense of it.
+ * @property {number} [keptLength] So much of `shortest` is shown whole, or not at all.
  */
 
 /**

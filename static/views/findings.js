@@ -143,10 +143,12 @@ function phaseRow(session, phase, fromNs, lengthNs) {
       element("td", { colspan: 3, class: "missing" }, "missing from the recording"),
     );
   }
+  const isSpread = (phase.wall_ns ?? phase.cpu_ns ?? 0) < phase.to_ns - phase.from_ns;
   const bar = element("span", {
-    class: "phase-bar",
-    title: `From ${instant(phase.from_ns)} to ${instant(phase.to_ns)}`,
+    class: isSpread ? "phase-bar spread" : "phase-bar",
+    title: `${isSpread ? "Several calls, from" : "From"} ${instant(phase.from_ns)} to ${instant(phase.to_ns)}`,
   });
+  if (isSpread) bar.append(element("span", { class: "clipped" }, "several calls"));
   bar.style.marginLeft = `${(100 * (phase.from_ns - fromNs)) / lengthNs}%`;
   bar.style.width = `${(100 * (phase.to_ns - phase.from_ns)) / lengthNs}%`;
   const partly =

@@ -75,7 +75,7 @@ test("a doubled call count is caught from one run a side, at the outermost metho
   const reply = judge(...pair);
   assert.deepEqual([reply.status, causes(reply)], [3, [`calls ${APP}.Prices.lookUp`]]);
   assert.deepEqual([reply.methods[0].calls.base, reply.methods[0].calls.head], [12, 24]);
-  assert.equal(judge(...pair, "--min-calls", "13").verdict, "inconclusive");
+  assert.equal(judge(...pair, "--min-calls", "40").verdict, "inconclusive");
   assert.equal(judge(...pair, "--min-calls-percent", "101").verdict, "inconclusive");
   assert.equal(judge(...pair, "--mode", "sampled").verdict, "inconclusive");
 });

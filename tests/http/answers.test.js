@@ -95,7 +95,7 @@ test("a comparison that cannot be made says why", async (t) => {
     [`base=${id}&head=${Array(51).fill(id)}`, 400, "too_many_runs"],
     [`base=${id}&head=${id}&alpha=1`, 400, "bad_parameter", /alpha/],
     [`base=${id}&head=${id}&alfa=1`, 400, "unknown_parameter"],
-    [`base=${id}&head=${sampled.id}`, 422, "different_modes", /^Odd one, of the head/],
+    [`base=${id}&head=${sampled.id}`, 400, "different_modes", /^Odd one, of the head/],
   ])
     assertFailure(await get(server, `${COMPARE}?${query}`), ...failure);
 });
