@@ -1,5 +1,7 @@
 #include "tests/fuzz/reports.h"
 
+#include "parser/write/findings_reports.h"
+
 #include <stdio.h>
 
 enum { MAX_OUTPUT_BYTES = 64 << 10 };
@@ -63,7 +65,7 @@ static void run_report(const struct report *report, const struct index *index,
 static void run_chosen_report(const struct index *index, const struct query *query, size_t choice)
 {
     const struct report *replies[] = {&methods_report, &method_report, &flame_report,
-                                      &timeline_report};
+                                      &timeline_report, &findings_report};
     size_t format_count = 0;
     while (export_formats[format_count].name)
         format_count++;

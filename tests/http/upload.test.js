@@ -46,7 +46,9 @@ test("curl -F stores a trace and answers with its info and link", async (t) => {
   assert.equal(reply.duration_ns, 200e6);
   assert.deepEqual([reply.labels, reply.app, reply.pinned], [{}, null, false]);
   assert.ok(Math.abs(Date.parse(reply.uploaded_at) - Date.now()) < 60000);
-  assert.deepEqual(await getJson(server, `${TRACES}/${reply.id}`), reply);
+  const { findings, finding_notes, ...info } = reply;
+  assert.ok(findings.length && finding_notes.length);
+  assert.deepEqual(await getJson(server, `${TRACES}/${reply.id}`), info);
   assert.equal(await metric(server, "rebuilt_indexes_total"), 0);
 });
 
