@@ -123,6 +123,11 @@ static struct flame_node choose_groups(struct layout_state *state, const struct 
     return block;
 }
 
+static bool can_fold(const struct frame *frame)
+{
+    return frame && (is_framework(frame->category) || frame->category == CATEGORY_NATIVE);
+}
+
 // Lays out the groups just found below `parent`, which is `parent_number` in the flame graph, and
 // puts those to be shown in line.
 static bool queue_groups(struct layout_state *state, const struct group *parent,
@@ -139,8 +144,7 @@ static bool queue_groups(struct layout_state *state, const struct group *parent,
             groups[i].is_wanted = false;
         block.box.children = 0;
     }
-    if (count == 1 && parent->frame && is_framework(parent->frame->category) &&
-        is_framework(groups[0].frame->category))
+    if (count == 1 && can_fold(parent->frame) && can_fold(groups[0].frame))
         groups[0].box.flags |= FLAG_FOLDABLE;
     if (!keep_wanted_members(&state->grouping, err) ||
         !array_reserve(&state->waiting, count + 1, err))

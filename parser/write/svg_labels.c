@@ -9,6 +9,9 @@
 #define ELLIPSIS_PX 12.0
 #define MIN_LABEL_PX 18.0
 
+// Less than this of a name says nothing.
+enum { MIN_CLIPPED_BYTES = 3 };
+
 // A character's whole width is counted at its first byte.
 static double byte_width_px(char byte)
 {
@@ -45,6 +48,8 @@ struct label fit_label(const char *text, double width_px)
             width_px -= byte_width_px(text[length]);
         while (length && (text[length] & 0xc0) == 0x80)
             length--;
+        if (length < MIN_CLIPPED_BYTES)
+            return label;
     }
     (void)snprintf(label.text, sizeof label.text, "%.*s%s", (int)length, text,
                    is_clipped ? ELLIPSIS : "");
