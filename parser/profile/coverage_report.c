@@ -8,7 +8,7 @@
 enum { TIME_WIDTH = 9, SHARE_WIDTH = 7, COUNT_WIDTH = 7 };
 
 #define NOT_PROVEN "A rule does not prove that a device compiled the method."
-#define SAMPLED "Sampling misses short methods, so more ran than are counted here."
+#define SAMPLED "Sampling misses short methods."
 
 static size_t cut_to_limit(const struct coverage *coverage, size_t count)
 {

@@ -45,7 +45,7 @@ export function profileKind({ format, container, version }) {
  * @property {string[]} path Its packages and then its class; without a name, its DEX file.
  * @property {string} owner The same, joined.
  * @property {string} short `Class.method`, or `Class`.
- * @property {string} signature Readable.
+ * @property {string} signature Empty for a class.
  * @property {string} place Its package, or else its DEX file.
  * @property {string} text What a search looks in, in lower case.
  */
@@ -88,7 +88,7 @@ export function readItem({ name, dex_name, dex, index }, noun, dexKeys) {
     path: [...packages, owner.slice(packages.length && packages.join(".").length + 1)],
     owner,
     short: owner.slice(classAt) + method,
-    signature: readableSignature(member.slice(signatureAt)),
+    signature: member.slice(signatureAt),
     place,
     text: `${owner}${method} ${name} ${dex_name ?? ""}`.toLowerCase(),
   };

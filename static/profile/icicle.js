@@ -1,4 +1,5 @@
-// The methods by package. A cell's width is their number, and its bands are their flags.
+// The methods by package. A cell's width is their number, its colour their commonest flags, and the
+// strip along its foot the share of each.
 
 import { counted, formatCount, formatPercent } from "../logic/format.js";
 import { FLAG_GROUPS, layOutPackages, packageTree, trailTo } from "../logic/profile-items.js";
@@ -9,9 +10,9 @@ import { swatch } from "../views/method-parts.js";
 /** @import { Cell, Item, PackageNode } from "../logic/profile-items.js" */
 /** @import { View } from "./view.js" */
 
-const ROW_PX = 23;
+const ROW_PX = 26;
 const MAX_ROWS_IN_SIGHT = 8;
-const MIN_CELL_PX = 3;
+const MIN_CELL_PX = 4;
 const MIN_LABELLED_PX = 36;
 /** About the width of a character, to tell whether a count fits beside a name. */
 const CHARACTER_PX = 8;
@@ -61,6 +62,8 @@ function cellButton(view, { node, label, row, left, width }, chartPx) {
     left: `${100 * left}%`,
     width: `${100 * width}%`,
   });
+  const commonest = FLAG_GROUPS[node.groups.indexOf(Math.max(...node.groups))];
+  button.style.setProperty("--colour", `var(--category-${commonest.name})`);
   button.style.setProperty("--stripes", stripes(node));
   return button;
 }

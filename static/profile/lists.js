@@ -1,6 +1,7 @@
 // The searchable lists of a profile's methods, classes and inline caches.
 
 import { formatCount } from "../logic/format.js";
+import { readableSignature } from "../logic/names.js";
 import { FLAG_GROUPS, isInScope, readItem } from "../logic/profile-items.js";
 import { element, fill } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -43,7 +44,7 @@ function nameCell({ short, signature, place, listed: { name, dex_name } }) {
       "span",
       { class: "listed-name clipped" },
       short,
-      element("span", { class: "muted" }, `${signature} \u2002${place}`),
+      element("span", { class: "muted" }, `${readableSignature(signature)} \u2002${place}`),
     ),
   );
 }

@@ -71,8 +71,9 @@ function legendItems(reply, rulesUrl, profileId) {
     item("missing", `${formatCount(missing)} · ${formatDuration(total_self_ns - covered_self_ns)}`),
     item("uncounted"),
     element(
-      "span",
-      { class: "total row" },
+      "p",
+      { class: "caveats muted" },
+      caveats.join(" "),
       missing > 0 &&
         element(
           "a",
@@ -81,13 +82,8 @@ function legendItems(reply, rulesUrl, profileId) {
         ),
       element("a", { href: `${page.base}/p/${encodeURIComponent(profileId)}` }, "Open the profile"),
     ),
-    element(
-      "p",
-      { class: "caveats muted" },
-      caveats.join(" "),
-      warnings.map(({ message }) =>
-        element("span", { class: "badge warning" }, icon("warning"), message),
-      ),
+    ...warnings.map(({ message }) =>
+      element("span", { class: "badge warning" }, icon("warning"), message),
     ),
   ];
 }
