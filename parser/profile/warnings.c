@@ -21,6 +21,8 @@ struct profile_warnings warnings_of_file(const struct profile_file *file)
     if (file->lacks_profile)
         warn(&warnings, "no_profile", 1,
              "This file holds no compilation profile, so it counts as an empty one.");
+    else if (!file->rules.rules.count && !file->binary.entries.count)
+        warn(&warnings, "empty_profile", 1, "The profile is empty.");
     if (file->rules.art_only_count)
         warn(&warnings, "art_only_rules", file->rules.art_only_count,
              "A Gradle build would skip or refuse %s of the rules, the first on line %zu: only "

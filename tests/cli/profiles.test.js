@@ -113,7 +113,8 @@ test("show counts each entry, with boot flags, annotations and inline caches", (
 });
 
 test("an empty file and an app without a profile are empty profiles", () => {
-  assert.deepEqual(json("profile", "show", file("empty.prof", "")).dex, []);
+  const { dex, warnings } = json("profile", "show", file("empty.prof", ""));
+  assert.deepEqual([dex, warnings[0].code], [[], "empty_profile"]);
   const { status, stdout, stderr } = run(["profile", "rules", file("bare.apk", zip(app.code))]);
   assert.deepEqual([status, stdout], [0, ""]);
   assert.match(stderr, /holds no compilation profile/);
