@@ -3,6 +3,7 @@
 #include "parser/base/error.h"
 
 #include <stddef.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -28,6 +29,15 @@ static inline int take_descriptor(int *fd)
     int taken = *fd;
     *fd = -1;
     return taken;
+}
+
+enum { CACHE_LINE_BYTES = 64 };
+
+// How far after `address` the byte at `file_offset` should go, so that both lie alike in their
+// cache lines. On some processors the kernel copies five times as fast when they do.
+static inline size_t shift_to_match(const void *address, uint64_t file_offset)
+{
+    return (size_t)((file_offset - (uintptr_t)address) % CACHE_LINE_BYTES);
 }
 
 // Zeroed room for `count` items, which may be 0. The caller frees it.

@@ -62,5 +62,7 @@ static inline int compare_u64(uint64_t a, uint64_t b)
 // value * numerator / denominator, rounded down, without overflow in the product.
 static inline uint64_t scale_u64(uint64_t value, uint64_t numerator, uint64_t denominator)
 {
-    return (uint64_t)((unsigned __int128)value * numerator / denominator);
+    unsigned __int128 product = (unsigned __int128)value * numerator;
+    return product <= UINT64_MAX ? (uint64_t)product / denominator
+                                 : (uint64_t)(product / denominator);
 }

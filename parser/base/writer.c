@@ -9,15 +9,21 @@
 #include <stdio.h>
 #include <zlib.h>
 
-enum { GZIP_WINDOW_BITS = 15 + 16, GZIP_MEMORY_LEVEL = 8, MAX_DIGITS = 20 };
+enum { GZIP_WINDOW_BITS = 15 + 16, GZIP_MEMORY_LEVEL = 8 };
+
+static void reset_buffer(struct writer *out)
+{
+    out->at = out->buffer = out->storage + shift_to_match(out->storage, out->flushed_bytes);
+    out->end = out->buffer + WRITER_BUFFER_BYTES;
+}
 
 bool writer_init(struct writer *out, struct writer_options options, struct error *err)
 {
-    *out = (struct writer){.options = options, .buffer = malloc(WRITER_BUFFER_BYTES)};
-    if (!out->buffer)
+    *out = (struct writer){.options = options,
+                           .storage = malloc(WRITER_BUFFER_BYTES + CACHE_LINE_BYTES)};
+    if (!out->storage)
         return error_no_memory(err);
-    out->at = out->buffer;
-    out->end = out->buffer + WRITER_BUFFER_BYTES;
+    reset_buffer(out);
     if (!options.gzip)
         return true;
     // The fastest level: the default one takes four times as long for a tenth less.
@@ -34,7 +40,7 @@ void writer_deinit(struct writer *out)
     if (out->deflater)
         deflateEnd(out->deflater);
     free(out->deflater);
-    free(out->buffer);
+    free(out->storage);
     free(out->memory.items);
     *out = (struct writer){0};
 }
@@ -89,19 +95,23 @@ bool error_export_too_large(struct error *err, uint64_t max_bytes)
                      format_size(max_bytes).text);
 }
 
-static void empty_buffer(struct writer *out, int flush)
+static void pass_on(struct writer *out, size_t count, int flush)
 {
-    size_t count = (size_t)(out->at - out->buffer);
-    out->at = out->buffer;
-    out->flushed_bytes += count;
-    if (writer_failed(out))
-        return;
     if (out->options.max_bytes && out->flushed_bytes > out->options.max_bytes)
         error_export_too_large(&out->error, out->options.max_bytes);
     else if (out->deflater)
         deliver_deflated(out, count, flush);
     else
         deliver(out, out->buffer, count);
+}
+
+static void empty_buffer(struct writer *out, int flush)
+{
+    size_t count = (size_t)(out->at - out->buffer);
+    out->flushed_bytes += count;
+    if (!writer_failed(out))
+        pass_on(out, count, flush);
+    reset_buffer(out);
 }
 
 void writer_flush(struct writer *out)
@@ -128,72 +138,9 @@ void write_bytes_in_parts(struct writer *out, const void *bytes, size_t count)
     }
 }
 
-static const uint64_t powers_of_ten[MAX_DIGITS] = {
-    1U,
-    10U,
-    100U,
-    1000U,
-    10000U,
-    100000U,
-    1000000U,
-    10000000U,
-    100000000U,
-    1000000000U,
-    10000000000U,
-    100000000000U,
-    1000000000000U,
-    10000000000000U,
-    100000000000000U,
-    1000000000000000U,
-    10000000000000000U,
-    100000000000000000U,
-    1000000000000000000U,
-    10000000000000000000U,
-};
-
-unsigned count_digits(uint64_t value)
-{
-    unsigned estimate =
-        (unsigned)(64 - __builtin_clzll(value | 1)) * 1233 >> 12; // Bits times log10(2).
-    return estimate + ((value | 1) >= powers_of_ten[estimate]);
-}
-
-// Writes the last `count` digits of `value` at `to`, two at a time.
-static inline void put_digits(char *to, uint64_t value, unsigned count)
-{
-    static const char pairs[] = "00010203040506070809101112131415161718192021222324"
-                                "25262728293031323334353637383940414243444546474849"
-                                "50515253545556575859606162636465666768697071727374"
-                                "75767778798081828384858687888990919293949596979899";
-    for (; count >= 2; value /= 100) {
-        count -= 2;
-        memcpy(to + count, pairs + value % 100 * 2, 2);
-    }
-    if (count)
-        *to = (char)('0' + value % 10);
-}
-
 void write_u64(struct writer *out, uint64_t value)
 {
-    unsigned count = count_digits(value);
-    char *to = writer_room(out, MAX_DIGITS);
-    put_digits(to, value, count);
-    out->at = to + count;
-}
-
-void write_decimal(struct writer *out, uint64_t value, unsigned decimals)
-{
-    assert(decimals < MAX_DIGITS);
-    write_u64(out, value / powers_of_ten[decimals]);
-    uint64_t fraction = value % powers_of_ten[decimals];
-    if (!fraction)
-        return;
-    for (; fraction % 10 == 0; fraction /= 10)
-        decimals--;
-    char *to = writer_room(out, MAX_DIGITS);
-    *to = '.';
-    put_digits(to + 1, fraction, decimals);
-    out->at = to + 1 + decimals;
+    out->at = put_u64(writer_room(out, MAX_NUMBER_BYTES), value);
 }
 
 void write_format(struct writer *out, const char *format, ...)

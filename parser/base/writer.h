@@ -3,6 +3,7 @@
 // A failure sticks: later writes do nothing, and writer_finish() reports it. So code that writes
 // checks once at the end, and looks at writer_failed() only to leave a long loop early.
 #pragma once
+#include "parser/base/digits.h"
 #include "parser/base/memory.h"
 
 #include <stdint.h>
@@ -17,9 +18,10 @@ struct writer_options {
 };
 
 struct writer {
-    char *at;  // The next free byte of `buffer`.
-    char *end; // The end of `buffer`.
-    char *buffer;
+    char *at;     // The next free byte of `buffer`.
+    char *end;    // The end of `buffer`.
+    char *buffer; // Near the start of `storage`; see shift_to_match().
+    char *storage;
     uint64_t flushed_bytes;
     struct writer_options options;
     struct z_stream_s *deflater;
@@ -84,11 +86,11 @@ static inline void write_unescaped(struct writer *out, const char *text)
 
 void write_u64(struct writer *out, uint64_t value);
 
-// The length of what write_u64() writes.
-unsigned count_digits(uint64_t value);
-
-// Writes value / 10^decimals exactly, without trailing zeros.
-void write_decimal(struct writer *out, uint64_t value, unsigned decimals);
+// See put_decimal().
+static inline void write_decimal(struct writer *out, uint64_t value, unsigned decimals)
+{
+    out->at = put_decimal(writer_room(out, MAX_NUMBER_BYTES), value, decimals);
+}
 
 // For short, unescaped pieces: the result must be under 4096 bytes.
 void write_format(struct writer *out, const char *format, ...)

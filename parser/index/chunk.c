@@ -15,20 +15,24 @@ static uint32_t checksum_of(const uint8_t *chunk, size_t bytes, uint64_t offset)
     return (uint32_t)(hash ^ offset);
 }
 
+// Comparing is quicker than counting leading zeros, which is a slow instruction on some processors.
 static inline unsigned bytes_needed(uint64_t value)
 {
-    return (unsigned)(70 - __builtin_clzll(value << 1 | 1)) / 8;
+    if (UNLIKELY(value > 0xffff))
+        return (unsigned)(71 - __builtin_clzll(value)) / 8;
+    return (unsigned)(value > 0) + (value > 0xff);
 }
 
 void chunk_write(struct writer *out, const struct triple *triples, size_t count)
 {
-    static const uint8_t log2_of_length[] = {0, 0, 1, 2, 2, 3, 3, 3, 3};
     uint8_t *chunk = (uint8_t *)writer_room(out, HEADER_BYTES + count * MAX_TRIPLE_BYTES + 8);
     uint8_t *lengths = chunk + HEADER_BYTES;
     uint8_t *at = lengths + count;
     for (size_t i = 0; i < count; i++) {
         struct triple triple = triples[i];
-        unsigned tag_log2 = log2_of_length[bytes_needed(triple.tag)];
+        unsigned tag_log2 = LIKELY(triple.tag <= UINT32_MAX)
+                                ? (unsigned)(triple.tag > 0xff) + (triple.tag > 0xffff)
+                                : 3;
         unsigned wall_bytes = bytes_needed(triple.wall);
         unsigned cpu_bytes = bytes_needed(triple.cpu);
         lengths[i] = (uint8_t)(tag_log2 << 6 | wall_bytes << 3 | cpu_bytes);

@@ -5,10 +5,11 @@
 // Each side wakes the other once per batch, since a wake-up costs as much as a block's work.
 enum { DIRECT_BLOCKS = 64, SLOTS = 128, BATCH = 32 };
 
+// Like the queues, it starts on a cache line, which makes the copy several times as fast.
 struct relayed_block {
-    uint32_t thread_number;
+    _Alignas(CACHE_LINE_BYTES) struct event events[BLOCK_STEPS];
     size_t count;
-    struct event events[BLOCK_STEPS];
+    uint32_t thread_number;
 };
 
 void relay_init(struct relay *relay, struct queue_sink sink)
@@ -56,7 +57,7 @@ static void *run_sink(void *context)
 // Without a thread the work is only slower, so failing to start one is no error.
 static void try_to_start(struct relay *relay)
 {
-    relay->slots = malloc(SLOTS * sizeof *relay->slots);
+    relay->slots = aligned_alloc(CACHE_LINE_BYTES, SLOTS * sizeof *relay->slots);
     if (relay->slots && pthread_create(&relay->thread, NULL, run_sink, relay) != 0) {
         free(relay->slots);
         relay->slots = NULL;

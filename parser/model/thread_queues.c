@@ -58,9 +58,12 @@ static bool make_room(struct thread_queues *queues, struct thread_queue *queue, 
         (queue->capacity && queues->capacity > MAX_TOTAL_CAPACITY))
         return hand_over(queues, queue, err);
     uint32_t capacity = queue->capacity ? 4 * queue->capacity : FIRST_CAPACITY;
-    struct event *events = reallocarray(queue->events, capacity, sizeof *events);
+    struct event *events = aligned_alloc(CACHE_LINE_BYTES, capacity * sizeof *events);
     if (!events)
         return error_no_memory(err);
+    if (queue->count)
+        memcpy(events, queue->events, queue->count * sizeof *events);
+    free(queue->events);
     queues->capacity += capacity - queue->capacity;
     queue->events = events;
     queue->capacity = capacity;

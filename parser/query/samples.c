@@ -67,9 +67,14 @@ static bool next_span(struct sample_walk *walk)
 {
     walk->cpu_before_ns += walk->span.cpu_ns;
     walk->due_ns -= min_u64(walk->due_ns, walk->span_weight_ns);
+    const struct selection *selection = walk->spans.selection;
+    if (walk->span.end_ns && !walk->sampling.follows_sampler && is_on_axis(selection)) {
+        struct times skipped = span_walk_skip(&walk->spans, walk->span.end_ns + walk->due_ns);
+        walk->due_ns -= skipped.wall_ns;
+        walk->cpu_before_ns += skipped.cpu_ns;
+    }
     if (!span_walk_next(&walk->spans, &walk->span))
         return false;
-    const struct selection *selection = walk->spans.selection;
     uint64_t length_ns = walk->span.end_ns - walk->span.start_ns;
     walk->span_weight_ns = span_weight_ns(selection, &walk->span);
     if (walk->sampling.follows_sampler) {

@@ -57,6 +57,20 @@ bool span_walk_next(struct span_walk *walk, struct stack_span *span_out)
     return false;
 }
 
+struct times span_walk_skip(struct span_walk *walk, uint64_t time_ns)
+{
+    const struct moment *first = &walk->block.moments[walk->next_moment];
+    const struct moment *last = first;
+    time_ns = min_u64(time_ns, excess_u64(walk->selection->query->to_ns, 1));
+    while (last < walk->block.moments + walk->block.count && last[1].wall_ns <= time_ns)
+        last++;
+    // CPU time that took no wall time belongs with the span after it.
+    while (last > first && last[-1].wall_ns == last->wall_ns)
+        last--;
+    walk->next_moment += (size_t)(last - first);
+    return (struct times){last->wall_ns - first->wall_ns, last->cpu_ns - first->cpu_ns};
+}
+
 bool span_walk_succeeded(const struct span_walk *walk, struct error *err)
 {
     if (walk->error.kind != ERROR_NONE)

@@ -28,6 +28,10 @@ void span_walk_init(struct span_walk *walk, const struct selection *selection,
 // False at the end. The last span reaches to where the thread's open calls are taken to end.
 bool span_walk_next(struct span_walk *walk, struct stack_span *span_out);
 
+// Passes over the spans at hand that end by `time_ns`, which is much quicker than taking each, and
+// returns their time. The walk must be past its first span.
+struct times span_walk_skip(struct span_walk *walk, uint64_t time_ns);
+
 // Once the walk has ended: whether that was at the thread's end, and not at damage to the index.
 MUST_CHECK bool span_walk_succeeded(const struct span_walk *walk, struct error *err);
 

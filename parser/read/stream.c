@@ -4,11 +4,11 @@
 #include "parser/base/numbers.h"
 
 // Small enough to stay in the processor's cache between the read and the decoding.
-enum { READ_BYTES = 128 << 10 };
+enum { READ_BYTES = 128 << 10, FIRST_CAPACITY = READ_BYTES + 4096 };
 
 bool stream_init(struct stream *stream, struct input input, struct error *err)
 {
-    *stream = (struct stream){.buffer = malloc(READ_BYTES), .capacity = READ_BYTES};
+    *stream = (struct stream){.buffer = malloc(FIRST_CAPACITY), .capacity = FIRST_CAPACITY};
     stream_restart(stream, input);
     return stream->buffer || error_no_memory(err);
 }
@@ -30,17 +30,20 @@ void stream_restart(struct stream *stream, struct input input)
 static bool read_more(struct stream *stream, struct error *err)
 {
     size_t left = stream_left(stream);
-    if (stream->at != stream->buffer)
-        memmove(stream->buffer, stream->at, left);
-    if (left == stream->capacity &&
-        !array_grow(&stream->buffer, &stream->capacity, left + 1, 1, err))
+    size_t place = (size_t)(stream->at - stream->buffer);
+    size_t needed = CACHE_LINE_BYTES + left + READ_BYTES;
+    if (needed > stream->capacity &&
+        !array_grow(&stream->buffer, &stream->capacity, needed, 1, err))
         return false;
-    stream->at = stream->buffer;
-    stream->end = stream->buffer + left;
+    uint8_t *start = stream->buffer + shift_to_match(stream->buffer, stream->end_offset - left);
+    if (start != stream->buffer + place)
+        memmove(start, stream->buffer + place, left);
+    stream->at = start;
+    stream->end = start + left;
 
     size_t count;
-    if (!stream->input.read_at(stream->input.context, stream->end_offset, stream->buffer + left,
-                               min_u64(stream->capacity - left, READ_BYTES), &count, err))
+    if (!stream->input.read_at(stream->input.context, stream->end_offset, start + left, READ_BYTES,
+                               &count, err))
         return false;
     stream->end += count;
     stream->end_offset += count;

@@ -17,10 +17,34 @@ struct gecko {
     struct used_frames used; // By the thread being written.
 };
 
+// Nearly all of a profile is these rows, so they are put together in the writer's buffer.
+static void write_sample_rows(struct writer *out, struct sample_walk *walk,
+                              struct stack_table *stacks, bool has_cpu)
+{
+    uint64_t spare_cpu_ns = 0;
+    bool is_first = true;
+    for (struct sample sample; !writer_failed(out) && sample_walk_next(walk, &sample);
+         is_first = false) {
+        char *at = writer_room(out, (size_t)4 * MAX_NUMBER_BYTES);
+        if (!is_first)
+            *at++ = ',';
+        *at++ = '[';
+        at = put_stack(at, stacks, stacks->shape.node_of[sample.node]);
+        *at++ = ',';
+        at = put_decimal(at, sample.time_ns, MS_DECIMALS);
+        if (has_cpu) {
+            spare_cpu_ns += sample.cpu_ns;
+            at = put_u64(stpcpy(at, ",0,"), spare_cpu_ns / NS_PER_US);
+            spare_cpu_ns %= NS_PER_US;
+        }
+        *at++ = ']';
+        out->at = at;
+    }
+}
+
 static bool put_samples(struct gecko *gecko, const struct index_thread *thread,
                         struct stack_table *stacks, struct error *err)
 {
-    struct writer *out = gecko->json.out;
     bool has_cpu = gecko->selection->index->facts.has_cpu;
     json_open(&gecko->json, "samples", '{');
     json_put_literal(&gecko->json, "schema",
@@ -29,20 +53,7 @@ static bool put_samples(struct gecko *gecko, const struct index_thread *thread,
     json_open(&gecko->json, "data", '[');
     struct sample_walk walk;
     sample_walk_init(&walk, gecko->selection, thread, gecko->sampling);
-    uint64_t spare_cpu_ns = 0;
-    for (struct sample sample; !writer_failed(out) && sample_walk_next(&walk, &sample);) {
-        json_open(&gecko->json, NULL, '[');
-        write_stack(out, stacks, stacks->shape.node_of[sample.node]);
-        write_char(out, ',');
-        write_decimal(out, sample.time_ns, MS_DECIMALS);
-        if (has_cpu) {
-            spare_cpu_ns += sample.cpu_ns;
-            write_unescaped(out, ",0,");
-            write_u64(out, spare_cpu_ns / NS_PER_US);
-            spare_cpu_ns %= NS_PER_US;
-        }
-        json_close(&gecko->json, ']');
-    }
+    write_sample_rows(gecko->json.out, &walk, stacks, has_cpu);
     json_close(&gecko->json, ']');
     json_close(&gecko->json, '}');
     return span_walk_succeeded(&walk.spans, err);

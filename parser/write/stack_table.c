@@ -28,13 +28,11 @@ static void add_stack(struct stack_table *stacks, uint32_t node)
     }
 }
 
-void write_stack(struct writer *out, struct stack_table *stacks, uint32_t node)
+char *put_stack(char *to, struct stack_table *stacks, uint32_t node)
 {
-    if (!node || node == NONE) {
-        write_unescaped(out, "null");
-        return;
-    }
+    if (!node || node == NONE)
+        return stpcpy(to, "null");
     if (!stacks->numbers[node])
         add_stack(stacks, node);
-    write_u64(out, stacks->numbers[node] - 1);
+    return put_u64(to, stacks->numbers[node] - 1);
 }

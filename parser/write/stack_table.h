@@ -15,6 +15,11 @@ MUST_CHECK bool stack_table_init(struct stack_table *stacks, const struct select
                                  size_t thread, struct error *err);
 void stack_table_deinit(struct stack_table *stacks);
 
-// Writes the number of a node of `shape`, which is added if it is new. The empty stack, and NONE
-// for time that a filter dropped, are null.
-void write_stack(struct writer *out, struct stack_table *stacks, uint32_t node);
+// Puts the number of a node of `shape`, which is added if it is new, as put_u64() does. The empty
+// stack, and NONE for time that a filter dropped, are null.
+char *put_stack(char *to, struct stack_table *stacks, uint32_t node);
+
+static inline void write_stack(struct writer *out, struct stack_table *stacks, uint32_t node)
+{
+    out->at = put_stack(writer_room(out, MAX_NUMBER_BYTES), stacks, node);
+}
