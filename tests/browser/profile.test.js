@@ -11,10 +11,16 @@ import {
   useSite,
 } from "../support/browser.js";
 import { appTrace, sampleApp, writeProfile } from "../support/profiles.js";
+import { call, writeTrace } from "../support/traces.js";
 
 const app = sampleApp();
 const site = useSite({
   launch: appTrace(),
+  library: writeTrace({
+    threads: [
+      { name: "main", steps: [call("android.a.Outer.run", call("androidx.a.Inner.run", 1000))] },
+    ],
+  }),
   release: app.aab,
   stranger: writeProfile("015", [{ ...app.entries[0], key: "<img src=x>", checksum: 1 }]),
 });
@@ -130,4 +136,11 @@ test("choosing a profile colours the flame graph by coverage", async (t) => {
   await expectColour(page, "Main.rarely", "app");
   await page.getByLabel("Colour by").selectOption({ label: "Colour by category" });
   await expectText(page.locator("#legend"), /^App/);
+});
+
+test("a library's frame is not folded away while its colour matters", async (t) => {
+  const page = await site.view(t, "library");
+  await findLabel(page, "+1");
+  await page.getByLabel("Colour by").selectOption({ label: "Coverage by release" });
+  await expectColour(page, "Inner.run", "missing");
 });

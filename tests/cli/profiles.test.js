@@ -64,6 +64,28 @@ test("names agree with dexdump", () => {
   assert.deepEqual(rules(made("010", entries), "--apk", APK).sort(), dumped.sort());
 });
 
+test("surrogates in names are joined, or replaced if they stand alone", () => {
+  const dex = Buffer.from(app.first);
+  dex.write("eda0bdedb880", dex.indexOf("onCreate"), "hex");
+  dex.write("eda0bd", dex.indexOf("rarely"), "hex");
+  const profile = made("010", [{ ...about("k", dex), methods: { 1: H, 2: H }, classes: [] }]);
+  assert.deepEqual(rules(profile, "--apk", file("odd.dex", dex)), [
+    "HLcom/example/Main;->😀te()V",
+    "HLcom/example/Main;->\ufffdely()V",
+  ]);
+});
+
+test("the later files of a DEX container have the checksums after its own", () => {
+  const container = Buffer.concat([app.second, app.second.subarray(0, 0x78)]);
+  container.writeUInt32LE(0x78, 0x24);
+  container.writeUInt32LE(0x78, app.second.length + 0x20);
+  const entry = { ...app.entries[0], checksum: about("k", container).checksum + 1 };
+  assert.deepEqual(
+    rules(made("010", [entry]), "--apk", file("041.apk", zip({ "classes.dex": container }))),
+    RULES.slice(0, 3),
+  );
+});
+
 test("a mapping restores names only when it is asked for", () => {
   const cart = "Lcom/example/shop/Cart;";
   const restored = [
