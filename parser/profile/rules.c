@@ -65,34 +65,42 @@ static bool is_utf16(struct span bytes)
     return span_starts_with(bytes, "\xff\xfe") || span_starts_with(bytes, "\xfe\xff");
 }
 
-// Replaces `*text` with as much of it as converts, in a buffer for the caller to free.
-static char *convert_utf16(struct span *text, bool *is_whole_out, struct error *err)
+struct conversion {
+    char *buffer;
+    bool is_cut;
+};
+
+static void conversion_deinit(struct conversion *conversion)
 {
+    free(conversion->buffer);
+}
+
+// If `*text` is UTF-16, replaces it with as much of it as converts, which `conversion` holds.
+static bool convert_to_utf8(struct span *text, struct conversion *conversion, struct error *err)
+{
+    if (!is_utf16(*text))
+        return true;
     size_t room = text->length / 2 * 3;
-    char *converted = allocate(room, 1, err);
-    if (!converted)
-        return NULL;
+    conversion->buffer = allocate(room, 1, err);
+    if (!conversion->buffer)
+        return false;
     iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)converter == -1) {
-        error_from_errno(err, "Reading UTF-16 failed");
-        free(converted);
-        return NULL;
-    }
+    if ((intptr_t)converter == -1)
+        return error_from_errno(err, "Reading UTF-16 failed");
     char *in = (char *)text->start;
-    char *out = converted;
-    iconv(converter, &in, &text->length, &out, &room);
+    char *out = conversion->buffer;
+    conversion->is_cut = iconv(converter, &in, &text->length, &out, &room) == (size_t)-1;
     iconv_close(converter);
-    *is_whole_out = !text->length;
-    *text = (struct span){converted, (size_t)(out - converted)};
-    return converted;
+    *text = (struct span){conversion->buffer, (size_t)(out - conversion->buffer)};
+    return true;
 }
 
 bool looks_like_rules(struct span start)
 {
     struct error ignored;
-    bool is_whole;
-    CLEANUP(free_pointer)
-    char *converted = is_utf16(start) ? convert_utf16(&start, &is_whole, &ignored) : NULL;
+    CLEANUP(conversion_deinit) struct conversion conversion = {0};
+    if (!convert_to_utf8(&start, &conversion, &ignored))
+        return false;
     while (start.length) {
         struct span line = span_trim(take_line(&start));
         if (!line.length || *line.start == '#')
@@ -177,9 +185,8 @@ static bool add_line(struct rule_set *set, struct span line, size_t number, stru
 
 bool rule_set_read(struct rule_set *set, struct span bytes, struct error *err)
 {
-    bool is_whole = true;
-    CLEANUP(free_pointer) char *converted = NULL;
-    if (is_utf16(bytes) && !(converted = convert_utf16(&bytes, &is_whole, err)))
+    CLEANUP(conversion_deinit) struct conversion conversion = {0};
+    if (!convert_to_utf8(&bytes, &conversion, err))
         return false;
     size_t number = 0;
     while (bytes.length) {
@@ -188,7 +195,7 @@ bool rule_set_read(struct rule_set *set, struct span bytes, struct error *err)
         if (line.length && *line.start != '#' && !add_line(set, line, number, err))
             return false;
     }
-    return is_whole ||
+    return !conversion.is_cut ||
            error_set(err, ERROR_DAMAGED, "bad_rule",
                      "The UTF-16 text breaks off after line %zu. Save the file as UTF-8.", number);
 }

@@ -45,6 +45,7 @@ test("every part of a state survives the URL", () => {
     callNs: 0,
     zoom,
     topRow: 512,
+    profile: "0123abcd",
     theme: "dark",
     overrides: [["app", "com.example"]],
   };
