@@ -146,7 +146,7 @@ static size_t take_body(char *bytes, size_t size, size_t count, void *context)
     return size * count;
 }
 
-static size_t take_header(char *line, size_t size, size_t count, void *context)
+static size_t take_header(const char *line, size_t size, size_t count, void *context)
 {
     struct s3_reply *reply = context;
     struct span rest = {line, size * count};
