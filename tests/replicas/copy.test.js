@@ -4,6 +4,7 @@ import { execFile } from "node:child_process";
 import { cpSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { sampleApp } from "../support/profiles.js";
 import { cleanEnvironment, program } from "../support/server.js";
 import { MAPPING, shrunkTrace } from "../support/shrunk.js";
 import {
@@ -24,6 +25,7 @@ import { bucketRelay } from "./relays.js";
 import { freePort, KEYS, minio, PASSWORD } from "./services.js";
 
 const headers = bearer(WRITE_TOKEN);
+const { apk } = sampleApp();
 const access = {
   env: { ARTFLAME_WRITE_TOKEN: WRITE_TOKEN, ARTFLAME_PUBLIC_URL: "https://traces.example" },
   token: WRITE_TOKEN,
@@ -44,7 +46,9 @@ async function everything(server) {
   const { traces } = await getJson(server, TRACES, headers);
   const views = ["", "/methods?thread=all", "/flame", "/export?format=original"];
   const paths = [
-    ...[TRACES, "/api/v1/mappings", `/api/v1/mappings/${idOf(MAPPING)}/original`],
+    ...[TRACES, "/api/v1/mappings", "/api/v1/profiles"],
+    `/api/v1/mappings/${idOf(MAPPING)}/original`,
+    ...["", "/contents", "/original"].map((view) => `/api/v1/profiles/${idOf(apk)}${view}`),
     ...traces.flatMap(({ id }) => views.map((view) => `${TRACES}/${id}${view}`)),
   ];
   const replies = {};
@@ -60,6 +64,7 @@ test("a copy that is killed and run again gives the same ids, numbers and links"
   const dataDir = temporaryFolder();
   const single = await serve(t, { dataDir, ...access });
   await single.upload(shrunkTrace(), { mapping: new Blob([MAPPING]), title: "Shrunk ü" });
+  await single.upload(apk, { title: "Release" });
   for (const run of [1, 2, 3, 4, 2])
     await single.upload(runTrace(run), { labels: { run, z: "", a: "'" }, app: "okhttp3" });
   await send(single, "PATCH", `${TRACES}/latest`, { json: { pinned: true }, headers });
@@ -83,8 +88,8 @@ test("a copy that is killed and run again gives the same ids, numbers and links"
   assert.equal((await first).status, "SIGKILL");
   const outcome = (stdout) => ({ status: 0, stdout, stderr: "" });
   const again = () => copy(dataDir, stores.args());
-  assert.deepEqual(await again(), outcome("3 copied, 3 already there, 0 left out\n"));
-  assert.deepEqual(await again(), outcome("0 copied, 6 already there, 0 left out\n"));
+  assert.deepEqual(await again(), outcome("4 copied, 3 already there, 0 left out\n"));
+  assert.deepEqual(await again(), outcome("0 copied, 7 already there, 0 left out\n"));
 
   assert.deepEqual(await everything(replica), expected);
   await getJson(replica, `${TRACES}/latest?signature=${link.json.signature}`);

@@ -20,5 +20,5 @@ Object.assign(stores, {
   runSql: (server, text) => behind(server).query(text),
 });
 
-for (const suite of ["catalog", "links", "mappings", "queries", "upload", "zips"])
+for (const suite of ["catalog", "links", "mappings", "profiles", "queries", "upload", "zips"])
   await import(`../http/${suite}.test.js`);
