@@ -11,7 +11,8 @@ enum evidence {
     EVIDENCE_RUNS = 1,
     EVIDENCE_CALLBACK = 10,   // The framework calls its onSomething(): a view, a listener.
     EVIDENCE_COMPONENT = 200, // A step in the life of a fragment, service or receiver.
-    EVIDENCE_ENTRY = 1000000, // A step in the life of the application or an activity.
+    EVIDENCE_ENTRY =
+        1000000, // Likewise of the application or an activity, or it starts or stops tracing.
 };
 
 enum { MAX_FAMILIES = 3 };
@@ -79,30 +80,43 @@ static enum evidence evidence_from_caller(const struct frame *caller)
     return EVIDENCE_CALLBACK;
 }
 
+static void strengthen(enum evidence *evidence, enum evidence found)
+{
+    if (*evidence != EVIDENCE_NONE && found > *evidence)
+        *evidence = found;
+}
+
+enum role { ROLE_NONE, ROLE_CALLBACK, ROLE_TRACING_SWITCH };
+
 // The evidence that each frame gives. The caller frees it.
 static enum evidence *weigh_frames(const struct index *index, const struct frames *frames,
                                    struct error *err)
 {
-    CLEANUP(free_pointer) bool *is_callback = allocate(frames->count, sizeof *is_callback, err);
-    enum evidence *evidence = is_callback ? allocate(frames->count, sizeof *evidence, err) : NULL;
+    CLEANUP(free_pointer) enum role *roles = allocate(frames->count, sizeof *roles, err);
+    enum evidence *evidence = roles ? allocate(frames->count, sizeof *evidence, err) : NULL;
     if (!evidence)
         return NULL;
     for (uint32_t i = 0; i < frames->count; i++) {
         const struct frame *frame = &frames->items[i];
         if (frame->category == CATEGORY_OTHER && !is_well_known_library(frame->name)) {
             evidence[i] = EVIDENCE_RUNS;
-            is_callback[i] = is_callback_name(frame->name);
+            roles[i] = is_callback_name(frame->name) ? ROLE_CALLBACK : ROLE_NONE;
+        } else if (text_starts_with(frame->name, "android.os.Debug.st") &&
+                   strstr(frame->name, "MethodTracing")) {
+            roles[i] = ROLE_TRACING_SWITCH;
         }
     }
     for (uint32_t t = 0; t < index->counts[SECTION_THREADS]; t++) {
         const struct index_node *nodes = index->nodes + index->threads[t].nodes.first;
         for (uint32_t i = 1; i < index->threads[t].nodes.count; i++) {
             uint32_t frame = nodes[i].method;
-            if (!is_callback[frame] || !nodes[i].parent)
+            if (roles[frame] == ROLE_NONE || !nodes[i].parent)
                 continue;
-            enum evidence found =
-                evidence_from_caller(&frames->items[nodes[nodes[i].parent].method]);
-            evidence[frame] = found > evidence[frame] ? found : evidence[frame];
+            uint32_t caller = nodes[nodes[i].parent].method;
+            if (roles[frame] == ROLE_CALLBACK)
+                strengthen(&evidence[frame], evidence_from_caller(&frames->items[caller]));
+            else
+                strengthen(&evidence[caller], EVIDENCE_ENTRY);
         }
     }
     return evidence;

@@ -116,6 +116,9 @@ static bool put_thread(struct gecko *gecko, size_t position, struct error *err)
         return false;
     used_frames_clear(&gecko->used);
     put_stack_table(gecko, &stacks);
+    // As from the profiler's own importer, the table also has the methods that no sample hit.
+    for (uint32_t node = 1; node < stacks.shape.count; node++)
+        use_frame(&gecko->used, stacks.shape.nodes[node].frame);
     put_frame_table(json, &gecko->used);
     json_close(json, '}');
     return true;

@@ -134,6 +134,13 @@ static const char *inferred_app(const char *entry_point, const char *others)
     return json_at(info(load_script(words), ""), "app_packages");
 }
 
+TEST(whoever_starts_the_tracing_is_of_the_app)
+{
+    const char *words = "0 +net.big.A.a +net.big.A.b +net.big.A.c +com.small.Main.measure "
+                        "+android.os.Debug.startMethodTracing 5";
+    expect_text(json_at(info(load_script(words), ""), "app_packages"), "['com.small']");
+}
+
 TEST(the_app_is_whose_entry_points_the_framework_calls)
 {
     expect_text(
