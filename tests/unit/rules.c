@@ -130,5 +130,5 @@ TEST(matching_takes_at_most_the_product_of_the_lengths)
     uint64_t steps = 0;
     ck_assert(!wildcard_matches((struct span){pattern, sizeof pattern},
                                 (struct span){text, sizeof text}, &steps));
-    ck_assert_uint_le(steps, sizeof pattern * sizeof text);
+    ck_assert_uint_le(steps, COUNT_OF(pattern) * COUNT_OF(text));
 }
