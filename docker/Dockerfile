@@ -1,13 +1,13 @@
 # From the top of the repository: docker build -f docker/Dockerfile -t artflame .
 
-FROM docker.io/library/debian:12-slim AS build
+FROM debian:12-slim AS build
 WORKDIR /src
 COPY .ci/ .ci/
 RUN .ci/install-packages build deb
 COPY . .
 RUN make deb
 
-FROM docker.io/library/debian:12-slim
+FROM debian:12-slim
 COPY --from=build /src/build/*.deb /tmp/
 RUN apt-get update -qq \
     && apt-get install -y -qq --no-install-recommends ca-certificates curl libpq5 /tmp/artflame_*.deb \

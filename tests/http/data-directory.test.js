@@ -63,6 +63,25 @@ test("the data directory of format 1 opens, with its signed link", async (t) => 
   assert.equal((await server.upload(runTrace(1))).title, "test.trace");
 });
 
+test("the data directory of format 2 opens, with its mapping and its profile", async (t) => {
+  const dataDir = temporaryFolder();
+  cpSync(new URL("format-2", FIXTURES), dataDir, { recursive: true });
+  const server = await serve(t, { dataDir });
+  const [samples, shrunk] = (await getJson(server, TRACES)).traces;
+  const heaviest = async ({ id }) => {
+    const [{ name, self_ns }] = (await getJson(server, `${TRACES}/${id}/methods?clock=cpu`))
+      .methods;
+    return [name, self_ns];
+  };
+  assert.deepEqual(await heaviest(samples), ["com.example.app.Main.load", 200e3]);
+  assert.deepEqual(await heaviest(shrunk), ["com.example.shop.Cart.add", 5e6]);
+
+  const [profile] = (await getJson(server, "/api/v1/profiles")).profiles;
+  assert.equal(profile.title, "Baseline");
+  const coverage = await getJson(server, `${TRACES}/${shrunk.id}/coverage?profile=${profile.id}`);
+  assert.deepEqual([coverage.covered_methods, coverage.total_methods], [1, 3]);
+});
+
 function snapshot(folder) {
   return ["", ...readdirSync(folder, { recursive: true }).sort()].map((name) => {
     const status = statSync(join(folder, name));
