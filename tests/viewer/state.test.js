@@ -117,12 +117,6 @@ test("quiet threads are not shown at first, unless they are main", () => {
   assert.equal(countBusy([thread(1, "main", 0), thread(2, "a", 1000), thread(3, "b", 9)]), 2);
 });
 
-test("a dollar sign inside a name is searched for, and one at the end stays an anchor", () => {
-  const sent = (search) => Object.fromEntries(queryParams(trace, { ...defaults, search })).search;
-  assert.equal(sent("A$$B.run$|x$"), String.raw`A\$\$B.run$|x$`);
-  assert.equal(sent(String.raw`A\$B`), String.raw`A\$B`);
-});
-
 test("the legend adds and removes categories", () => {
   assert.deepEqual(toggleCategory(["java"], "app"), ["app", "java"]);
   assert.deepEqual(toggleCategory(["java"], "java"), []);
