@@ -133,6 +133,10 @@ export const postForm = (server, body, headers) =>
 
 export const postRaw = (server, body, headers) => send(server, "POST", TRACES, { body, headers });
 
+/** An upload's reply without its findings, which is what a GET of the trace gives. */
+export const asStored = (reply) =>
+  Object.fromEntries(Object.entries(reply).filter(([name]) => !name.startsWith("finding")));
+
 export function assertFailure(reply, status, code, message = /./) {
   assert.equal(reply.status, status, reply.text);
   if (code) assert.equal(reply.json.error.code, code);

@@ -8,6 +8,7 @@ import { largeTrace } from "../support/traces.js";
 import {
   assertFailure,
   assertHolds,
+  asStored,
   canRun,
   connect,
   files,
@@ -163,7 +164,7 @@ test("a full disk gives 507, and deleting makes room again", { skip }, async (t)
   assertFailure(await postRaw(server, runTrace(2)), 507, "disk_full");
   const rename = await send(server, "PATCH", `${TRACES}/${kept.id}`, { json: { title: "New" } });
   assertFailure(rename, 507, "disk_full");
-  assert.deepEqual(await getJson(server, `${TRACES}/${kept.id}`), kept);
+  assert.deepEqual(await getJson(server, `${TRACES}/${kept.id}`), asStored(kept));
   await assertHolds(server, [kept.id, tiny.id, spare.id]);
 
   for (const { id } of [tiny, spare])

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import {
   assertHolds,
+  asStored,
   bearer,
   failToServe,
   get,
@@ -33,9 +34,7 @@ test("traces and what was said about them survive a restart", async (t) => {
   assert.equal(statSync(join(dataDir, "catalog.sqlite")).mode & 0o777, 0o600);
   const second = await serve(t, { dataDir });
   const url = `${second.url}/t/${stored.id}`;
-  const { findings, finding_notes } = stored; // Only an upload's reply has these.
-  const reloaded = await getJson(second, `${TRACES}/${stored.id}`);
-  assert.deepEqual({ ...reloaded, findings, finding_notes }, { ...stored, url });
+  assert.deepEqual(await getJson(second, `${TRACES}/${stored.id}`), { ...asStored(stored), url });
   assert.equal(await metric(second, "rebuilt_indexes_total"), 0);
 });
 
