@@ -61,7 +61,7 @@ $(BUILD)/assets.o: server/http/embed-assets server/http/assets.h $(ASSETS) $(sor
 	@echo "  embed   static/ templates/"
 	@mkdir -p $(@D)
 	@sh server/http/embed-assets $(ASSETS) > $(BUILD)/assets.c
-	@$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -c -o $@ $(BUILD)/assets.c
+	@$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -fno-lto -c -o $@ $(BUILD)/assets.c
 
 $(SCHEMA).o: parser/read/simpleperf.proto
 	@echo "  schema  $<"

@@ -6,11 +6,15 @@
 #include <stdio.h>
 #include <xxhash.h>
 
+enum { RECENT_METHODS = 1 << 12 };
+
 struct gatherer {
     struct sections *sections;
     struct recording *recording;
     struct id_map method_of_id;
     struct id_map method_of_text; // By the offsets of its name and signature.
+    // Neighbouring nodes have much the same methods. The value is a method plus one, or 0.
+    struct id_entry recent[RECENT_METHODS];
 };
 
 static void gatherer_deinit(struct gatherer *gatherer)
@@ -47,7 +51,7 @@ static bool add_method_text(struct gatherer *gatherer, uint64_t id, struct index
 }
 
 // The method for one of the file's ids, or NONE on failure. Ids with equal text are one method.
-static uint32_t method_of(struct gatherer *gatherer, uint64_t id, struct error *err)
+static uint32_t look_up_method(struct gatherer *gatherer, uint64_t id, struct error *err)
 {
     uint32_t *known = id_map_at(&gatherer->method_of_id, id, NONE, err);
     if (!known || *known != NONE)
@@ -63,6 +67,15 @@ static uint32_t method_of(struct gatherer *gatherer, uint64_t id, struct error *
     if (!number || (*number == count && !array_push(&gatherer->sections->methods, err, method)))
         return NONE;
     return *known = *number;
+}
+
+static uint32_t method_of(struct gatherer *gatherer, uint64_t id, struct error *err)
+{
+    struct id_entry *recent =
+        &gatherer->recent[table_hash_pair(&gatherer->method_of_id.table, id, 0) % RECENT_METHODS];
+    if (recent->id != id || !recent->value)
+        *recent = (struct id_entry){id, look_up_method(gatherer, id, err) + 1};
+    return recent->value - 1;
 }
 
 static bool add_nodes(struct gatherer *gatherer, const struct call_tree *tree,

@@ -119,46 +119,40 @@ bool call_tree_is_open(struct call_tree *tree, uint32_t node, uint64_t method_id
     return true;
 }
 
-static bool was_root(const struct call_tree *tree, uint32_t node)
+// A node's entry in `room` is the size of its subtree until it is placed, and from then on the
+// position for its next child.
+static void place_node(uint32_t node, uint32_t parent, uint32_t *room, uint32_t *positions)
 {
-    return tree->nodes.items[node].parent > node;
-}
-
-static void measure_subtrees(const struct call_tree *tree, uint32_t *sizes_out)
-{
-    const struct call_node *nodes = tree->nodes.items;
-    uint32_t count = (uint32_t)tree->nodes.count;
-    for (uint32_t node = count; node--;) {
-        sizes_out[node]++;
-        if (!was_root(tree, node))
-            sizes_out[nodes[node].parent] += sizes_out[node];
-    }
-    for (uint32_t node = 0; nodes[node].parent != NONE; node = nodes[node].parent)
-        sizes_out[nodes[node].parent] += sizes_out[node];
+    positions[node] = parent == NONE ? 0 : room[parent];
+    if (parent != NONE)
+        room[parent] += room[node];
+    room[node] = positions[node] + 1;
 }
 
 uint32_t *call_tree_preorder(const struct call_tree *tree, struct error *err)
 {
     uint32_t count = (uint32_t)tree->nodes.count;
-    // A node's entry is the size of its subtree until the node is placed, and from then on the
-    // position for its next child.
+    CLEANUP(free_pointer) uint32_t *parents = allocate(count, sizeof *parents, err);
     CLEANUP(free_pointer) uint32_t *room = allocate(count, sizeof *room, err);
-    uint32_t *positions = room ? allocate(count, sizeof *positions, err) : NULL;
+    uint32_t *positions = parents && room ? allocate(count, sizeof *positions, err) : NULL;
     if (!positions)
         return NULL;
-    measure_subtrees(tree, room);
 
-    // Roots from the newest to the oldest, then all others from the oldest to the newest.
-    for (uint64_t turn = 0; turn < 2 * (uint64_t)count; turn++) {
-        uint32_t node = (uint32_t)(turn < count ? count - 1 - turn : turn - count);
-        if (was_root(tree, node) != (turn < count))
-            continue;
-        uint32_t parent = tree->nodes.items[node].parent;
-        if (parent != NONE) {
-            positions[node] = room[parent];
-            room[parent] += room[node];
-        }
-        room[node] = positions[node] + 1;
+    // Only a node that once was the root comes before its parent.
+    for (uint32_t node = count; node--;) {
+        parents[node] = tree->nodes.items[node].parent;
+        room[node]++;
+        if (parents[node] < node)
+            room[parents[node]] += room[node];
     }
+    for (uint32_t node = 0; parents[node] != NONE; node = parents[node])
+        room[parents[node]] += room[node];
+
+    for (uint32_t node = count; node--;)
+        if (parents[node] > node)
+            place_node(node, parents[node], room, positions);
+    for (uint32_t node = 0; node < count; node++)
+        if (parents[node] < node)
+            place_node(node, parents[node], room, positions);
     return positions;
 }

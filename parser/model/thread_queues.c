@@ -8,8 +8,8 @@ enum { FIRST_CAPACITY = 32, MAX_TOTAL_CAPACITY = 1 << 20 };
 
 struct thread_queue {
     struct event *events;
-    uint32_t count;
-    uint32_t capacity;
+    struct event *next;
+    struct event *end;
     uint32_t thread_id;
 };
 
@@ -45,8 +45,8 @@ static struct thread_queue *find_queue(struct thread_queues *queues, uint32_t th
 
 static bool hand_over(struct thread_queues *queues, struct thread_queue *queue, struct error *err)
 {
-    uint32_t count = queue->count;
-    queue->count = 0;
+    size_t count = (size_t)(queue->next - queue->events);
+    queue->next = queue->events;
     return !count ||
            queues->sink.take(queues->sink.context, (uint32_t)(queue - queues->queues.items),
                              queue->events, count, err);
@@ -54,38 +54,50 @@ static bool hand_over(struct thread_queues *queues, struct thread_queue *queue, 
 
 static bool make_room(struct thread_queues *queues, struct thread_queue *queue, struct error *err)
 {
-    if (queue->capacity == BLOCK_STEPS ||
-        (queue->capacity && queues->capacity > MAX_TOTAL_CAPACITY))
+    size_t count = queue->events ? (size_t)(queue->end - queue->events) : 0;
+    if (count == BLOCK_STEPS || (count && queues->capacity > MAX_TOTAL_CAPACITY))
         return hand_over(queues, queue, err);
-    uint32_t capacity = queue->capacity ? 4 * queue->capacity : FIRST_CAPACITY;
+    size_t capacity = count ? 4 * count : FIRST_CAPACITY;
     struct event *events = aligned_alloc(CACHE_LINE_BYTES, capacity * sizeof *events);
     if (!events)
         return error_no_memory(err);
-    if (queue->count)
-        memcpy(events, queue->events, queue->count * sizeof *events);
+    if (count)
+        memcpy(events, queue->events, count * sizeof *events);
     free(queue->events);
-    queues->capacity += capacity - queue->capacity;
-    queue->events = events;
-    queue->capacity = capacity;
+    queues->capacity += capacity - count;
+    *queue = (struct thread_queue){events, events + count, events + capacity, queue->thread_id};
+    return true;
+}
+
+// For an event whose thread is not at hand, or whose queue is full.
+static bool take_odd_event(struct thread_queues *queues, const struct event *event,
+                           struct error *err)
+{
+    if (event->action == ACTION_UNUSED) {
+        queues->recording->warnings[WARNING_UNUSED_ACTION]++;
+        return true;
+    }
+    struct thread_queue *queue = find_queue(queues, event->thread_id, err);
+    if (!queue || (queue->next == queue->end && !make_room(queues, queue, err)))
+        return false;
+    *queue->next++ = *event;
     return true;
 }
 
 static bool take_events(void *context, const struct event *events, size_t count, struct error *err)
 {
     struct thread_queues *queues = context;
+    struct thread_queue *all = queues->queues.items;
     for (const struct event *event = events; event < events + count; event++) {
-        if (UNLIKELY(event->action == ACTION_UNUSED)) {
-            queues->recording->warnings[WARNING_UNUSED_ACTION]++;
-            continue;
-        }
-        struct thread_queue *queue = queues->queues.items;
-        if (LIKELY(queue))
-            queue += queues->recent[event->thread_id % RECENT_THREADS];
-        if (UNLIKELY(!queue || queue->thread_id != event->thread_id))
-            queue = find_queue(queues, event->thread_id, err);
-        if (!queue || (UNLIKELY(queue->count == queue->capacity) && !make_room(queues, queue, err)))
+        struct thread_queue *queue =
+            all ? &all[queues->recent[event->thread_id % RECENT_THREADS]] : NULL;
+        if (LIKELY(queue && queue->thread_id == event->thread_id && queue->next != queue->end &&
+                   event->action != ACTION_UNUSED))
+            *queue->next++ = *event;
+        else if (take_odd_event(queues, event, err))
+            all = queues->queues.items;
+        else
             return false;
-        queue->events[queue->count++] = *event;
     }
     return true;
 }

@@ -46,11 +46,28 @@ static bool fill_table(struct method_table *table, const struct selection *selec
     table->rows = allocate(selection->frames.count, sizeof *table->rows, err);
     if (!table->rows)
         return false;
-    for (uint32_t i = 0; i < selection->frames.count; i++)
-        if (tallies[i].row.frame)
-            table->rows[table->uncut_count++] = tallies[i].row;
-    qsort_r(table->rows, table->uncut_count, sizeof *table->rows, compare_rows,
-            &(struct row_order){order, selection->clock});
+    // Whenever twice the rows wanted have gathered, the worse half goes. Most of the others then
+    // need only one comparison.
+    struct row_order by = {order, selection->clock};
+    size_t frame_count = selection->frames.count;
+    size_t wanted = query->limit
+                        ? min_u64(query->offset, frame_count) + min_u64(query->limit, frame_count)
+                        : frame_count;
+    size_t kept = 0;
+    bool was_cut = false;
+    for (const struct tally *tally = tallies; tally < tallies + frame_count; tally++) {
+        table->uncut_count += tally->row.frame != NULL;
+        if (!tally->row.frame ||
+            (was_cut && compare_rows(&tally->row, &table->rows[wanted - 1], &by) > 0))
+            continue;
+        table->rows[kept++] = tally->row;
+        if (kept == 2 * wanted) {
+            qsort_r(table->rows, kept, sizeof *table->rows, compare_rows, &by);
+            kept = wanted;
+            was_cut = true;
+        }
+    }
+    qsort_r(table->rows, kept, sizeof *table->rows, compare_rows, &by);
 
     size_t skipped = min_u64(query->offset, table->uncut_count);
     table->count = min_u64(table->uncut_count - skipped, query->limit ? query->limit : UINT64_MAX);

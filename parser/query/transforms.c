@@ -19,13 +19,16 @@ struct pass {
     uint32_t outermost_end; // and where its subtree ends.
 };
 
-// Gives each node its `end`, its total and FLAG_HOLDS_MATCH, and the tree its total.
+// Gives each node its `end`, its total and FLAG_HOLDS_MATCH, and the tree its sums.
 static void sum_up(struct tree *tree, const struct frames *frames)
 {
+    memset(tree->by_category, 0, sizeof tree->by_category);
     for (uint32_t i = 0; i < tree->count; i++) {
         struct tree_node *node = &tree->nodes[i];
         if (node->parent == NONE)
             node->self = (struct times){0};
+        else
+            add_times(&tree->by_category[frames->items[node->frame].category], node->self);
         bool matches = node->parent != NONE && frames->items[node->frame].matches;
         node->flags =
             ((node->flags & ~(unsigned)FLAG_HOLDS_MATCH) | (matches ? FLAG_HOLDS_MATCH : 0U)) & 31U;
@@ -199,10 +202,12 @@ bool apply_transforms(struct tree *tree, const struct selection *selection, bool
             return false;
     }
 
-    for (const struct tree_node *node = tree->nodes; node < tree->nodes + tree->count; node++)
-        if (node->parent != NONE)
-            add_times(&tree->by_category[selection->frames.items[node->frame].category],
-                      node->self);
+    if (!query->categories)
+        return true;
+    struct times unfiltered[CATEGORY_COUNT];
+    memcpy(unfiltered, tree->by_category, sizeof unfiltered);
     pass.kind = PASS_CATEGORIES;
-    return !query->categories || run_filter(tree, pass, &tree->filtered, err);
+    bool done = run_filter(tree, pass, &tree->filtered, err);
+    memcpy(tree->by_category, unfiltered, sizeof unfiltered);
+    return done;
 }

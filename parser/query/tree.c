@@ -86,7 +86,10 @@ bool tree_init(struct tree *tree, const struct selection *selection, struct erro
             return false;
         add_both_ends(tree, selection, thread, nodes);
     }
-    return drop_absent_nodes(tree, selection, err) && apply_transforms(tree, selection, false, err);
+    // Over the whole trace, every node has a call.
+    bool has_range = selection->query->from_ns || selection->query->to_ns != END_OF_TIME;
+    return (!has_range || drop_absent_nodes(tree, selection, err)) &&
+           apply_transforms(tree, selection, false, err);
 }
 
 bool tree_init_shape(struct tree *tree, const struct selection *selection, size_t thread,
