@@ -61,7 +61,7 @@ $(BUILD)/assets.o: server/http/embed-assets server/http/assets.h $(ASSETS) $(sor
 	@echo "  embed   static/ templates/"
 	@mkdir -p $(@D)
 	@sh server/http/embed-assets $(ASSETS) > $(BUILD)/assets.c
-	@$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -fno-lto -c -o $@ $(BUILD)/assets.c
+	@$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -c -o $@ $(BUILD)/assets.c
 
 $(SCHEMA).o: parser/read/simpleperf.proto
 	@echo "  schema  $<"
@@ -70,6 +70,8 @@ $(SCHEMA).o: parser/read/simpleperf.proto
 	@$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -w -c -o $@ $(SCHEMA).c
 
 $(BUILD)/parser/read/simpleperf.o $(BUILD)/lint/parser/read/simpleperf.o: $(SCHEMA).o
+# Link-time optimisation loses the files that these two embed.
+$(BUILD)/assets.o $(BUILD)/parser/synth/example.o: override CFLAGS += -fno-lto
 $(BUILD)/parser/synth/example.o: $(wildcard parser/synth/*.outline)
 
 -include $(PARSER_OBJECTS:.o=.d) $(SERVER_OBJECTS:.o=.d)
