@@ -1,11 +1,10 @@
 #include "parser/query/search.h"
 
-#include "parser/base/units.h"
+#include "parser/base/clock.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <ctype.h>
 #include <pcre2.h>
-#include <time.h>
 
 // The step limit holds for one place in one name. This bounds the sum over millions of names.
 #define MAX_SEARCH_CPU_NS (2 * NS_PER_SECOND)
@@ -63,13 +62,6 @@ static bool matcher_init(struct matcher *matcher, const char *pattern, uint32_t 
     return true;
 }
 
-static uint64_t own_cpu_time_ns(void)
-{
-    struct timespec now = {0};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
-}
-
 bool mark_matches(struct frames *frames, const char *pattern, uint32_t step_limit,
                   struct error *err)
 {
@@ -80,13 +72,13 @@ bool mark_matches(struct frames *frames, const char *pattern, uint32_t step_limi
     escape_inner_dollars(pattern, escaped);
     if (!matcher_init(&matcher, escaped, step_limit, err))
         return false;
-    uint64_t deadline_ns = own_cpu_time_ns() + MAX_SEARCH_CPU_NS;
+    uint64_t deadline_ns = read_clock_ns(CLOCK_THREAD_CPUTIME_ID) + MAX_SEARCH_CPU_NS;
     for (uint32_t i = 0; i < frames->count; i++) {
         const char *name = frames->items[i].name;
         int result = pcre2_match(matcher.code, (PCRE2_SPTR)name, strlen(name), 0, 0, matcher.data,
                                  matcher.context);
-        if (result < PCRE2_ERROR_NOMATCH ||
-            (i % NAMES_PER_CLOCK_CHECK == 0 && own_cpu_time_ns() > deadline_ns))
+        if (result < PCRE2_ERROR_NOMATCH || (i % NAMES_PER_CLOCK_CHECK == 0 &&
+                                             read_clock_ns(CLOCK_THREAD_CPUTIME_ID) > deadline_ns))
             return error_set(err, ERROR_USAGE, "pattern_too_costly",
                              "The search pattern takes too many steps to match. Simplify it; "
                              "repeats inside repeats are the usual cause.");

@@ -41,7 +41,8 @@ static const struct {
     {MAGIC("<"), HTML_MESSAGE},
 };
 
-static bool starts_with(struct span start, struct span magic)
+// A magic number may hold a NUL.
+static bool has_magic(struct span start, struct span magic)
 {
     return start.length >= magic.length && memcmp(start.start, magic.start, magic.length) == 0;
 }
@@ -65,7 +66,7 @@ static bool is_perfetto(struct span start)
 
 static struct span without_leading_space(struct span text)
 {
-    if (starts_with(text, span_of("\xef\xbb\xbf")))
+    if (span_starts_with(text, "\xef\xbb\xbf"))
         text = (struct span){text.start + 3, text.length - 3};
     while (text.length && *text.start && strchr(" \t\r\n", *text.start))
         text = (struct span){text.start + 1, text.length - 1};
@@ -76,12 +77,12 @@ static const char *describe_other_format(struct span start)
 {
     struct span text = without_leading_space(start);
     for (size_t i = 0; i < COUNT_OF(other_formats); i++)
-        if (starts_with(start, other_formats[i].magic))
+        if (has_magic(start, other_formats[i].magic))
             return other_formats[i].message;
     if (is_perfetto(start))
         return "This is a Perfetto system trace, " SYSTEM_TRACE_ADVICE;
     for (size_t i = 0; i < COUNT_OF(other_formats); i++)
-        if (starts_with(text, other_formats[i].magic))
+        if (has_magic(text, other_formats[i].magic))
             return other_formats[i].message;
     return "This is not a format that artflame reads. It reads Dalvik and ART method traces "
            "and simpleperf callstack samples, plain, gzipped or in a zip.";
@@ -112,17 +113,17 @@ bool sniff_layout(struct span start, enum layout *layout_out, struct error *err)
         return error_set(err, ERROR_UNSUPPORTED, "empty_file",
                          "The file is empty: the recording was probably never stopped. Stop it "
                          "('adb shell am profile stop PACKAGE'), then pull the file again.");
-    if (starts_with(start, span_of("*version"))) {
+    if (span_starts_with(start, "*version")) {
         *layout_out = LAYOUT_REGULAR;
         return true;
     }
-    if (starts_with(start, span_of("SIMPLEPERF"))) {
+    if (span_starts_with(start, "SIMPLEPERF")) {
         *layout_out = LAYOUT_SIMPLEPERF;
         return true;
     }
-    if (starts_with(start, span_of("SLOW")) && start.length >= 6)
+    if (span_starts_with(start, "SLOW") && start.length >= 6)
         return sniff_version(load_u16((const uint8_t *)start.start + 4), layout_out, err);
-    if (starts_with(start, span_of("SLOW")))
+    if (span_starts_with(start, "SLOW"))
         return error_set(err, ERROR_DAMAGED, "cut_off",
                          "The file is cut off inside its header. Pull it again.");
     return error_set(err, ERROR_UNSUPPORTED, "not_a_method_trace", "%s",

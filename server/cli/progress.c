@@ -1,11 +1,11 @@
 #include "server/cli/progress.h"
 
+#include "parser/base/clock.h"
 #include "parser/base/numbers.h"
 #include "parser/base/text.h"
 #include "parser/base/units.h"
 
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 #define FIRST_DELAY_NS (300 * NS_PER_MS)
@@ -13,13 +13,6 @@
 #define WIPE_LINE "\r\x1b[K"
 
 enum { BAR_CELLS = 20 };
-
-static uint64_t monotonic_ns(void)
-{
-    struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
-}
 
 static void show(struct progress *progress, uint64_t done_bytes)
 {
@@ -40,7 +33,7 @@ static bool read_and_show(void *context, uint64_t offset, void *buffer, size_t c
                           size_t *count_out, struct error *err)
 {
     struct progress *progress = context;
-    uint64_t now_ns = monotonic_ns();
+    uint64_t now_ns = steady_now_ns();
     if (now_ns >= progress->due_ns) {
         show(progress, offset);
         progress->due_ns = now_ns + UPDATE_NS;
@@ -52,7 +45,8 @@ static bool read_and_show(void *context, uint64_t offset, void *buffer, size_t c
 struct input progress_start(struct progress *progress, struct input source, const char *name,
                             uint64_t size_bytes)
 {
-    *progress = (struct progress){source, name, size_bytes, monotonic_ns() + FIRST_DELAY_NS, false};
+    *progress =
+        (struct progress){source, name, size_bytes, steady_now_ns() + FIRST_DELAY_NS, false};
     return isatty(STDERR_FILENO) ? (struct input){read_and_show, progress} : source;
 }
 

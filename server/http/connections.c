@@ -1,6 +1,6 @@
 #include "server/http/connections.h"
 
-#include "server/store/clock.h"
+#include "parser/base/clock.h"
 
 #include <poll.h>
 #include <stdlib.h>

@@ -1,5 +1,6 @@
 #include "server/http/exchange.h"
 
+#include "parser/base/clock.h"
 #include "parser/base/numbers.h"
 #include "server/http/access.h"
 #include "server/http/failures.h"
@@ -9,7 +10,6 @@
 #include "server/http/reply.h"
 #include "server/http/routes.h"
 #include "server/http/upload.h"
-#include "server/store/clock.h"
 
 #include <stdio.h>
 

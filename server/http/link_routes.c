@@ -1,9 +1,9 @@
 #include "server/http/handlers.h"
 
+#include "parser/base/clock.h"
 #include "server/http/fields.h"
 #include "server/http/reply.h"
 #include "server/http/signing.h"
-#include "server/store/clock.h"
 
 // Borrows from the request's JSON.
 struct link {

@@ -1,9 +1,9 @@
 #include "server/http/log.h"
 
+#include "parser/base/clock.h"
 #include "parser/base/numbers.h"
 #include "server/http/addresses.h"
 #include "server/http/reply.h"
-#include "server/store/clock.h"
 
 #include <inttypes.h>
 #include <stdio.h>

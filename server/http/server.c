@@ -1,12 +1,12 @@
 #include "server/http/server.h"
 
+#include "parser/base/clock.h"
 #include "parser/base/numbers.h"
 #include "server/http/addresses.h"
 #include "server/http/exchange.h"
 #include "server/http/log.h"
 #include "server/http/metrics.h"
 #include "server/http/signing.h"
-#include "server/store/clock.h"
 
 #include <errno.h>
 #include <signal.h>

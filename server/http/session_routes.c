@@ -1,10 +1,10 @@
 #include "server/http/handlers.h"
 
+#include "parser/base/clock.h"
 #include "server/http/access.h"
 #include "server/http/pages.h"
 #include "server/http/reply.h"
 #include "server/http/signing.h"
-#include "server/store/clock.h"
 
 #include <stdio.h>
 

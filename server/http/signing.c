@@ -1,7 +1,7 @@
 #include "server/http/signing.h"
 
+#include "parser/base/clock.h"
 #include "parser/base/numbers.h"
-#include "server/store/clock.h"
 #include "server/store/files.h"
 
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 #include "server/store/postgres_link.h"
 
+#include "parser/base/clock.h"
 #include "parser/base/numbers.h"
 #include "parser/base/text.h"
-#include "server/store/clock.h"
 #include "server/store/library.h"
 
 #include <inttypes.h>

@@ -1,9 +1,9 @@
 // The part of the store that reads an index with its mapping, and rebuilds it when need be.
 #include "server/store/store.h"
 
+#include "parser/base/clock.h"
 #include "parser/index/ingest.h"
 #include "parser/query/frames.h"
-#include "server/store/clock.h"
 #include "server/store/settling.h"
 
 static bool write_index(struct store *store, const struct content_id *id, struct error *err)

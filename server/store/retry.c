@@ -1,7 +1,7 @@
 #include "server/store/retry.h"
 
+#include "parser/base/clock.h"
 #include "parser/base/memory.h"
-#include "server/store/clock.h"
 
 #define OUTAGE_NS (500 * NS_PER_MS)
 

@@ -1,6 +1,6 @@
 #include "server/store/slots.h"
 
-#include "server/store/clock.h"
+#include "parser/base/clock.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 // What the files of the catalog share. Their SQL runs on both databases.
 #pragma once
+#include "parser/base/clock.h"
 #include "server/store/catalog.h"
-#include "server/store/clock.h"
 #include "server/store/sql.h"
 
 struct sql_catalog {

@@ -1,6 +1,6 @@
 #include "server/store/store.h"
 
-#include "server/store/clock.h"
+#include "parser/base/clock.h"
 #include "server/store/s3_objects.h"
 #include "server/store/settling.h"
 

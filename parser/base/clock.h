@@ -1,4 +1,4 @@
-// The two clocks that the server reads.
+// The system's clocks.
 #pragma once
 #include "parser/base/units.h"
 
