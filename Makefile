@@ -13,7 +13,7 @@ PROJECT_CFLAGS = -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DARTFLAME_VERS
 PROJECT_LIBS = -pthread -lm -ldl $(shell pkg-config --libs $(LIBRARIES))
 
 PARSER_SOURCES := $(sort $(wildcard parser/*/*.c))
-SERVER_SOURCES := $(sort $(wildcard server/*.c server/*/*.c))
+SERVER_SOURCES := $(sort $(wildcard server/*.c server/*/*.c server/*/*/*.c))
 ASSETS := $(sort server/http/openapi.json $(shell find static templates -type f ! -name package.json))
 SCHEMA := $(BUILD)/generated/parser/read/simpleperf.pb-c
 PARSER_OBJECTS := $(PARSER_SOURCES:%.c=$(BUILD)/%.o) $(SCHEMA).o

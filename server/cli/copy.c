@@ -1,7 +1,7 @@
 #include "server/cli/shared_options.h"
 
 #include "parser/base/clock.h"
-#include "server/http/signing.h"
+#include "server/http/access/signing.h"
 #include "server/store/copying.h"
 
 #include <fcntl.h>

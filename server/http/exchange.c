@@ -2,14 +2,14 @@
 
 #include "parser/base/clock.h"
 #include "parser/base/numbers.h"
-#include "server/http/access.h"
+#include "server/http/access/access.h"
 #include "server/http/failures.h"
 #include "server/http/log.h"
 #include "server/http/metrics.h"
 #include "server/http/policies.h"
 #include "server/http/reply.h"
-#include "server/http/routes.h"
-#include "server/http/upload.h"
+#include "server/http/routes/routes.h"
+#include "server/http/uploads/upload.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 
 #include "server/http/pages.h"
 #include "server/http/reply.h"
-#include "server/http/routes.h"
+#include "server/http/routes/routes.h"
 
 enum { RETRY_AFTER_S = 5 };
 

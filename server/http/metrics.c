@@ -1,7 +1,7 @@
 #include "server/http/metrics.h"
 
 #include "parser/base/units.h"
-#include "server/http/routes.h"
+#include "server/http/routes/routes.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 
 #include "server/http/addresses.h"
 #include "server/http/reply.h"
-#include "server/http/routes.h"
+#include "server/http/routes/routes.h"
 
 #define PAGE_POLICY                                                                                \
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "                    \

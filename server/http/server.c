@@ -2,11 +2,11 @@
 
 #include "parser/base/clock.h"
 #include "parser/base/numbers.h"
+#include "server/http/access/signing.h"
 #include "server/http/addresses.h"
 #include "server/http/exchange.h"
 #include "server/http/log.h"
 #include "server/http/metrics.h"
-#include "server/http/signing.h"
 
 #include <errno.h>
 #include <signal.h>

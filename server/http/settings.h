@@ -1,6 +1,6 @@
 // How a server is set up. Nothing here changes while it runs, and all text is borrowed.
 #pragma once
-#include "server/http/tokens.h"
+#include "server/http/access/tokens.h"
 #include "server/store/store.h"
 
 #include <netinet/in.h>

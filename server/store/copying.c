@@ -1,7 +1,7 @@
 #include "server/store/copying.h"
 
 #include "parser/base/numbers.h"
-#include "server/store/s3_objects.h"
+#include "server/store/blobs/s3_objects.h"
 
 enum { PAGE_ENTRIES = 500 };
 

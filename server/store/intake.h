@@ -4,9 +4,9 @@
 #include "parser/index/index.h"
 #include "parser/model/limits.h"
 #include "parser/read/input.h"
-#include "server/store/content_id.h"
-#include "server/store/files.h"
-#include "server/store/slots.h"
+#include "server/store/base/content_id.h"
+#include "server/store/base/files.h"
+#include "server/store/base/slots.h"
 
 struct intake;
 

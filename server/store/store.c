@@ -1,7 +1,7 @@
 #include "server/store/store.h"
 
 #include "parser/base/clock.h"
-#include "server/store/s3_objects.h"
+#include "server/store/blobs/s3_objects.h"
 #include "server/store/settling.h"
 
 #include <fcntl.h>

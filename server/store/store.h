@@ -1,14 +1,14 @@
 // Everything that the server keeps. The blobs and the catalog are the truth; an index is a cache
 // that is rebuilt from its blob when need be. Any thread may call any function.
 #pragma once
-#include "server/store/blobs.h"
-#include "server/store/catalog.h"
-#include "server/store/disk_cache.h"
-#include "server/store/id_locks.h"
-#include "server/store/index_cache.h"
+#include "server/store/base/id_locks.h"
+#include "server/store/blobs/blobs.h"
+#include "server/store/blobs/s3_client.h"
+#include "server/store/cache/disk_cache.h"
+#include "server/store/cache/index_cache.h"
+#include "server/store/catalog/catalog.h"
+#include "server/store/database/sql.h"
 #include "server/store/intake.h"
-#include "server/store/s3_client.h"
-#include "server/store/sql.h"
 
 #include <stdatomic.h>
 

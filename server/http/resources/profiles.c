@@ -1,0 +1,186 @@
+#include "server/http/resources/profiles.h"
+
+#include "server/http/resources/artifacts.h"
+
+#include <stdio.h>
+
+enum { MAX_SEARCHED_APPS = 500, MAX_REPLY_BYTES = 256 << 20 };
+
+bool begin_profile_reply(const struct request *request, struct writer *out, struct error *err)
+{
+    uint64_t max_bytes = request->settings->max_export_bytes;
+    return writer_init(
+        out,
+        (struct writer_options){.fd = -1,
+                                .max_bytes = max_bytes ? min_u64(max_bytes, MAX_REPLY_BYTES)
+                                                       : MAX_REPLY_BYTES},
+        err);
+}
+
+static json_t *summarise(const struct profile_file *file, const struct app *app, struct error *err)
+{
+    CLEANUP(writer_deinit) struct writer out = {0};
+    if (!writer_init(&out, (struct writer_options){.fd = -1}, err))
+        return NULL;
+    write_summary_json(file, app, &out);
+    if (!writer_finish(&out, err))
+        return NULL;
+    json_t *summary = json_loadb(out.memory.items, out.memory.count, 0, NULL);
+    if (!summary)
+        error_no_memory(err);
+    return summary;
+}
+
+json_t *describe_profile(struct request *request, const struct artifact *artifact,
+                         const struct profile_file *file, struct error *err)
+{
+    json_auto_t *summary = summarise(file, &(struct app){0}, err);
+    if (!summary)
+        return NULL;
+    json_auto_t *description = describe_artifact(artifact, artifact->summary);
+    if (description && json_object_set(description, "dex", json_object_get(summary, "dex")) == 0 &&
+        json_object_set_new(description, "url",
+                            json_sprintf("%s/p/%s", request->public_url, artifact->id.text)) == 0)
+        return json_incref(description);
+    error_no_memory(err);
+    return NULL;
+}
+
+// What the catalog keeps. The entries, of which there can be 65,535, are read anew when asked for.
+static json_t *read_upload(struct profile_file *file, int fd, json_t *fields, struct error *err)
+{
+    CLEANUP(app_deinit) struct app app = {0};
+    if (!profile_file_init(file, fd, err) || (file->has_code && !app_add(&app, fd, err)))
+        return NULL;
+    json_t *summary = summarise(file, &app, err);
+    json_object_del(summary, "dex");
+    static const char *const kept[] = {"title", "labels", "mapping"};
+    for (size_t i = 0; summary && i < COUNT_OF(kept); i++) {
+        json_t *value = json_object_get(fields, kept[i]);
+        if (json_object_set(summary, kept[i], value ? value : json_null()) != 0) {
+            json_decref(summary);
+            error_no_memory(err);
+            return NULL;
+        }
+    }
+    return summary;
+}
+
+bool store_profile(struct request *request, struct received *received, json_t *fields,
+                   struct stored *stored_out, struct error *err)
+{
+    struct store *store = request->server->store;
+    CLEANUP(loaded_profile_deinit) struct loaded_profile loaded = {0};
+    const char *mapping_id = json_string_value(json_object_get(fields, "mapping"));
+    CLEANUP(artifact_deinit) struct artifact mapping = {0};
+    if ((mapping_id && *mapping_id &&
+         !find_given_artifact(request, ARTIFACT_MAPPING, mapping_id, &mapping, err)) ||
+        !slots_take(&store->ingests, err))
+        return false;
+    json_auto_t *summary = read_upload(&loaded.file, received->original.fd, fields, err);
+    slots_release(&store->ingests);
+    if (!summary || !store_put_artifact(store, ARTIFACT_PROFILE, received, summary,
+                                        json_string_value(json_object_get(fields, "file_name")),
+                                        &loaded.artifact, &stored_out->is_new, err))
+        return false;
+    const char *id = loaded.artifact.id.text;
+    (void)snprintf(stored_out->api_path, sizeof stored_out->api_path, "/api/v1/profiles/%s", id);
+    (void)snprintf(stored_out->page_path, sizeof stored_out->page_path, "/p/%s", id);
+    stored_out->description = describe_profile(request, &loaded.artifact, &loaded.file, err);
+    return stored_out->description != NULL;
+}
+
+bool find_given_artifact(struct request *request, enum artifact_kind kind, const char *value,
+                         struct artifact *artifact_out, struct error *err)
+{
+    struct content_id id;
+    if (!content_id_parse(span_of(value), &id))
+        return error_set(err, ERROR_USAGE, "bad_parameter",
+                         "'%.60s' is not the id of a %s, which has 32 hexadecimal digits.", value,
+                         artifact_kind_names[kind]);
+    return store_get_artifact(request->server->store, kind, &id, artifact_out, err);
+}
+
+bool load_profile(struct request *request, struct loaded_profile *loaded, struct error *err)
+{
+    if (!request->slot && !slots_take(&request->server->exports, err))
+        return false;
+    request->slot = &request->server->exports;
+    CLEANUP(close_descriptor)
+    int fd = store_open_original(request->server->store, &loaded->artifact.id, err);
+    return fd >= 0 && profile_file_init(&loaded->file, fd, err);
+}
+
+static bool add_code(struct request *request, struct app *app, const struct artifact *artifact,
+                     struct error *err)
+{
+    CLEANUP(close_descriptor)
+    int fd = store_open_original(request->server->store, &artifact->id, err);
+    return fd >= 0 && app_add(app, fd, err);
+}
+
+static bool has_checksum(const struct artifact *artifact, uint32_t checksum)
+{
+    char wanted[16];
+    (void)snprintf(wanted, sizeof wanted, "0x%08x", checksum);
+    json_t *code = json_object_get(artifact->summary, "code");
+    for (size_t i = 0; i < json_array_size(code); i++) {
+        const char *text = json_string_value(json_object_get(json_array_get(code, i), "checksum"));
+        if (text && strcmp(text, wanted) == 0)
+            return true;
+    }
+    return false;
+}
+
+// All that the profile needs, or nothing.
+static bool add_stored_apps(struct request *request, struct loaded_profile *loaded,
+                            struct error *err)
+{
+    struct catalog *catalog = request->server->store->catalog;
+    const struct profile *profile = &loaded->file.binary;
+    CLEANUP(artifact_page_deinit) struct artifact_page page = {0};
+    if (!catalog->list_artifacts(catalog, ARTIFACT_PROFILE, 0, MAX_SEARCHED_APPS, &page, err))
+        return false;
+    for (size_t i = 0; i < profile->entries.count; i++) {
+        const struct profile_entry *entry = &profile->entries.items[i];
+        struct error mismatch;
+        if (app_find_dex(&loaded->app, profile, entry, &mismatch))
+            continue;
+        size_t at = 0;
+        while (at < page.artifacts.count &&
+               !has_checksum(&page.artifacts.items[at], entry->checksum))
+            at++;
+        if (at < page.artifacts.count &&
+            !add_code(request, &loaded->app, &page.artifacts.items[at], err))
+            return false;
+        if (!app_find_dex(&loaded->app, profile, entry, &mismatch)) {
+            app_deinit(&loaded->app);
+            loaded->app = (struct app){0};
+            break;
+        }
+    }
+    return true;
+}
+
+bool load_app(struct request *request, struct loaded_profile *loaded, struct error *err)
+{
+    for (size_t i = 0; i < request->parameters.count; i++) {
+        struct parameter parameter = request->parameters.items[i];
+        CLEANUP(artifact_deinit) struct artifact given = {0};
+        if (strcmp(parameter.name, "apk") == 0 &&
+            (!find_given_artifact(request, ARTIFACT_PROFILE, parameter.value, &given, err) ||
+             !add_code(request, &loaded->app, &given, err)))
+            return false;
+    }
+    if (loaded->app.dexes.count || loaded->file.is_text)
+        return true;
+    return loaded->file.has_code ? add_code(request, &loaded->app, &loaded->artifact, err)
+                                 : add_stored_apps(request, loaded, err);
+}
+
+void loaded_profile_deinit(struct loaded_profile *loaded)
+{
+    artifact_deinit(&loaded->artifact);
+    profile_file_deinit(&loaded->file);
+    app_deinit(&loaded->app);
+}

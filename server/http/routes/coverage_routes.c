@@ -1,0 +1,122 @@
+// How much of what a stored trace ran is in a stored profile.
+#include "server/http/routes/handlers.h"
+
+#include "parser/profile/startup_range.h"
+#include "server/http/reply.h"
+#include "server/http/resources/profiles.h"
+#include "server/http/resources/traces.h"
+
+enum coverage_format { COVERAGE_JSON, COVERAGE_RULES, COVERAGE_FRAMES, COVERAGE_FORMAT_COUNT };
+
+struct coverage_job {
+    struct request *request;
+    enum coverage_format format;
+    bool is_startup;
+    struct query query;
+    struct loaded_profile profile;
+};
+
+static void coverage_job_deinit(struct coverage_job *job)
+{
+    query_deinit(&job->query);
+    loaded_profile_deinit(&job->profile);
+}
+
+static bool read_choices(struct coverage_job *job, struct error *err)
+{
+    static const char *const formats[COVERAGE_FORMAT_COUNT] = {"json", "rules", "frames"};
+    const char *format = request_parameter(job->request, "format");
+    const char *startup = request_parameter(job->request, "startup");
+    while (format && job->format < COVERAGE_FORMAT_COUNT &&
+           strcmp(format, formats[job->format]) != 0)
+        job->format++;
+    job->is_startup = startup && strcmp(startup, "true") == 0;
+    if (job->format == COVERAGE_FORMAT_COUNT)
+        return error_set(err, ERROR_USAGE, "bad_parameter",
+                         "format must be json, rules or frames.");
+    if (startup && !job->is_startup && strcmp(startup, "false") != 0)
+        return error_set(err, ERROR_USAGE, "bad_parameter", "startup must be true or false.");
+    return request_parameter(job->request, "profile") ||
+           error_set(err, ERROR_USAGE, "bad_parameter",
+                     "Name a stored compilation profile with profile=ID.");
+}
+
+// From every parameter that is not this route's own.
+static bool read_selection(struct coverage_job *job, const struct entry *entry, struct error *err)
+{
+    struct request rest = *job->request;
+    CLEANUP(free_pointer)
+    struct parameter *items = allocate(rest.parameters.count, sizeof *items, err);
+    if (!items)
+        return false;
+    rest.parameters.items = items;
+    rest.parameters.count = 0;
+    for (size_t i = 0; i < job->request->parameters.count; i++) {
+        struct parameter parameter = job->request->parameters.items[i];
+        if (strcmp(parameter.name, "profile") != 0 && strcmp(parameter.name, "apk") != 0 &&
+            strcmp(parameter.name, "startup") != 0)
+            items[rest.parameters.count++] = parameter;
+    }
+    return read_query(&rest, entry, &job->query, err);
+}
+
+static bool reply_coverage(const struct coverage_job *job, const struct coverage *coverage,
+                           struct error *err)
+{
+    CLEANUP(writer_deinit) struct writer out = {0};
+    if (!begin_profile_reply(job->request, &out, err))
+        return false;
+    if (job->format != COVERAGE_RULES) {
+        (job->format == COVERAGE_JSON ? write_coverage_json
+                                      : write_coverage_frames)(coverage, &job->profile.file, &out);
+        return reply_written(job->request, MHD_HTTP_OK, JSON_TYPE, &out, err);
+    }
+    if (!write_missing_rules(coverage, &out, err) ||
+        !reply_written(job->request, MHD_HTTP_OK, RULES_TYPE, &out, err))
+        return false;
+    reply_file_name(job->request, "attachment", span_of("missing-rules"), "txt");
+    return true;
+}
+
+static bool answer_named(const struct coverage_job *job, const struct index *index,
+                         const struct renaming *renaming, struct error *err)
+{
+    const struct app *app = &job->profile.app;
+    struct query query = job->query;
+    query.renaming = renaming;
+    struct input mapping = app->bundle ? app_mapping(app) : (struct input){0};
+    CLEANUP(selection_deinit) struct selection selection = {0};
+    CLEANUP(coverage_deinit) struct coverage coverage = {0};
+    return (!job->is_startup || narrow_to_startup(index, &query, err)) &&
+           selection_init(&selection, index, &query, DEFAULT_MAIN_THREAD, err) &&
+           coverage_init(&coverage, &selection, &job->profile.file, app,
+                         app->bundle ? &mapping : NULL, err) &&
+           reply_coverage(job, &coverage, err);
+}
+
+// A trace without a mapping takes the AAB's, except for the viewer, which must recognise the names.
+static bool answer(const struct index *index, const struct renaming *renaming, void *context,
+                   struct error *err)
+{
+    const struct coverage_job *job = context;
+    if (renaming || !job->profile.app.bundle || job->format == COVERAGE_FRAMES)
+        return answer_named(job, index, renaming, err);
+    struct renaming *from_app =
+        rename_methods(index, app_mapping(&job->profile.app), MAX_APP_UNPACKED_BYTES, err);
+    bool was_answered = from_app && answer_named(job, index, from_app, err);
+    renaming_destroy(from_app);
+    return was_answered;
+}
+
+bool handle_coverage(struct request *request, struct error *err)
+{
+    CLEANUP(entry_deinit) struct entry entry = {0};
+    CLEANUP(coverage_job_deinit) struct coverage_job job = {.request = request};
+    query_init(&job.query);
+    return find_trace(request, &entry, err) && read_choices(&job, err) &&
+           read_selection(&job, &entry, err) &&
+           find_given_artifact(request, ARTIFACT_PROFILE, request_parameter(request, "profile"),
+                               &job.profile.artifact, err) &&
+           load_profile(request, &job.profile, err) && load_app(request, &job.profile, err) &&
+           store_read_index(request->server->store, &entry, answer, &job, err);
+}

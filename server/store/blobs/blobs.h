@@ -1,0 +1,52 @@
+// Where uploaded bytes are kept, by id. Any thread may call any function.
+#pragma once
+#include "server/store/base/content_id.h"
+#include "server/store/base/files.h"
+
+struct blobs {
+    // Stores a file that is already on disk, and may move it to do so. Once this returns true the
+    // bytes survive a crash. The catalog is then given `name_out`, which starts as zeros.
+    bool (*put)(struct blobs *blobs, const struct content_id *id, struct scratch_file *file,
+                struct blob_name *name_out, struct error *err);
+
+    // Returns a seekable descriptor that the caller closes, or -1. It stays readable after
+    // remove(). Fails with ERROR_NOT_FOUND if there is no such blob.
+    int (*open)(struct blobs *blobs, const struct content_id *id, struct error *err);
+
+    // The same for bytes that are read once. They have just been checked against their id.
+    int (*open_verified)(struct blobs *blobs, const struct content_id *id, struct error *err);
+
+    // For an id that the catalog does not list. Succeeds if there is no such blob.
+    bool (*remove)(struct blobs *blobs, const struct content_id *id, struct error *err);
+
+    // The next three are NULL where there is nothing to do.
+
+    // Takes back a put() that the catalog refused.
+    bool (*abandon)(struct blobs *blobs, const struct blob_name *name, struct error *err);
+
+    // Deletes one file that a new upload replaced, or that a crash or an outage left. Fails with
+    // ERROR_NOT_FOUND if there is none.
+    bool (*sweep)(struct blobs *blobs, struct error *err);
+
+    bool (*check_health)(struct blobs *blobs, struct error *err);
+
+    void (*destroy)(struct blobs *blobs);
+};
+
+// A file for each blob, in originals/ of the data directory.
+MUST_CHECK struct blobs *directory_blobs_create(int data_fd, struct error *err);
+
+struct database;
+struct disk_cache;
+struct s3_client;
+
+// All borrowed. Without a cache and a scratch folder, nothing can be opened.
+struct bucket_parts {
+    struct s3_client *client;
+    struct database *database;
+    struct disk_cache *cache;
+    int scratch_fd;
+};
+
+// An object for each blob, and a copy in the cache of those that were opened.
+MUST_CHECK struct blobs *bucket_blobs_create(struct bucket_parts parts, struct error *err);

@@ -1,0 +1,50 @@
+// Signed requests to one bucket of an S3 service, with time-outs and retries. Any thread may send.
+#pragma once
+#include "parser/base/text.h"
+#include "server/store/base/retry.h"
+
+// All borrowed, and already checked to be safe in a URL or a header.
+struct s3_settings {
+    struct span endpoint; // "https://HOST", without a path.
+    struct span bucket;
+    struct span prefix; // Of every key, without a slash at either end. May be empty.
+    const char *region;
+    const char *key_id;
+    const char *secret_key;
+    const char *session_token; // May be NULL.
+};
+
+struct s3_client;
+
+// Loads libcurl, and sends nothing.
+MUST_CHECK struct s3_client *s3_client_create(const struct s3_settings *settings,
+                                              uint64_t timeout_ns, struct error *err);
+void s3_client_destroy(struct s3_client *client); // Accepts NULL.
+
+struct file_range {
+    int fd;
+    uint64_t offset;
+    uint64_t size_bytes;
+};
+
+struct s3_request {
+    const char *method;
+    const char *name; // Of an object, after the prefix. NULL for the bucket itself.
+    // Older libcurl signs it as it stands, so it is sorted and encoded, with an '=' in each pair.
+    const char *query;
+    const struct file_range *body; // May be NULL.
+    const int *download_fd;        // An empty file for the reply's body, in place of `text`.
+};
+
+struct s3_reply {
+    char etag[128];
+    char text[4096]; // The start of the body.
+};
+
+// Fails with ERROR_NOT_FOUND if there is no such object, and with STORE_UNAVAILABLE for whatever
+// else the service does wrong. The request must be safe to repeat.
+MUST_CHECK bool s3_send(struct s3_client *client, const struct s3_request *request,
+                        struct s3_reply *reply_out, struct error *err);
+
+// The text between the first such tag, as in "<Code>", and the next tag. Empty if there is none.
+struct span s3_reply_element(const struct s3_reply *reply, const char *tag);

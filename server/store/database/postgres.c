@@ -1,0 +1,208 @@
+// The catalog's database for replicas: its tables, and a pool of connections.
+#include "server/store/database/postgres_link.h"
+
+#include "server/store/base/slots.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+// Compared and lowered as SQLite does it, whatever the database's locale.
+#define TEXT "TEXT COLLATE \"C\""
+
+// Step N takes the schema from version N to N + 1. A released step never changes: add another.
+static const char *const migrations[] = {
+    "CREATE TABLE artifacts ("
+    "  id " TEXT " PRIMARY KEY,"
+    "  kind " TEXT " NOT NULL,"
+    "  sequence BIGINT NOT NULL UNIQUE,"
+    "  uploaded_at_ms BIGINT NOT NULL,"
+    "  size_bytes BIGINT NOT NULL,"
+    "  summary JSON NOT NULL,"
+    "  file_name " TEXT ");"
+    "CREATE TABLE traces ("
+    "  id " TEXT " PRIMARY KEY,"
+    "  sequence BIGINT NOT NULL UNIQUE,"
+    "  uploaded_at_ms BIGINT NOT NULL,"
+    "  size_bytes BIGINT NOT NULL,"
+    "  summary JSON NOT NULL,"
+    "  title " TEXT ","
+    "  file_name " TEXT ","
+    "  app " TEXT ","
+    "  pinned INTEGER NOT NULL DEFAULT 0,"
+    "  mapping_id " TEXT " REFERENCES artifacts);"
+    "CREATE INDEX traces_by_mapping ON traces (mapping_id);"
+    "CREATE TABLE labels ("
+    "  trace_id " TEXT " NOT NULL REFERENCES traces ON DELETE CASCADE,"
+    "  key " TEXT " NOT NULL,"
+    "  value " TEXT " NOT NULL,"
+    "  PRIMARY KEY (trace_id, key));"
+    "CREATE INDEX labels_by_value ON labels (key, value);"
+    "CREATE TABLE secrets (name " TEXT " PRIMARY KEY, value " TEXT " NOT NULL);"
+    "CREATE TABLE blobs ("
+    "  name " TEXT " PRIMARY KEY,"
+    "  id " TEXT " NOT NULL,"
+    "  state " TEXT " NOT NULL,"
+    "  reserved_at TIMESTAMPTZ NOT NULL);"
+    "CREATE INDEX blobs_by_id ON blobs (id);"
+    "CREATE INDEX blobs_by_state ON blobs (state);",
+};
+
+// The lock's number is "artflame" in ASCII.
+static const struct dialect dialect = {
+    .begin_writing =
+        "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(7021802752277835109)",
+    .begin_reading = "BEGIN ISOLATION LEVEL REPEATABLE READ",
+    .labels_object = "coalesce(json_object_agg(key, value ORDER BY key), '{}')",
+    .position = "strpos",
+    .as_bytes = " COLLATE \"C\"",
+};
+
+// Writers take turns anyway, so a second would only wait in the database.
+static const uint64_t connections_by_role[SQL_ROLE_COUNT] = {
+    [SQL_WRITER] = 1, [SQL_READER] = 5, [SQL_SCANNER] = 2};
+
+enum { MAX_CONNECTIONS_PER_ROLE = 5 };
+
+struct connection {
+    struct sql interface;
+    struct postgres_link link;
+    struct slots *turns;
+    bool is_taken;
+    bool is_used; // Since it was taken.
+};
+
+struct postgres {
+    struct database interface;
+    struct postgres_client *client;
+    struct outage outage;
+    struct slots turns[SQL_ROLE_COUNT];
+    pthread_mutex_t mutex; // For `is_taken`.
+    struct connection connections[SQL_ROLE_COUNT][MAX_CONNECTIONS_PER_ROLE];
+};
+
+static struct sql *take(struct database *database, enum sql_role role, struct error *err)
+{
+    struct postgres *postgres = (struct postgres *)database;
+    if (!slots_take(&postgres->turns[role], err)) {
+        (void)error_unavailable(err, "The database is too slow: no connection came free.");
+        return NULL;
+    }
+    pthread_mutex_lock(&postgres->mutex);
+    struct connection *connection = postgres->connections[role];
+    while (connection->is_taken)
+        connection++;
+    connection->is_taken = true;
+    pthread_mutex_unlock(&postgres->mutex);
+    connection->is_used = false;
+    return &connection->interface;
+}
+
+static void release(struct sql *sql)
+{
+    struct postgres *postgres = (struct postgres *)sql->database;
+    struct connection *connection = (struct connection *)sql;
+    struct error ignored;
+    if (postgres_link_is_in_transaction(&connection->link) && !sql_run(sql, &ignored, "ROLLBACK"))
+        postgres_link_close(&connection->link);
+    pthread_mutex_lock(&postgres->mutex);
+    connection->is_taken = false;
+    pthread_mutex_unlock(&postgres->mutex);
+    slots_release(connection->turns);
+}
+
+struct statement {
+    struct postgres_link *link;
+    const char *text;
+    struct rows *rows;
+};
+
+static enum attempt attempt_statement(void *context, struct error *err)
+{
+    struct statement *statement = context;
+    return postgres_link_execute(statement->link, statement->text, statement->rows, err);
+}
+
+// The first statement only reads or begins a transaction, so it is safe to repeat; that also
+// replaces a connection that died in the pool. A later one may have been a commit that took effect.
+static bool execute(struct sql *sql, const char *text, struct rows *rows_out, struct error *err)
+{
+    struct outage *outage = &((struct postgres *)sql->database)->outage;
+    struct connection *connection = (struct connection *)sql;
+    struct statement statement = {&connection->link, text, rows_out};
+    if (!connection->is_used) {
+        connection->is_used = true;
+        return retry(outage, attempt_statement, &statement, err);
+    }
+    if (!connection->link.connection)
+        return error_unavailable(err, "The connection to the database was lost.");
+    enum attempt result = attempt_statement(&statement, err);
+    if (result == ATTEMPT_TIMED_OUT)
+        outage_begin(outage, err);
+    return result == ATTEMPT_DONE;
+}
+
+static void destroy(struct database *database)
+{
+    struct postgres *postgres = (struct postgres *)database;
+    for (size_t role = 0; role < SQL_ROLE_COUNT; role++)
+        for (size_t i = 0; i < MAX_CONNECTIONS_PER_ROLE; i++)
+            postgres_link_close(&postgres->connections[role][i].link);
+    free(postgres->client);
+    free(postgres);
+}
+
+static bool check_encoding(struct sql *sql, struct error *err)
+{
+    CLEANUP(rows_deinit) struct rows rows = {0};
+    return sql_query(sql, &rows, err, "SHOW server_encoding") &&
+           (strcmp(rows_text(&rows, 0, 0), "UTF8") == 0 ||
+            error_set(err, ERROR_UNSUPPORTED, "catalog_error",
+                      "The database's encoding is %s. Create one with ENCODING 'UTF8'.",
+                      rows_text(&rows, 0, 0)));
+}
+
+// In one transaction, so replicas that start together wait for the first and find nothing to do.
+static bool migrate(struct database *database, struct error *err)
+{
+    CLEANUP(sql_release) struct sql *sql = sql_begin(database, SQL_WRITER, err);
+    uint64_t version = 0;
+    if (!sql || !check_encoding(sql, err) ||
+        !sql_number(sql, &version, err,
+                    "CREATE TABLE IF NOT EXISTS artflame_formats (version INTEGER PRIMARY KEY);"
+                    "SELECT max(version) FROM artflame_formats"))
+        return false;
+    if (version > COUNT_OF(migrations))
+        return error_set(err, ERROR_UNSUPPORTED, "newer_database",
+                         "The database was written by a newer artflame (format %" PRIu64
+                         "; this one reads up to %zu). Upgrade this replica.",
+                         version, COUNT_OF(migrations));
+    for (; version < COUNT_OF(migrations); version++)
+        if (!sql_run(sql, err, "%s INSERT INTO artflame_formats VALUES (%d)", migrations[version],
+                     (int)version + 1))
+            return false;
+    return sql_commit(sql, err);
+}
+
+struct database *postgres_open(const char *url, uint64_t timeout_ns, struct error *err)
+{
+    struct postgres *postgres = allocate(1, sizeof *postgres, err);
+    if (!postgres)
+        return NULL;
+    struct database *database = &postgres->interface;
+    *database = (struct database){dialect, true, take, execute, release, destroy};
+    postgres->outage = OUTAGE_INITIALIZER;
+    pthread_mutex_init(&postgres->mutex, NULL);
+    postgres->client = postgres_client_create(url, timeout_ns, err);
+    for (size_t role = 0; role < SQL_ROLE_COUNT; role++) {
+        slots_init(&postgres->turns[role], "statements", connections_by_role[role], timeout_ns);
+        for (size_t i = 0; i < MAX_CONNECTIONS_PER_ROLE; i++)
+            postgres->connections[role][i] =
+                (struct connection){.interface = {database},
+                                    .link = {.client = postgres->client},
+                                    .turns = &postgres->turns[role]};
+    }
+    if (postgres->client && migrate(database, err))
+        return database;
+    destroy(database);
+    return NULL;
+}
