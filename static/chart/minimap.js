@@ -3,6 +3,7 @@
 import { lengthOf } from "../logic/viewport.js";
 import { element } from "../ui/dom.js";
 import { palette, prepare } from "./canvas.js";
+import { Fills } from "./fills.js";
 
 /** @import { Scene } from "../logic/scene.js" */
 /** @import { Span } from "../logic/viewport.js" */
@@ -45,15 +46,14 @@ export class Minimap {
     this.#painted = [scene, colours];
     const context = prepare(this.#canvas, WIDTH_PX, HEIGHT_PX);
     const rows = scene.rows.slice(0, MAX_ROWS);
+    if (!rows.length) return;
     const rowPx = Math.min(4, HEIGHT_PX / rows.length);
+    const fills = new Fills(WIDTH_PX, rows.length);
     for (const box of rows.flat()) {
-      context.fillStyle = colours.categories[box.category] ?? colours.categories.other;
-      context.fillRect(
-        (box.leftNs - scene.span.leftNs) * pxPerNs,
-        box.row * rowPx,
-        lengthOf(box) * pxPerNs,
-        rowPx,
-      );
+      const colour = colours.categories[box.category] ?? colours.categories.other;
+      const xPx = (box.leftNs - scene.span.leftNs) * pxPerNs;
+      fills.add(box.row, Math.max(xPx, 0), lengthOf(box) * pxPerNs + Math.min(xPx, 0), colour, 1);
     }
+    fills.draw(context, (row) => row * rowPx, rowPx);
   }
 }

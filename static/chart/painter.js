@@ -5,6 +5,7 @@ import { LABEL_GAP_PX, LABEL_PADDING_PX, MIN_LABELLED_PX, fitLabel } from "../lo
 import { FLAG, firstEndingAfter } from "../logic/scene.js";
 import { lengthOf } from "../logic/viewport.js";
 import { FONT, palette } from "./canvas.js";
+import { Fills } from "./fills.js";
 
 /** @import { Box, Lane, Scene } from "../logic/scene.js" */
 /** @import { Span } from "../logic/viewport.js" */
@@ -16,6 +17,8 @@ export const FOLD_MARK_PX = 28;
 
 const BASELINE_PX = 13;
 const CUT_MARK_PX = 5;
+/** A narrower box has no gap after it and no hatch. */
+const MIN_MARKED_PX = 3;
 const MAX_MEASURED_TEXTS = 50_000;
 
 /**
@@ -27,6 +30,17 @@ const MAX_MEASURED_TEXTS = 50_000;
  * @property {boolean} searching
  * @property {(box: Box) => boolean} isSelected
  * @property {Box | null} hovered
+ */
+
+/**
+ * @typedef {object} Placed
+ * @property {Box} box
+ * @property {number} xPx
+ * @property {number} widthPx Without the gap after it.
+ * @property {number} fullPx With it.
+ * @property {number} opacity
+ * @property {boolean} dimmed
+ * @property {boolean} selected
  */
 
 /** @type {Map<string, number>} */
@@ -59,16 +73,17 @@ export class Painter {
     const context = this.#context;
     const { heightPx, topPx } = this.#look;
     const [leftPx, rightPx] = [this.#x(span.leftNs), this.#x(span.rightNs)];
-    if (rightPx <= leftPx) return;
+    const firstRow = Math.max(0, Math.floor(-topPx / ROW_PX));
+    const rows = scene.rows.slice(firstRow, Math.ceil((heightPx - topPx) / ROW_PX));
+    if (rightPx <= leftPx || !rows.length) return;
+    const fills = new Fills(rightPx, rows.length);
+    const placed = rows.flatMap((boxes, line) => this.#fillRow(fills, line, boxes, span));
     context.save();
     context.beginPath();
     context.rect(leftPx, 0, rightPx - leftPx, heightPx);
     context.clip();
-    const endRow = Math.min(scene.rows.length, Math.ceil((heightPx - topPx) / ROW_PX));
-    for (let row = Math.max(0, Math.floor(-topPx / ROW_PX)); row < endRow; row++) {
-      const lane = scene.lanes.find((each) => row < each.row + each.rowCount);
-      this.#paintRow(scene.rows[row], span, this.#y(row), lane);
-    }
+    fills.draw(context, (line) => this.#y(firstRow + line), this.#snap(BOX_PX));
+    for (const each of placed) this.#decorate(each, scene.lanes);
     context.restore();
   }
 
@@ -105,14 +120,16 @@ export class Painter {
   }
 
   /**
+   * @param {Fills} fills
+   * @param {number} line
    * @param {Box[]} boxes
    * @param {Span} span
-   * @param {number} yPx
-   * @param {Lane | undefined} lane
+   * @returns {Placed[]} The boxes that need more than their colour.
    */
-  #paintRow(boxes, span, yPx, lane) {
-    const { searching, isSelected } = this.#look;
-    let paintedToPx = -1;
+  #fillRow(fills, line, boxes, span) {
+    const { searching, isSelected, hovered } = this.#look;
+    const placed = [];
+    let filledToPx = -1;
     for (
       let i = firstEndingAfter(boxes, span.leftNs);
       i < boxes.length && boxes[i].leftNs < span.rightNs;
@@ -122,41 +139,55 @@ export class Painter {
       const xPx = this.#x(box.leftNs);
       const fullPx = this.#x(box.rightNs) - xPx;
       // A gap between blocks would suggest a boundary between calls.
-      const widthPx = box.frame && fullPx >= 3 ? fullPx - 1 : Math.max(fullPx, 1);
+      const widthPx = box.frame && fullPx >= MIN_MARKED_PX ? fullPx - 1 : Math.max(fullPx, 1);
       const selected = isSelected(box);
-      if (xPx + widthPx <= paintedToPx && !selected && !box.match) continue;
-      paintedToPx = xPx + widthPx;
+      if (xPx + widthPx <= filledToPx && !selected && !box.match) continue;
+      filledToPx = xPx + widthPx;
       const dimmed = searching && !box.match;
-      this.#paintBox(box, xPx, yPx, widthPx, dimmed, lane);
-      if (widthPx >= MIN_LABELLED_PX - 1) this.#paintText(box, xPx, yPx, fullPx, dimmed ? 0.45 : 1);
-      if (selected) this.#outline(xPx, yPx, widthPx, 2);
-      else if (box === this.#look.hovered) this.#outline(xPx, yPx, widthPx, 1);
+      const opacity = dimmed ? 0.22 : box.frame || box.match ? 1 : 0.6;
+      fills.add(line, xPx, widthPx, this.#colourOf(box), opacity);
+      if (selected || box === hovered || !isPlain(box, widthPx))
+        placed.push({ box, xPx, widthPx, fullPx, opacity, dimmed, selected });
     }
+    return placed;
+  }
+
+  /** @param {Box} box */
+  #colourOf({ tint, category }) {
+    const { categories } = this.#colours;
+    return tint ? this.#colours[tint] : (categories[category] ?? categories.other);
   }
 
   /**
+   * @param {Placed} placed
+   * @param {Lane[]} lanes
+   */
+  #decorate({ box, xPx, widthPx, fullPx, opacity, dimmed, selected }, lanes) {
+    const yPx = this.#y(box.row);
+    this.#context.globalAlpha = opacity;
+    if (widthPx >= MIN_MARKED_PX) this.#paintMarks(box, xPx, yPx, widthPx, lanes);
+    if (widthPx >= MIN_LABELLED_PX - 1) this.#paintText(box, xPx, yPx, fullPx, dimmed ? 0.45 : 1);
+    if (selected || box === this.#look.hovered) this.#outline(xPx, yPx, widthPx, selected ? 2 : 1);
+  }
+
+  /**
+   * The hatches and the pointed ends.
    * @param {Box} box
    * @param {number} xPx
    * @param {number} yPx
    * @param {number} widthPx
-   * @param {boolean} dimmed
-   * @param {Lane | undefined} lane
+   * @param {Lane[]} lanes
    */
-  #paintBox(box, xPx, yPx, widthPx, dimmed, lane) {
+  #paintMarks(box, xPx, yPx, widthPx, lanes) {
     const context = this.#context;
-    const { categories, blockedHatch, assumedHatch } = this.#colours;
+    const { blockedHatch, assumedHatch } = this.#colours;
     const heightPx = this.#snap(BOX_PX);
-    context.globalAlpha = dimmed ? 0.22 : box.frame || box.match ? 1 : 0.6;
-    context.fillStyle = box.tint
-      ? this.#colours[box.tint]
-      : (categories[box.category] ?? categories.other);
-    context.fillRect(xPx, yPx, widthPx, heightPx);
-    if (widthPx < 3) return;
     if (box.category === "blocked") {
       context.fillStyle = blockedHatch;
       context.fillRect(xPx, yPx, widthPx, heightPx);
     }
     if (box.flags & FLAG.assumed) {
+      const lane = lanes.find(({ row, rowCount }) => box.row < row + rowCount);
       const fromPx = Math.min(Math.max(xPx, this.#x(lane?.assumedFromNs ?? 0)), xPx + widthPx);
       context.globalAlpha = 0.55;
       context.fillStyle = assumedHatch;
@@ -276,4 +307,14 @@ export class Painter {
  */
 export function hasFoldMark(box, widthPx) {
   return box.folded.length + box.unfolded > 0 && widthPx >= 3 * FOLD_MARK_PX;
+}
+
+/**
+ * Whether a box is nothing but its colour at this width.
+ * @param {Box} box
+ * @param {number} widthPx
+ */
+function isPlain({ category, flags }, widthPx) {
+  const hatched = category === "blocked" || flags & FLAG.assumed;
+  return hatched ? widthPx < MIN_MARKED_PX : widthPx < MIN_LABELLED_PX - 1;
 }

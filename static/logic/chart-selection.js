@@ -38,9 +38,10 @@ export class ChartSelection {
     const kept = this.box && this.#isExact(this.box) ? this.box : null;
     const found = key ? (this.#boxes().findLast(this.#isExact) ?? kept) : null;
     this.box = inTimeOrder && callNs === null ? null : found;
-    this.isMarked = found
-      ? this.#isExact
-      : (box) => box.frame?.id === method || box.folded.some(({ id }) => id === method);
+    /** @param {Box} box */
+    const hasMethod = ({ frame, folded }) =>
+      frame?.id === method || folded.some(({ id }) => id === method);
+    this.isMarked = found ? this.#isExact : method ? hasMethod : () => false;
   }
 
   /**
