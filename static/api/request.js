@@ -56,6 +56,17 @@ export function withParams(path, params) {
 }
 
 /**
+ * Words the failure of an `import()` as that of any other request.
+ * @template T
+ * @param {Promise<T>} importing
+ */
+export function loadModule(importing) {
+  return importing.catch((error) => {
+    throw error instanceof TypeError ? unreachable() : error;
+  });
+}
+
+/**
  * Resolves with the whole body of a successful reply.
  * @param {string} url
  * @param {RequestInit} [init]

@@ -7,13 +7,12 @@ import { describeScope, describeTransform } from "../logic/selection.js";
 import { byId, element, fill } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { page } from "../ui/page.js";
-import { Session } from "../views/session.js";
-import { whileOpening } from "../views/status.js";
 import { loadTotals } from "../views/totals.js";
-import { ViewHost } from "../views/view-host.js";
+import { openView } from "../views/view-host.js";
 import { mountHeaviest } from "./heaviest.js";
 
 /** @import { FlameReply } from "../api/types.js" */
+/** @import { Session } from "../views/session.js" */
 
 const NEWEST_CHECK_MS = 60_000;
 
@@ -82,10 +81,10 @@ function followNewest({ client, trace }) {
 }
 
 leaveWheelToHost();
-const session = await whileOpening(byId("view"), Session.open({ embedded: true }));
-if (session) {
+const opened = await openView(byId("view"), { embedded: true });
+if (opened) {
+  const { session } = opened;
   if (page.traceId === "latest") followNewest(session);
-  new ViewHost(session, byId("view"));
   mountBar(session);
   mountHeaviest(session, byId("heaviest"));
 }

@@ -1,56 +1,17 @@
-// The page at /t/ID: puts the viewer's parts together.
+// The page at /t/ID. The view is what the user waits for, so the rest of the page is fetched after it.
 
-import { TABS } from "../logic/state.js";
-import { byId, fill, iconButton } from "../ui/dom.js";
-import { Session } from "../views/session.js";
-import { whileOpening } from "../views/status.js";
-import { ViewHost, isShortcut } from "../views/view-host.js";
-import { clockSwitch, mountTitle } from "./bar.js";
-import { mountBreadcrumbs } from "./breadcrumbs.js";
-import { mountCoverage } from "./coverage.js";
-import { Details } from "./details.js";
-import { exportButton } from "./export.js";
-import { showHelp } from "./help.js";
-import { mountLegend } from "./legend.js";
-import { SearchBox } from "./search.js";
-import { shareButton } from "./share.js";
-import { mountOptions, mountTabs } from "./toolbar.js";
-import { Tracks } from "./tracks.js";
+import { loadModule } from "../api/request.js";
+import { byId } from "../ui/dom.js";
+import { whenSettled, whileOpening } from "../views/status.js";
+import { loadViews, openView } from "../views/view-host.js";
 
-/** @param {Session} session */
-function start(session) {
-  mountTabs(session, byId("tabs"), byId("view"));
-  // The chart asks first, since it is what the user waits for.
-  const views = new ViewHost(session, byId("view"));
-  const search = new SearchBox(session, views);
-  const help = iconButton("help", "Keys and help", showHelp);
-  mountTitle(session, byId("title"), byId("badges"));
-  fill(
-    byId("controls"),
-    clockSwitch(session),
-    search.element,
-    shareButton(session),
-    exportButton(session),
-    help,
-  );
-  mountOptions(session, byId("options"));
-  mountBreadcrumbs(session, byId("breadcrumbs"));
-  mountLegend(session, byId("legend"), byId("notes"), (totals) => search.showMatches(totals));
-  mountCoverage(session, byId("colouring"), byId("coverage"));
-  new Tracks(session, byId("tracks"));
-  new Details(session, byId("details"));
+/** A slow query holds the rest of the page back no longer than this. */
+const HEAD_START_MS = 500;
 
-  addEventListener("keydown", (event) => {
-    if (!isShortcut(event)) return;
-    const command = event.ctrlKey || event.metaKey;
-    const tab = TABS[Number(event.key) - 1];
-    if (event.key === (command ? "f" : "/")) search.focus();
-    else if (!command && tab) session.update({ tab });
-    else if (!command && event.key === "?") showHelp();
-    else return;
-    event.preventDefault();
-  });
+const opened = await openView(byId("view"), { embedded: false });
+if (opened) {
+  await whenSettled(byId("view"), HEAD_START_MS);
+  const loading = Promise.all([loadModule(import("./surroundings.js")), loadViews()]);
+  const [surroundings] = (await whileOpening(byId("details"), loading)) ?? [];
+  surroundings?.mountSurroundings(opened.session, opened.views);
 }
-
-const session = await whileOpening(byId("view"), Session.open({ embedded: false }));
-if (session) start(session);

@@ -2,7 +2,6 @@
 
 import { TABS } from "../logic/state.js";
 import { element, fill } from "../ui/dom.js";
-import { VIEWS } from "../views/view-host.js";
 
 /** @import { State } from "../logic/state.js" */
 /** @import { Session } from "../views/session.js" */
@@ -22,7 +21,7 @@ export function mountTabs(session, place, panel) {
         "aria-controls": panel.id,
         onclick: () => session.update({ tab }),
       },
-      VIEWS[tab].label,
+      tab[0].toUpperCase() + tab.slice(1),
     ),
   );
   fill(place, buttons);

@@ -1,14 +1,13 @@
 // A tab with a chart: keeps the chart and the session's state in step, both ways.
 
+import { loadModule } from "../api/request.js";
 import { Chart } from "../chart/chart.js";
 import { ChartSelection } from "../logic/chart-selection.js";
 import { confine, covers, lengthOf, widen } from "../logic/viewport.js";
 import { element } from "../ui/dom.js";
-import { openMenu } from "../ui/menu.js";
 import { ChartControls } from "./chart-controls.js";
 import { ChartPictures } from "./chart-pictures.js";
 import { Describer } from "./describer.js";
-import { frameMenu } from "./frame-menu.js";
 import { Status } from "./status.js";
 import { Tooltip } from "./tooltip.js";
 
@@ -237,6 +236,10 @@ export class ChartView {
     const picked = box.describe();
     if (!picked || !this.#pictures.current) return;
     this.#select(box);
-    openMenu(frameMenu(this.#session, picked.frame, picked), event.clientX, event.clientY);
+    // The menu's code is not worth waiting for before the first paint.
+    loadModule(import("./frame-menu.js")).then(
+      ({ openFrameMenu }) => openFrameMenu(this.#session, picked.frame, picked, event),
+      (error) => this.#status.fail(error),
+    );
   }
 }

@@ -10,7 +10,7 @@ import { ChartView } from "./chart-view.js";
 /** @import { Session } from "./session.js" */
 
 /** @param {Session} session */
-export function flameView(session) {
+export function createView(session) {
   /** @type {Set<number>} */
   const opened = new Set();
   /** @type {(CallTree | null)[]} The whole and the detail that were loaded last. */

@@ -5,6 +5,7 @@ import { methodId, splitName } from "../logic/names.js";
 import { TRANSFORMS } from "../logic/selection.js";
 import { NO_SELECTION } from "../logic/state.js";
 import { copyText } from "../ui/clipboard.js";
+import { openMenu } from "../ui/menu.js";
 
 /** @import { Method } from "../api/types.js" */
 /** @import { Picked } from "../logic/scene.js" */
@@ -63,4 +64,14 @@ export function frameMenu(session, method, picked) {
       run: () => copyText(stackText(picked.stack, stackIsInverted(session)), "Stack"),
     });
   return items;
+}
+
+/**
+ * @param {Session} session
+ * @param {Method} method
+ * @param {Picked | null} picked
+ * @param {MouseEvent} click
+ */
+export function openFrameMenu(session, method, picked, { clientX, clientY }) {
+  openMenu(frameMenu(session, method, picked), clientX, clientY);
 }

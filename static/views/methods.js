@@ -6,8 +6,7 @@ import { methodId } from "../logic/names.js";
 import { NO_SELECTION, toParams } from "../logic/state.js";
 import { element, fill } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { openMenu } from "../ui/menu.js";
-import { frameMenu } from "./frame-menu.js";
+import { openFrameMenu } from "./frame-menu.js";
 import { Grid } from "./grid.js";
 import { methodLine, timeCells } from "./method-parts.js";
 import { Status } from "./status.js";
@@ -18,7 +17,12 @@ import { Status } from "./status.js";
 
 const PAGE_SIZE = 200;
 
-export class MethodsView {
+/** @param {Session} session */
+export function createView(session) {
+  return new MethodsView(session);
+}
+
+class MethodsView {
   #session;
   #status;
   #grid = new Grid("methods", "grid", "Methods");
@@ -136,7 +140,7 @@ export class MethodsView {
     const oncontextmenu = (event) => {
       event.preventDefault();
       this.#select(method);
-      openMenu(frameMenu(this.#session, method, null), event.clientX, event.clientY);
+      openFrameMenu(this.#session, method, null, event);
     };
     return element(
       "tr",

@@ -124,7 +124,20 @@ export class Status {
     clearTimeout(this.#slowTimer);
     this.element.dataset.status = kind;
     fill(this.element, content);
+    if (kind !== "loading") this.element.dispatchEvent(new Event("settled", { bubbles: true }));
   }
+}
+
+/**
+ * Resolves in the frame that shows the next answer, or failure, of the view in `place`.
+ * @param {HTMLElement} place
+ * @param {number} patienceMs It resolves after this long in any case.
+ */
+export function whenSettled(place, patienceMs) {
+  return new Promise((resolve) => {
+    place.addEventListener("settled", () => requestAnimationFrame(resolve), { once: true });
+    setTimeout(resolve, patienceMs);
+  });
 }
 
 /**

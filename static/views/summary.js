@@ -25,7 +25,12 @@ const MODE_MEANINGS = {
   unknown: "There are too few records to tell whether this trace was sampled or instrumented.",
 };
 
-export class SummaryView {
+/** @param {Session} session */
+export function createView(session) {
+  return new SummaryView(session);
+}
+
+class SummaryView {
   #session;
   #status;
   #loader = new Loader();

@@ -58,7 +58,7 @@ async function withSelfTime({ client, trace, state }, picked, signal) {
 }
 
 /** @param {Session} session */
-export function timelineView(session) {
+export function createView(session) {
   /** @type {number[]} Lanes only grow while zooming, so that the ones below do not jump about. */
   let wholeDepths = [];
 

@@ -7,9 +7,8 @@ import { timeShown } from "../logic/selection.js";
 import { toParams } from "../logic/state.js";
 import { element } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { openMenu } from "../ui/menu.js";
 import { attempt } from "../ui/toast.js";
-import { frameMenu } from "./frame-menu.js";
+import { openFrameMenu } from "./frame-menu.js";
 import { Grid } from "./grid.js";
 import { methodLine, timeCells } from "./method-parts.js";
 import { Status } from "./status.js";
@@ -21,7 +20,12 @@ const SEARCH_WIDTH_PX = 4096;
 /** The same for the path that is open at first. */
 const FIRST_PATH = { width: 50, rows: 32 };
 
-export class TreeView {
+/** @param {Session} session */
+export function createView(session) {
+  return new TreeView(session);
+}
+
+class TreeView {
   #session;
   #status;
   #grid = new Grid("tree", "treegrid", "Call tree");
@@ -252,6 +256,6 @@ export class TreeView {
     if (!picked) return;
     event.preventDefault();
     this.#select(index);
-    openMenu(frameMenu(this.#session, picked.frame, picked), event.clientX, event.clientY);
+    openFrameMenu(this.#session, picked.frame, picked, event);
   }
 }

@@ -1,16 +1,12 @@
 // Shows the view that the state's tab names, and passes keys on to it.
 
+import { loadModule } from "../api/request.js";
 import { nameInId } from "../logic/names.js";
-import { NO_SELECTION } from "../logic/state.js";
-import { copyText } from "../ui/clipboard.js";
-import { flameView } from "./flame.js";
-import { MethodsView } from "./methods.js";
-import { SummaryView } from "./summary.js";
-import { timelineView } from "./timeline.js";
-import { TreeView } from "./tree.js";
+import { NO_SELECTION, TABS, parseState } from "../logic/state.js";
+import { Session } from "./session.js";
+import { whileOpening } from "./status.js";
 
 /** @import { State } from "../logic/state.js" */
-/** @import { Session } from "./session.js" */
 
 /**
  * @typedef {object} View
@@ -21,14 +17,41 @@ import { TreeView } from "./tree.js";
  * @property {(step: 1 | -1) => void} [findNext]
  */
 
-/** @type {Record<State["tab"], { label: string, create: (session: Session) => View }>} */
-export const VIEWS = {
-  flame: { label: "Flame", create: flameView },
-  timeline: { label: "Timeline", create: timelineView },
-  tree: { label: "Tree", create: (session) => new TreeView(session) },
-  methods: { label: "Methods", create: (session) => new MethodsView(session) },
-  summary: { label: "Summary", create: (session) => new SummaryView(session) },
+/** @typedef {{ createView: (session: Session) => View }} ViewModule */
+
+/** @type {Record<State["tab"], () => Promise<ViewModule>>} */
+const IMPORTS = {
+  flame: () => import("./flame.js"),
+  timeline: () => import("./timeline.js"),
+  tree: () => import("./tree.js"),
+  methods: () => import("./methods.js"),
+  summary: () => import("./summary.js"),
 };
+
+/** @type {Partial<Record<State["tab"], ViewModule>>} */
+const modules = {};
+
+/**
+ * Fetches the code of these tabs, so that they open at once.
+ * @param {readonly State["tab"][]} [tabs]
+ */
+export function loadViews(tabs = TABS) {
+  return Promise.all(tabs.map(async (tab) => (modules[tab] = await loadModule(IMPORTS[tab]()))));
+}
+
+/**
+ * Opens the page's trace and shows the tab that the URL names. Null after a failure, which is shown.
+ * @param {HTMLElement} place
+ * @param {{ embedded: boolean }} options
+ */
+export async function openView(place, options) {
+  const opening = Promise.all([
+    Session.open(options),
+    loadViews([parseState(location.search).tab]),
+  ]);
+  const [session] = (await whileOpening(place, opening)) ?? [];
+  return session ? { session, views: new ViewHost(session, place) } : null;
+}
 
 /**
  * Whether a key is meant for the page, and not for a field or a dialog.
@@ -75,7 +98,8 @@ export class ViewHost {
   #update() {
     const session = this.#session;
     const { tab } = session.state;
-    const view = (this.#views[tab] ??= VIEWS[tab].create(session));
+    const view = (this.#views[tab] ??= modules[tab]?.createView(session));
+    if (!view) return this.#updateOnceLoaded(tab);
     if (view !== this.#current) {
       const hadFocus = this.#place.contains(document.activeElement);
       this.#current?.leave();
@@ -88,12 +112,19 @@ export class ViewHost {
     view.update();
   }
 
+  /** @param {State["tab"]} tab */
+  #updateOnceLoaded(tab) {
+    this.#current?.leave();
+    this.#current = null;
+    whileOpening(this.#place, loadViews([tab])).then((loaded) => loaded && this.#update());
+  }
+
   /** @param {KeyboardEvent} event */
   #onKey(event) {
     const { method, search } = this.#session.state;
     if (event.ctrlKey || event.metaKey) {
       if (event.key !== "c" || !method || getSelection()?.toString()) return false;
-      copyText(nameInId(method), "Name");
+      import("../ui/clipboard.js").then(({ copyText }) => copyText(nameInId(method), "Name"));
     } else if (event.key === "Escape") {
       this.#session.update(method ? NO_SELECTION : { ...NO_SELECTION, search: "" });
     } else if (
