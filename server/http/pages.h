@@ -1,4 +1,4 @@
-// Answers with the files that are compiled into the program.
+// Answers with the pages of templates/.
 #pragma once
 #include "server/http/request.h"
 
@@ -9,10 +9,6 @@ struct page {
     const char *message;
 };
 
-// Fills each {{placeholder}} of the template with escaped text.
+// Fills each {{placeholder}} of the template with escaped text, and {{head}} with head.html.
 MUST_CHECK bool reply_page(struct request *request, unsigned status, const struct page *page,
                            struct error *err);
-
-// `folder` and `name` together are an asset's path. Answers 304 if the client has the file.
-MUST_CHECK bool reply_asset(struct request *request, const char *folder, const char *name,
-                            struct error *err);

@@ -13,6 +13,8 @@ import { RULER_PX, paintRuler } from "./ruler.js";
 
 /** Lets the last rows be scrolled clear of the controls that float over the bottom. */
 const BOTTOM_SPACE_PX = 64;
+const KEY_ZOOM = 1.4;
+const KEY_PAN = 0.15;
 
 /**
  * @typedef {object} ChartOptions
@@ -116,6 +118,19 @@ export class Chart {
   /** @param {number} widths */
   panBy(widths) {
     this.moveTo(pan(this.view, this.bounds, widths));
+  }
+
+  /**
+   * Zooms for W and S, and pans for A and D.
+   * @param {string} key
+   * @returns {boolean} Whether it was one of those.
+   */
+  moveByKey(key) {
+    const letter = key.toLowerCase();
+    if (letter === "w" || letter === "s") this.zoomBy(letter === "w" ? KEY_ZOOM : 1 / KEY_ZOOM);
+    else if (letter === "a" || letter === "d") this.panBy(letter === "d" ? KEY_PAN : -KEY_PAN);
+    else return false;
+    return true;
   }
 
   /**

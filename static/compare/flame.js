@@ -5,18 +5,16 @@ import { hasFoldMark } from "../chart/painter.js";
 import { percentChange, signed } from "../logic/changes.js";
 import { layOutDifference } from "../logic/difference-scene.js";
 import { formatCount, formatDuration } from "../logic/format.js";
-import { neighbour } from "../logic/scene.js";
+import { DIRECTIONS, neighbour } from "../logic/scene.js";
 import { lengthOf } from "../logic/viewport.js";
 import { element, fill, placeNear } from "../ui/dom.js";
 import { methodHeading } from "../views/method-parts.js";
 import { SIDES, SIDE_LABELS, segmented } from "./parts.js";
 
 /** @import { ComparedPath, Comparison, Side } from "../api/answer-types.js" */
-/** @import { Box, Direction, Scene, Tint } from "../logic/scene.js" */
+/** @import { Box, Scene, Tint } from "../logic/scene.js" */
 
 const TOOLTIP_GAP_PX = 14;
-const ZOOM_STEP = 1.5;
-const PAN_WIDTHS = 0.2;
 
 /** @type {Record<Tint, string>} */
 const TINT_LABELS = {
@@ -26,9 +24,6 @@ const TINT_LABELS = {
   "maybe-faster": "Faster, but untested",
   same: "Within the noise or the floors",
 };
-
-/** @type {Record<string, Direction>} */
-const DIRECTIONS = { ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight: "right" };
 
 export class DifferenceFlame {
   #comparison;
@@ -159,25 +154,16 @@ export class DifferenceFlame {
     const scene = this.#scene;
     if (!scene || event.ctrlKey || event.metaKey || event.altKey) return;
     const current = scene.rows.flat().find((box) => box.key === this.#cursor) ?? null;
-    const direction = DIRECTIONS[event.key];
-    /** @type {Record<string, () => void>} */
-    const actions = {
-      w: () => this.#chart.zoomBy(ZOOM_STEP),
-      s: () => this.#chart.zoomBy(1 / ZOOM_STEP),
-      a: () => this.#chart.panBy(-PAN_WIDTHS),
-      d: () => this.#chart.panBy(PAN_WIDTHS),
-      f: () => this.#zoomTo(current),
-      0: () => this.#zoomTo(null),
-      escape: () => this.#select(null),
-    };
-    const move = () =>
+    const { key } = event;
+    if (key in DIRECTIONS)
       this.#select(
-        current ? (neighbour(scene, current, direction) ?? current) : scene.rows[0]?.[0],
+        current ? (neighbour(scene, current, DIRECTIONS[key]) ?? current) : scene.rows[0]?.[0],
       );
-    const action = direction ? move : actions[event.key.toLowerCase()];
-    if (!action) return;
+    else if (key.toLowerCase() === "f") this.#zoomTo(current);
+    else if (key === "0") this.#zoomTo(null);
+    else if (key === "Escape") this.#select(null);
+    else if (!this.#chart.moveByKey(key)) return;
     event.preventDefault();
-    action();
   }
 
   /**

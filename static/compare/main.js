@@ -5,7 +5,7 @@ import { messageOf, requestBytes, requestJson, withParams } from "../api/request
 import { copyText } from "../ui/clipboard.js";
 import { byId, element, fill } from "../ui/dom.js";
 import { applyTheme, page } from "../ui/page.js";
-import { toast } from "../ui/toast.js";
+import { attempt } from "../ui/toast.js";
 import { DifferenceFlame } from "./flame.js";
 import { SIDES, SIDE_LABELS, segmented } from "./parts.js";
 import { MethodTable } from "./table.js";
@@ -56,12 +56,8 @@ function swapSides() {
 }
 
 async function copyMarkdown() {
-  try {
-    const bytes = await requestBytes(apiUrl([["format", "markdown"]]));
-    await copyText(new TextDecoder().decode(bytes), "Markdown");
-  } catch (error) {
-    toast(messageOf(error));
-  }
+  const bytes = await requestBytes(apiUrl([["format", "markdown"]]));
+  await copyText(new TextDecoder().decode(bytes), "Markdown");
 }
 
 /** @param {Comparison | null} comparison */
@@ -87,7 +83,11 @@ function showControls(comparison) {
       choose({ clock }),
     ),
     element("button", { "data-focus": "swap", onclick: swapSides }, "Swap sides"),
-    element("button", { disabled: !comparison, onclick: copyMarkdown }, "Copy as Markdown"),
+    element(
+      "button",
+      { disabled: !comparison, onclick: () => attempt(copyMarkdown) },
+      "Copy as Markdown",
+    ),
   );
 }
 

@@ -7,7 +7,7 @@ import { TraceList } from "./trace-list.js";
 import { mountUploads } from "./uploads.js";
 
 applyTheme(new URLSearchParams(location.search).get("theme"));
-byId("sign-out").hidden = !page.needsToken;
+byId("sign-out").hidden = byId("token-option").hidden = !page.needsToken;
 byId("upload").hidden = !page.canWrite;
 
 const list = new TraceList();

@@ -3,7 +3,7 @@
 import { listProfiles } from "../api/profiles.js";
 import { counted, formatAge, formatSize } from "../logic/format.js";
 import { profileKind, profileTitle } from "../logic/profile-items.js";
-import { deleteProfile } from "../ui/delete-profile.js";
+import { askToDelete } from "../ui/delete.js";
 import { byId, element, fill, iconButton } from "../ui/dom.js";
 import { page } from "../ui/page.js";
 
@@ -40,7 +40,9 @@ function row(profile) {
       formatAge(uploaded, new Date()),
     ),
     page.canWrite &&
-      iconButton("trash", `Delete ${title}`, () => deleteProfile(profile, () => showProfiles())),
+      iconButton("trash", `Delete ${title}`, () =>
+        askToDelete({ kind: "profile", id: profile.id, title }, () => showProfiles()),
+      ),
   );
 }
 

@@ -5,8 +5,9 @@ import { messageOf, requestJson, withParams } from "../api/request.js";
 import { formatAge, formatCount, formatDuration, formatSize } from "../logic/format.js";
 import { toParams } from "../logic/state.js";
 import { labelTexts } from "../logic/trace-labels.js";
+import { askToDelete } from "../ui/delete.js";
 import { byId, element, fill, iconButton } from "../ui/dom.js";
-import { deleteTrace, editTrace } from "../ui/edit-trace.js";
+import { editTrace } from "../ui/edit-trace.js";
 import { icon } from "../ui/icons.js";
 import { page } from "../ui/page.js";
 import { Ticks } from "./ticks.js";
@@ -192,7 +193,9 @@ export class TraceList {
         iconButton("edit", `Edit ${entry.title}`, () => editTrace(entry, () => this.reload()), {
           "data-focus": entry.id,
         }),
-        iconButton("trash", `Delete ${entry.title}`, () => deleteTrace(entry, onDeleted)),
+        iconButton("trash", `Delete ${entry.title}`, () =>
+          askToDelete({ ...entry, kind: "trace" }, onDeleted),
+        ),
       ],
     );
   }

@@ -9,6 +9,14 @@ import { methodId, splitName } from "./names.js";
 
 export const FLAG = { beganBefore: 1, stillRunning: 2, assumed: 4, foldable: 8, matchWithin: 16 };
 
+/** @type {Record<string, Direction>} */
+export const DIRECTIONS = {
+  ArrowUp: "up",
+  ArrowDown: "down",
+  ArrowLeft: "left",
+  ArrowRight: "right",
+};
+
 /** @typedef {"slower" | "faster" | "maybe-slower" | "maybe-faster" | "same"} Tint */
 /** @typedef {"up" | "down" | "left" | "right"} Direction */
 /** @typedef {Method & { id: string, parts: NameParts, match: boolean }} Frame */

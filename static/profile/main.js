@@ -2,8 +2,8 @@
 
 import { profileUrl } from "../api/profiles.js";
 import { requestJson } from "../api/request.js";
-import { groupOf, profileKind, readItem } from "../logic/profile-items.js";
-import { deleteProfile } from "../ui/delete-profile.js";
+import { groupOf, profileKind, profileTitle, readItem } from "../logic/profile-items.js";
+import { askToDelete } from "../ui/delete.js";
 import { byId, element, fill, iconButton } from "../ui/dom.js";
 import { barMenuButton } from "../ui/menu.js";
 import { applyTheme, page } from "../ui/page.js";
@@ -52,7 +52,9 @@ function start(profile, contents) {
     barMenuButton("download", "Download", () => downloads(contents)),
     page.canWrite &&
       iconButton("trash", "Delete", () =>
-        deleteProfile(profile, () => location.assign(`${page.base}/`)),
+        askToDelete({ ...profile, title: profileTitle(profile) }, () =>
+          location.assign(`${page.base}/`),
+        ),
       ),
   );
   fill(byId("summary"), summaryOf(profile, contents));

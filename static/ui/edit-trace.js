@@ -1,4 +1,4 @@
-// The dialogs that change or remove a stored trace.
+// The dialog that changes a stored trace.
 
 import { requestJson } from "../api/request.js";
 import { labelChanges, labelTexts, parseLabels } from "../logic/trace-labels.js";
@@ -8,11 +8,6 @@ import { MappingField } from "./mapping-field.js";
 import { page } from "./page.js";
 
 /** @import { Entry, Trace } from "../api/types.js" */
-
-/** @param {Entry} entry */
-function urlOf({ id }) {
-  return `${page.base}/api/v1/traces/${id}`;
-}
 
 /**
  * @param {Entry} entry
@@ -51,30 +46,9 @@ export function editTrace(entry, onSaved) {
         app: app.value.replaceAll(" ", "") || null,
         pinned: pinned.checked,
       };
-      onSaved(await requestJson(urlOf(entry), { method: "PATCH", body }));
-    },
-  });
-}
-
-/**
- * @param {Entry} entry
- * @param {() => void} onDeleted
- */
-export function deleteTrace(entry, onDeleted) {
-  openForm({
-    title: "Delete this trace?",
-    action: "Delete",
-    destructive: true,
-    content: [
-      element(
-        "p",
-        {},
-        `“${entry.title}” will be removed from the server, and links to it will stop working.`,
-      ),
-    ],
-    async submit() {
-      await requestJson(urlOf(entry), { method: "DELETE" });
-      onDeleted();
+      onSaved(
+        await requestJson(`${page.base}/api/v1/traces/${entry.id}`, { method: "PATCH", body }),
+      );
     },
   });
 }

@@ -3,6 +3,7 @@
 import { loadModule } from "../api/request.js";
 import { Chart } from "../chart/chart.js";
 import { ChartSelection } from "../logic/chart-selection.js";
+import { DIRECTIONS } from "../logic/scene.js";
 import { confine, covers, lengthOf, widen } from "../logic/viewport.js";
 import { element } from "../ui/dom.js";
 import { ChartControls } from "./chart-controls.js";
@@ -19,14 +20,10 @@ import { Tooltip } from "./tooltip.js";
 
 /** How long after a movement the finer picture is asked for and the URL is written. */
 const SETTLE_MS = 120;
-const KEY_ZOOM = 1.4;
-const KEY_PAN = 0.15;
+
 /** A search result narrower than this is zoomed to, with this many of its widths on each side. */
 const MIN_FOUND_PX = 4;
 const FOUND_MARGIN = 4;
-
-/** @type {Record<string, Direction>} */
-const DIRECTIONS = { ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight: "right" };
 
 export class ChartView {
   #session;
@@ -94,14 +91,11 @@ export class ChartView {
   onKey({ key, target }) {
     if (!this.#pictures.current) return false;
     const chart = this.#chart;
-    const letter = key.toLowerCase();
-    if (letter === "w" || letter === "s") chart.zoomBy(letter === "w" ? KEY_ZOOM : 1 / KEY_ZOOM);
-    else if (letter === "a" || letter === "d") chart.panBy(letter === "d" ? KEY_PAN : -KEY_PAN);
-    else if (letter === "f") this.#zoomTo(this.#selection.foremost());
+    if (key.toLowerCase() === "f") this.#zoomTo(this.#selection.foremost());
     else if (key === "0") this.#zoomTo(chart.bounds);
     else if (key === "Enter" && target === chart.element) this.#toggleFold(this.#selection.box);
     else if (key in DIRECTIONS) this.#step(DIRECTIONS[key]);
-    else return false;
+    else return chart.moveByKey(key);
     return true;
   }
 

@@ -65,9 +65,20 @@ test("static files are served as written, and only once to a client that has the
   assert.equal((await get(server, "/static/logo.svg", { "if-none-match": '"old"' })).status, 200);
 });
 
+test("a browser may keep the files that a page names, but not those of another build", async (t) => {
+  const server = await serve(t);
+  const [path] = /\/static\/v-\w+\/css\/base\.css/.exec((await get(server, "/")).text);
+  const own = await get(server, path);
+  assert.match(own.headers["cache-control"], /immutable/);
+  assert.deepEqual(own.bytes, readFileSync(new URL("css/base.css", STATIC)));
+  const other = await get(server, path.replace("/v-", "/v-0"));
+  assert.deepEqual([other.headers["cache-control"], other.text], ["no-cache", own.text]);
+});
+
 test("a path reaches nothing but the table of static files", async (t) => {
   const server = await serve(t);
   const paths = ["../templates/index.html", "%2e%2e%2fMakefile", "/logo.svg", "css", "css/../"];
+  paths.push("v-0/../templates/index.html", "v-0/", "v-0");
   for (const path of paths) assert.equal((await get(server, `/static/${path}`)).status, 404, path);
   assertFailure(await get(server, "/static/logo.svg%00.js"), 400, "bad_url");
   assertFailure(await get(server, `${TRACES}?q=a%00b`), 400, "bad_url");

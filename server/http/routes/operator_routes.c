@@ -1,7 +1,7 @@
 #include "server/http/routes/handlers.h"
 
+#include "server/http/assets.h"
 #include "server/http/metrics.h"
-#include "server/http/pages.h"
 #include "server/http/reply.h"
 
 static bool reply_ok(struct request *request, struct error *err)

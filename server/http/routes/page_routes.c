@@ -1,5 +1,6 @@
 #include "server/http/routes/handlers.h"
 
+#include "server/http/assets.h"
 #include "server/http/pages.h"
 #include "server/http/resources/traces.h"
 
@@ -31,5 +32,5 @@ bool handle_embed_page(struct request *request, struct error *err)
 
 bool handle_static_file(struct request *request, struct error *err)
 {
-    return reply_asset(request, "static/", request->path_argument.start, err);
+    return reply_static_file(request, request->path_argument.start, err);
 }
