@@ -35,7 +35,7 @@ export default [
   { files: ["tests/**"], languageOptions: { globals: globals.node } },
   // These also hold functions that Playwright runs in the page.
   {
-    files: ["tests/browser/**", "tests/bench/viewer.js", "tests/support/browser.js"],
+    files: ["tests/browser/**", "tests/bench/parts/viewer.js", "tests/support/browser.js"],
     languageOptions: { globals: globals.browser },
   },
 ];

@@ -218,10 +218,12 @@ export class Chart {
     const { clientWidth: widthPx, clientHeight: heightPx, scrollTop } = this.element;
     const hovered = widthPx && this.#pointer ? this.#boxUnder(this.#pointer) : null;
     this.#options.onHover(hovered, this.#pointer);
-    if (!this.#content || !widthPx) return;
+    if (!widthPx) return;
+    // The first time is slow, and is best spent while the first picture is still on its way.
+    const context = prepare(this.#canvas, widthPx, heightPx);
+    if (!this.#content) return;
     const { whole, detail, searching, isSelected } = this.#content;
     const { view } = this;
-    const context = prepare(this.#canvas, widthPx, heightPx);
     const topPx = this.#rulerPx - scrollTop;
     const painter = new Painter(context, {
       view,

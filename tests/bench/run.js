@@ -11,8 +11,8 @@ import { firefox } from "./parts/firefox.js";
 import { load } from "./parts/load.js";
 import { mapping } from "./parts/mapping.js";
 import { server } from "./parts/server.js";
+import { viewer } from "./parts/viewer.js";
 import { size } from "./report.js";
-import { viewer } from "./viewer.js";
 
 const PARTS = { commands, firefox, formats, growth, awkward, mapping, server, viewer, load };
 const PARTS_FOR_ANY_TRACE = ["commands", "firefox", "server", "viewer"];

@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { test } from "node:test";
 import {
+  chartTexts,
   chooseFromMenu,
   copiedBy,
   eventually,
@@ -141,4 +142,13 @@ test("a reader sees no control that writes, and can sign out", async (t) => {
   await page.goBack();
   await page.getByRole("button", { name: "Sign out" }).click();
   await page.getByLabel("Access token").waitFor();
+});
+
+test("an embedded summary is laid out, and its links open the tabs that they name", async (t) => {
+  const url = `${site.server.url}/embed/${site.traces.small.id}?tab=summary`;
+  const { frame } = await host(t, `<iframe src="${url}" width="900" height="600"></iframe>`);
+  const finding = frame.locator(".findings > li").first();
+  assert.equal(await finding.evaluate((item) => getComputedStyle(item).display), "grid");
+  await finding.getByRole("link").first().click();
+  await eventually(async () => assert.ok((await chartTexts(frame)).length > 0));
 });

@@ -1,8 +1,9 @@
 // The viewer in Chromium: how soon the first flame graph is painted, and how smoothly it zooms.
-import { launchBrowser } from "../support/browser.js";
-import { startServer } from "../support/server.js";
-import { median, percentile, timeUpload } from "./measure.js";
-import { printTable, progress, size, speedup, time, times } from "./report.js";
+import { setTimeout as sleep } from "node:timers/promises";
+import { launchBrowser } from "../../support/browser.js";
+import { startServer } from "../../support/server.js";
+import { median, percentile, timeUpload } from "../measure.js";
+import { printTable, progress, size, speedup, time, times } from "../report.js";
 
 // Runs in the page. Times all that the page does in each animation frame, painting included.
 function timeAnimationFrames() {
@@ -18,12 +19,15 @@ function timeAnimationFrames() {
     });
 }
 
-// Runs in the page. Also counts requests that had begun by the first paint and ended after it.
-function firstPaint() {
+// Runs in the page, once it has all that it needs.
+function loadTimes() {
   const [{ startTime }] = performance.getEntriesByName("chart-painted");
   const requests = ["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type));
-  const early = requests.filter((request) => request.startTime <= startTime);
-  return { ms: startTime, bytes: early.reduce((sum, request) => sum + request.transferSize, 0) };
+  return {
+    paintMs: startTime,
+    wholeMs: Math.max(...requests.map((request) => request.responseEnd)),
+    bytes: requests.reduce((sum, request) => sum + request.transferSize, 0),
+  };
 }
 
 // Runs in the page. Zooms in about 500 times and out again, a wheel step each frame, with pauses
@@ -47,33 +51,51 @@ async function scriptedZoom() {
   return { intervalsMs, workMs: [...window.frameWorkMs.values()] };
 }
 
-/**
- * Opens a stored trace `runs` times with an empty cache, then zooms its flame graph and timeline.
- * Resolves to the median `firstPaintMs`, the `bytes` until then, and for each of `flame` and
- * `timeline` the page's work in each frame (`workMs`) and the time between frames (`intervalsMs`).
- */
-export async function measureViewer(serverUrl, traceId, runs = 3) {
-  const browser = await launchBrowser();
-  async function open(tab) {
-    const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-    await page.addInitScript(timeAnimationFrames);
-    await page.goto(`${serverUrl}/t/${traceId}?tab=${tab}`, { waitUntil: "networkidle" });
-    await page.waitForFunction(() => performance.getEntriesByName("chart-painted").length);
-    return page;
-  }
-  async function measureIn(tab, script) {
-    const page = await open(tab);
-    return page.evaluate(script).finally(() => page.close());
-  }
+/** A new window keeps a core busy with the browser's own interface for over a second. */
+const WINDOW_START_MS = 2000;
+
+/** What happens in a new window, whose cache is empty, before the visit that is timed. */
+const VISITS = {
+  "First, as the window opens": () => {},
+  "First, in an idle window": () => sleep(WINDOW_START_MS),
+  Second: async (page, url) => {
+    await visit(page, url);
+    await page.goto("about:blank");
+    await sleep(WINDOW_START_MS);
+  },
+};
+
+async function visit(page, url) {
+  await page.goto(url, { waitUntil: "networkidle" });
+  await page.waitForFunction(() => performance.getEntriesByName("chart-painted").length);
+}
+
+/** Resolves to what `script` returns in a new window, which visits `url` after `prepare`. */
+async function inNewWindow(browser, url, prepare, script) {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   try {
-    const paints = [];
-    for (let run = 0; run < runs; run++) paints.push(await measureIn("flame", firstPaint));
-    return {
-      firstPaintMs: median(paints.map(({ ms }) => ms)),
-      bytes: Math.max(...paints.map(({ bytes }) => bytes)),
-      flame: await measureIn("flame", scriptedZoom),
-      timeline: await measureIn("timeline", scriptedZoom),
-    };
+    await page.addInitScript(timeAnimationFrames);
+    await prepare(page, url);
+    await visit(page, url);
+    return await page.evaluate(script);
+  } finally {
+    await page.close();
+  }
+}
+
+/** Resolves to the median times of each kind of visit, and to each chart's frame times. */
+async function measureViewer(url, runs) {
+  const browser = await launchBrowser();
+  try {
+    const visits = {};
+    for (const [name, prepare] of Object.entries(VISITS)) {
+      const loads = [];
+      while (loads.length < runs) loads.push(await inNewWindow(browser, url, prepare, loadTimes));
+      const middle = (field) => [field, median(loads.map((load) => load[field]))];
+      visits[name] = Object.fromEntries(Object.keys(loads[0]).map(middle));
+    }
+    const zoom = (tab) => inNewWindow(browser, `${url}?tab=${tab}`, () => {}, scriptedZoom);
+    return { visits, flame: await zoom("flame"), timeline: await zoom("timeline") };
   } finally {
     await browser.close();
   }
@@ -90,7 +112,7 @@ function zoomCells({ workMs, intervalsMs }) {
 export async function viewer(bench) {
   const paintRows = [];
   const zoomRows = [];
-  let firstMs;
+  let firstVisits;
   for (const trace of bench.traces()) {
     progress(`viewer: ${trace.name}`);
     const peer = await bench.peer(trace);
@@ -98,20 +120,15 @@ export async function viewer(bench) {
     try {
       const { reply, failure } = await timeUpload(running.url, trace.path);
       if (failure) throw new Error(`${trace.name}: ${failure}`);
-      const {
-        firstPaintMs: ms,
-        bytes,
-        flame,
-        timeline,
-      } = await measureViewer(running.url, reply.id, bench.runs);
-      firstMs ??= ms;
-      paintRows.push([
-        trace.name,
-        time(ms),
-        times(ms / firstMs),
-        speedup({ ms }, peer),
-        size(bytes),
-      ]);
+      const { visits, flame, timeline } = await measureViewer(
+        `${running.url}/t/${reply.id}`,
+        bench.runs,
+      );
+      firstVisits ??= visits;
+      for (const [name, { paintMs: ms, wholeMs, bytes }] of Object.entries(visits)) {
+        const ratios = [times(ms / firstVisits[name].paintMs), speedup({ ms }, peer)];
+        paintRows.push([trace.name, name, time(ms), ...ratios, time(wholeMs), size(bytes)]);
+      }
       zoomRows.push(
         [trace.name, "Flame", ...zoomCells(flame)],
         ["", "Timeline", ...zoomCells(timeline)],
@@ -121,8 +138,16 @@ export async function viewer(bench) {
     }
   }
   printTable(
-    "From opening a link to the first painted flame graph, with an empty cache",
-    ["Trace", "Time", "Of the first row's", "Against dmtracedump", "Transferred"],
+    "From opening a link to the first painted flame graph",
+    [
+      "Trace",
+      "Visit",
+      "Time",
+      "Of the first trace's",
+      "Against dmtracedump",
+      "Whole page",
+      "Transferred",
+    ],
     paintRows,
   );
   printTable(

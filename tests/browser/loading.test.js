@@ -1,0 +1,65 @@
+// The order in which the viewer loads, and what it paints.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { eventually, expectText, findLabel, useSite } from "../support/browser.js";
+import { call, smallTrace, writeTrace } from "../support/traces.js";
+
+const busy = ["a", "b", "c", "d", "e"].map((name) => ({
+  name,
+  steps: [call("com.example.Job.run", 1000)],
+}));
+const site = useSite({ small: smallTrace(), busy: writeTrace({ threads: busy }) });
+const urlOf = (name) => `${site.server.url}/t/${site.traces[name].id}`;
+
+test("the chart does not wait for the rest of the page, and stays put when that comes", async (t) => {
+  const page = await site.newPage(t);
+  const held = new Promise((resolve) => page.route("**/surroundings.js", resolve));
+  await page.goto(urlOf("busy"));
+  await findLabel(page, "Job.run");
+  const before = await page.locator(".chart").boundingBox();
+  await (await held).continue();
+  await expectText(page.locator(".legend .total"), /^1.00 ms/);
+  assert.deepEqual(await page.locator(".chart").boundingBox(), before);
+});
+
+test("the rest of the page does not wait for a slow query", async (t) => {
+  const page = await site.newPage(t);
+  await page.route("**/flame?*", () => {});
+  await page.goto(urlOf("small"));
+  await page.getByRole("tab", { name: "Methods" }).click();
+  await expectText(page.getByRole("grid"), /Store.parse/);
+});
+
+test("code that cannot be fetched is reported where it belongs", async (t) => {
+  for (const [file, place] of [
+    ["chart-view.js", "#view"],
+    ["surroundings.js", "#details"],
+  ]) {
+    const page = await site.newPage(t);
+    await page.route(`**/${file}`, (route) => route.abort("connectionrefused"), { times: 1 });
+    await page.goto(urlOf("small"));
+    await expectText(page.locator(place), /not answering/);
+    await page.getByRole("button", { name: "Try again" }).click();
+    await expectText(page.locator(".legend .total"), /^120.0 ms/);
+  }
+});
+
+// Runs in the page. The device pixels of one column of the chart, as "R,G,B,A", from the top.
+function pixelColumn(canvas, xPx) {
+  const x = Math.round(xPx * devicePixelRatio);
+  const { data } = canvas.getContext("2d").getImageData(x, 0, 1, canvas.height);
+  return Array.from({ length: canvas.height }, (_, y) => data.slice(4 * y, 4 * y + 4).join());
+}
+
+test("a box has its category's colour and sharp edges at any pixel ratio", async (t) => {
+  const APP_COLOUR = "111,211,154,255";
+  for (const ratio of [1, 1.25, 2]) {
+    const page = await site.view(t, "busy", "", { deviceScaleFactor: ratio });
+    await findLabel(page, "Job.run");
+    await eventually(async () => {
+      const column = await page.locator(".chart canvas").evaluate(pixelColumn, 900);
+      const height = Math.round(18 * ratio);
+      assert.deepEqual(column.slice(0, height + 1), [...Array(height).fill(APP_COLOUR), "0,0,0,0"]);
+    });
+  }
+});
