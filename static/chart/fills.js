@@ -50,14 +50,16 @@ export class Fills {
   /**
    * @param {CanvasRenderingContext2D} context
    * @param {(line: number) => number} topOf
-   * @param {number} heightPx Of each line.
+   * @param {number} gapPx Left clear below each line.
    */
-  draw(context, topOf, heightPx) {
+  draw(context, topOf, gapPx) {
     const { width, height } = this.#image;
     if (scratch.width < width || scratch.height < height) Object.assign(scratch, { width, height });
     scratch.getContext("2d")?.putImageData(this.#image, 0, 0);
     context.imageSmoothingEnabled = false;
-    for (let line = 0; line < height; line++)
+    for (let line = 0; line < height; line++) {
+      const heightPx = topOf(line + 1) - topOf(line) - gapPx;
       context.drawImage(scratch, 0, line, width, 1, 0, topOf(line), width / this.#ratio, heightPx);
+    }
   }
 }

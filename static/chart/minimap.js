@@ -54,6 +54,6 @@ export class Minimap {
       const xPx = (box.leftNs - scene.span.leftNs) * pxPerNs;
       fills.add(box.row, Math.max(xPx, 0), lengthOf(box) * pxPerNs + Math.min(xPx, 0), colour, 1);
     }
-    fills.draw(context, (row) => row * rowPx, rowPx);
+    fills.draw(context, (row) => row * rowPx, 0);
   }
 }

@@ -10,8 +10,9 @@ import { Fills } from "./fills.js";
 /** @import { Box, Lane, Scene } from "../logic/scene.js" */
 /** @import { Span } from "../logic/viewport.js" */
 
-export const BOX_PX = 18;
-export const ROW_PX = BOX_PX + 1;
+const BOX_PX = 18;
+const GAP_PX = 1;
+export const ROW_PX = BOX_PX + GAP_PX;
 /** The room that a fold's "+5" takes at the left of its box. */
 export const FOLD_MARK_PX = 28;
 
@@ -82,7 +83,7 @@ export class Painter {
     context.beginPath();
     context.rect(leftPx, 0, rightPx - leftPx, heightPx);
     context.clip();
-    fills.draw(context, (line) => this.#y(firstRow + line), this.#snap(BOX_PX));
+    fills.draw(context, (line) => this.#y(firstRow + line), this.#snap(GAP_PX));
     for (const each of placed) this.#decorate(each, scene.lanes);
     context.restore();
   }
@@ -181,7 +182,7 @@ export class Painter {
   #paintMarks(box, xPx, yPx, widthPx, lanes) {
     const context = this.#context;
     const { blockedHatch, assumedHatch } = this.#colours;
-    const heightPx = this.#snap(BOX_PX);
+    const heightPx = this.#y(box.row + 1) - yPx - this.#snap(GAP_PX);
     if (box.category === "blocked") {
       context.fillStyle = blockedHatch;
       context.fillRect(xPx, yPx, widthPx, heightPx);

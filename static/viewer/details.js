@@ -138,13 +138,14 @@ export class Details {
    * @param {MethodRow[]} all
    */
   #heaviest(app, all) {
-    const onlyApp = this.#session.state.categories.join() === "app";
+    const { categories, search } = this.#session.state;
+    const onlyApp = categories.join() === "app";
     /** @type {(title: string, hint: string, rows: MethodRow[]) => Child} */
     const list = (title, hint, rows) =>
       rows.length > 0 &&
       section(
         title,
-        element("p", { class: "hint muted" }, hint),
+        element("p", { class: "hint muted" }, search ? `${hint}. Matches only.` : hint),
         this.#list(rows, "self_ns", rows[0].self_ns),
       );
     const lists = [

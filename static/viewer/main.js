@@ -12,6 +12,6 @@ const opened = await openView(byId("view"), { embedded: false });
 if (opened) {
   await whenSettled(byId("view"), HEAD_START_MS);
   const loading = Promise.all([loadModule(import("./surroundings.js")), loadViews()]);
-  const [surroundings] = (await whileOpening(byId("details"), loading)) ?? [];
+  const [surroundings] = (await whileOpening(byId("tracks"), loading)) ?? [];
   surroundings?.mountSurroundings(opened.session, opened.views);
 }

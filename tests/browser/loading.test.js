@@ -4,10 +4,10 @@ import { test } from "node:test";
 import { eventually, expectText, findLabel, useSite } from "../support/browser.js";
 import { call, smallTrace, writeTrace } from "../support/traces.js";
 
-const busy = ["a", "b", "c", "d", "e"].map((name) => ({
-  name,
-  steps: [call("com.example.Job.run", 1000)],
-}));
+const ROWS = 6;
+const nested = (depth) =>
+  call(`com.example.Job.step${depth}`, depth < ROWS ? nested(depth + 1) : 1000);
+const busy = ["a", "b", "c", "d", "e"].map((name) => ({ name, steps: [nested(1)] }));
 const site = useSite({ small: smallTrace(), busy: writeTrace({ threads: busy }) });
 const urlOf = (name) => `${site.server.url}/t/${site.traces[name].id}`;
 
@@ -15,7 +15,7 @@ test("the chart does not wait for the rest of the page, and stays put when that 
   const page = await site.newPage(t);
   const held = new Promise((resolve) => page.route("**/surroundings.js", resolve));
   await page.goto(urlOf("busy"));
-  await findLabel(page, "Job.run");
+  await findLabel(page, "Job.step1");
   const before = await page.locator(".chart").boundingBox();
   await (await held).continue();
   await expectText(page.locator(".legend .total"), /^1.00 ms/);
@@ -33,7 +33,7 @@ test("the rest of the page does not wait for a slow query", async (t) => {
 test("code that cannot be fetched is reported where it belongs", async (t) => {
   for (const [file, place] of [
     ["chart-view.js", "#view"],
-    ["surroundings.js", "#details"],
+    ["surroundings.js", "#tracks"],
   ]) {
     const page = await site.newPage(t);
     await page.route(`**/${file}`, (route) => route.abort("connectionrefused"), { times: 1 });
@@ -51,15 +51,15 @@ function pixelColumn(canvas, xPx) {
   return Array.from({ length: canvas.height }, (_, y) => data.slice(4 * y, 4 * y + 4).join());
 }
 
-test("a box has its category's colour and sharp edges at any pixel ratio", async (t) => {
+test("a box has its category's colour, sharp edges and a gap below it at any pixel ratio", async (t) => {
   const APP_COLOUR = "111,211,154,255";
   for (const ratio of [1, 1.25, 2]) {
     const page = await site.view(t, "busy", "", { deviceScaleFactor: ratio });
-    await findLabel(page, "Job.run");
+    await findLabel(page, "Job.step1");
     await eventually(async () => {
       const column = await page.locator(".chart canvas").evaluate(pixelColumn, 900);
-      const height = Math.round(18 * ratio);
-      assert.deepEqual(column.slice(0, height + 1), [...Array(height).fill(APP_COLOUR), "0,0,0,0"]);
+      const stripes = column.filter((pixel, y) => pixel !== column[y - 1]);
+      assert.deepEqual(stripes, Array(ROWS).fill([APP_COLOUR, "0,0,0,0"]).flat());
     });
   }
 });
