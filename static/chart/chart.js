@@ -5,7 +5,8 @@ import { confine, covers, lengthOf, pan, reveal, zoom } from "../logic/viewport.
 import { element } from "../ui/dom.js";
 import { palette, prepare, watchLook } from "./canvas.js";
 import { watchGestures } from "./gestures.js";
-import { FOLD_MARK_PX, Painter, ROW_PX } from "./painter.js";
+import { FOLD_MARK_PX } from "./lettering.js";
+import { Painter, ROW_PX } from "./painter.js";
 import { RULER_PX, paintRuler } from "./ruler.js";
 
 /** @import { Box, Scene } from "../logic/scene.js" */

@@ -1,11 +1,11 @@
-// Draws a scene's boxes and their labels.
+// Draws a scene's boxes, with their marks and outlines.
 
-import { formatDuration } from "../logic/format.js";
-import { LABEL_GAP_PX, LABEL_PADDING_PX, MIN_LABELLED_PX, fitLabel } from "../logic/labels.js";
+import { LABEL_PADDING_PX, MIN_LABELLED_PX } from "../logic/labels.js";
 import { FLAG, firstEndingAfter } from "../logic/scene.js";
 import { lengthOf } from "../logic/viewport.js";
 import { FONT, palette } from "./canvas.js";
 import { Fills } from "./fills.js";
+import { BASELINE_PX, Lettering } from "./lettering.js";
 
 /** @import { Box, Lane, Scene } from "../logic/scene.js" */
 /** @import { Span } from "../logic/viewport.js" */
@@ -13,14 +13,10 @@ import { Fills } from "./fills.js";
 const BOX_PX = 18;
 const GAP_PX = 1;
 export const ROW_PX = BOX_PX + GAP_PX;
-/** The room that a fold's "+5" takes at the left of its box. */
-export const FOLD_MARK_PX = 28;
 
-const BASELINE_PX = 13;
 const CUT_MARK_PX = 5;
 /** A narrower box has no gap after it and no hatch. */
 const MIN_MARKED_PX = 3;
-const MAX_MEASURED_TEXTS = 50_000;
 
 /**
  * @typedef {object} Look
@@ -44,15 +40,13 @@ const MAX_MEASURED_TEXTS = 50_000;
  * @property {boolean} selected
  */
 
-/** @type {Map<string, number>} */
-const textWidthsPx = new Map();
-
 export class Painter {
   #context;
   #look;
   #colours = palette();
   #ratio = devicePixelRatio;
   #pxPerNs;
+  #lettering;
 
   /**
    * @param {CanvasRenderingContext2D} context
@@ -62,7 +56,7 @@ export class Painter {
     this.#context = context;
     this.#look = look;
     this.#pxPerNs = look.widthPx / lengthOf(look.view);
-    if (textWidthsPx.size > MAX_MEASURED_TEXTS) textWidthsPx.clear();
+    this.#lettering = new Lettering(context, this.#colours.text);
   }
 
   /**
@@ -167,7 +161,8 @@ export class Painter {
     const yPx = this.#y(box.row);
     this.#context.globalAlpha = opacity;
     if (widthPx >= MIN_MARKED_PX) this.#paintMarks(box, xPx, yPx, widthPx, lanes);
-    if (widthPx >= MIN_LABELLED_PX - 1) this.#paintText(box, xPx, yPx, fullPx, dimmed ? 0.45 : 1);
+    if (widthPx >= MIN_LABELLED_PX - 1)
+      this.#lettering.paint(box, xPx, yPx, fullPx, dimmed ? 0.45 : 1);
     if (selected || box === this.#look.hovered) this.#outline(xPx, yPx, widthPx, selected ? 2 : 1);
   }
 
@@ -220,67 +215,6 @@ export class Painter {
     context.fill();
   }
 
-  /** @param {string} text */
-  #measure = (text) => {
-    let widthPx = textWidthsPx.get(text);
-    if (widthPx === undefined)
-      textWidthsPx.set(text, (widthPx = this.#context.measureText(text).width));
-    return widthPx;
-  };
-
-  /**
-   * @param {Box} box
-   * @param {number} xPx
-   * @param {number} yPx
-   * @param {number} widthPx
-   * @param {number} opacity
-   */
-  #paintText(box, xPx, yPx, widthPx, opacity) {
-    if (!box.frame) return;
-    const context = this.#context;
-    context.fillStyle = this.#colours.text;
-    const markPx = hasFoldMark(box, widthPx) ? this.#paintFoldMark(box, xPx, yPx, opacity) : 0;
-    const label = fitLabel(
-      box.frame.parts,
-      box.caption ?? formatDuration(lengthOf(box)),
-      widthPx - markPx,
-      this.#measure,
-    );
-    if (!label) return;
-    const textPx = xPx + markPx + LABEL_PADDING_PX + this.#measure(label.prefix);
-    context.globalAlpha = opacity;
-    context.fillText(label.text, textPx, yPx + BASELINE_PX);
-    context.globalAlpha = opacity * 0.7;
-    if (label.prefix)
-      context.fillText(label.prefix, xPx + markPx + LABEL_PADDING_PX, yPx + BASELINE_PX);
-    if (label.duration)
-      context.fillText(
-        label.duration,
-        textPx + this.#measure(label.text) + LABEL_GAP_PX,
-        yPx + BASELINE_PX,
-      );
-  }
-
-  /**
-   * @param {Box} box
-   * @param {number} xPx
-   * @param {number} yPx
-   * @param {number} opacity
-   * @returns {number} The width that it took.
-   */
-  #paintFoldMark(box, xPx, yPx, opacity) {
-    const context = this.#context;
-    const text = box.unfolded ? `−${box.unfolded}` : `+${box.folded.length}`;
-    const widthPx = Math.ceil(this.#measure(text)) + 6;
-    context.globalAlpha = opacity * 0.12;
-    context.beginPath();
-    context.roundRect(xPx + 2, yPx + 2, widthPx, BOX_PX - 4, 3);
-    context.fill();
-    context.globalAlpha = opacity * 0.85;
-    context.fillText(text, xPx + 5, yPx + BASELINE_PX);
-    return widthPx + 2;
-  }
-
   /**
    * @param {number} xPx
    * @param {number} yPx
@@ -299,15 +233,6 @@ export class Painter {
       BOX_PX - linePx,
     );
   }
-}
-
-/**
- * In a narrow box the name needs the room.
- * @param {Box} box
- * @param {number} widthPx
- */
-export function hasFoldMark(box, widthPx) {
-  return box.folded.length + box.unfolded > 0 && widthPx >= 3 * FOLD_MARK_PX;
 }
 
 /**

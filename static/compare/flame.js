@@ -1,7 +1,7 @@
 // The differential flame graph.
 
 import { Chart } from "../chart/chart.js";
-import { hasFoldMark } from "../chart/painter.js";
+import { hasFoldMark } from "../chart/lettering.js";
 import { percentChange, signed } from "../logic/changes.js";
 import { layOutDifference } from "../logic/difference-scene.js";
 import { formatCount, formatDuration } from "../logic/format.js";
