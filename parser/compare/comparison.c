@@ -79,12 +79,28 @@ static bool rank_methods(struct comparison *comparison, struct error *err)
     return true;
 }
 
+bool has_regression(const struct comparison *comparison, enum measure measure)
+{
+    for (size_t method = 0; method < comparison->runs->methods.count; method++)
+        if (has_outcome(&comparison->methods[method], measure, OUTCOME_REGRESSED))
+            return true;
+    return false;
+}
+
+// An incomplete run looks too fast. In the base it can feign a regression, so the base's other runs
+// must be enough to show one. On either side it can hide one, if only by adding noise.
 static enum verdict reach_verdict(const struct comparison *comparison)
 {
-    for (uint32_t method = 0; method < comparison->runs->methods.count; method++)
-        if (overall_outcome(&comparison->methods[method]) == OUTCOME_REGRESSED)
-            return VERDICT_REGRESSED;
-    return comparison->tested_count ? VERDICT_NO_REGRESSION : VERDICT_INCONCLUSIVE;
+    const struct runs *runs = comparison->runs;
+    const size_t *incomplete_counts = comparison->incomplete_counts;
+    size_t base_count = runs->sides[SIDE_BASE].count - incomplete_counts[SIDE_BASE];
+    if ((base_count && has_regression(comparison, MEASURE_CALLS)) ||
+        (can_reach(comparison->gate.alpha, base_count, runs->sides[SIDE_HEAD].count) &&
+         has_time_regression(comparison)))
+        return VERDICT_REGRESSED;
+    return comparison->runs_needed || incomplete_counts[SIDE_BASE] || incomplete_counts[SIDE_HEAD]
+               ? VERDICT_INCONCLUSIVE
+               : VERDICT_NO_REGRESSION;
 }
 
 bool comparison_init(struct comparison *comparison, const struct runs *runs, struct gate gate,
@@ -94,6 +110,9 @@ bool comparison_init(struct comparison *comparison, const struct runs *runs, str
     comparison->methods = allocate(runs->methods.count, sizeof *comparison->methods, err);
     if (!comparison->methods)
         return false;
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        for (size_t i = 0; i < runs->sides[side].count; i++)
+            comparison->incomplete_counts[side] += is_incomplete_run(&runs->sides[side].items[i]);
     judge_medians(comparison);
     if (!can_reach(gate.alpha, runs->sides[SIDE_BASE].count, runs->sides[SIDE_HEAD].count))
         comparison->runs_needed = runs_needed(gate.alpha);

@@ -47,7 +47,7 @@ struct comparison {
     struct gate gate;
     enum verdict verdict;
     size_t runs_needed; // On each side, if there are too few to test times; else 0.
-    size_t tested_count;
+    size_t incomplete_counts[SIDE_COUNT]; // Of runs; see is_incomplete_run().
     struct method_changes *methods;
     struct cause causes[MAX_CAUSES]; // Call counts first, then the largest first.
     size_t cause_count;
@@ -79,6 +79,14 @@ static inline enum outcome overall_outcome(const struct method_changes *changes)
     for (enum measure measure = 0; measure < MEASURE_COUNT; measure++)
         gravest = changes->of[measure].outcome > gravest ? changes->of[measure].outcome : gravest;
     return gravest;
+}
+
+// Of any method.
+bool has_regression(const struct comparison *comparison, enum measure measure);
+
+static inline bool has_time_regression(const struct comparison *comparison)
+{
+    return has_regression(comparison, MEASURE_SELF) || has_regression(comparison, MEASURE_TOTAL);
 }
 
 // The first of calls, self and total time that regressed, else that improved, else self time.

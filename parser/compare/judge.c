@@ -179,7 +179,7 @@ bool judge_times(struct comparison *comparison, struct error *err)
     struct feature *features = allocate(2 * runs->methods.count, sizeof *features, err);
     if (!features)
         return false;
-    size_t count = comparison->tested_count = choose_features(runs, features);
+    size_t count = choose_features(runs, features);
     CLEANUP(free_pointer) double *values = allocate(count * run_count(runs), sizeof *values, err);
     CLEANUP(free_pointer) struct feature_result *results = allocate(count, sizeof *results, err);
     if (!values || !results)

@@ -13,28 +13,55 @@ static bool means_itself(const struct index *index, const char *wanted)
     return id != UINT64_MAX || strcmp(wanted, "all") == 0 || strcmp(wanted, "main") == 0;
 }
 
-// Adds the names of the threads that `wanted` means in this trace; itself if there is none.
-static bool add_threads(struct query *query, const struct index *index, const char *wanted,
-                        struct error *err)
+// Marks the threads whose names differ from `*wanted` only in numbers, and turns it into the name
+// of one of them, if there is any.
+static bool mark_pool(const struct index *index, const char **wanted, bool *is_pooled,
+                      struct error *err)
 {
     CLEANUP(text_buffer_deinit) struct text_buffer wanted_text = {0};
     CLEANUP(text_buffer_deinit) struct text_buffer text = {0};
     struct span stable_wanted;
-    append_stable_thread_name(&wanted_text, wanted);
+    append_stable_thread_name(&wanted_text, *wanted);
     if (!text_result(&wanted_text, &stable_wanted, err))
         return false;
-    size_t count_before = query->threads.count;
-    uint32_t thread_count = means_itself(index, wanted) ? 0 : index->counts[SECTION_THREADS];
-    for (uint32_t i = 0; i < thread_count; i++) {
+    for (uint32_t i = 0; i < index->counts[SECTION_THREADS]; i++) {
         const char *name = index->text + index->threads[i].name;
         struct span stable;
         text_clear(&text);
         append_stable_thread_name(&text, name);
-        if (!text_result(&text, &stable, err) ||
-            (span_equals(stable, stable_wanted.start) && !query_set(query, "thread", name, err)))
+        if (!text_result(&text, &stable, err))
+            return false;
+        if (span_equals(stable, stable_wanted.start)) {
+            is_pooled[i] = true;
+            *wanted = name;
+        }
+    }
+    return true;
+}
+
+// Selects whole pools in place of the `asked` threads. `own` gets a list of threads of its own,
+// with one name for each pool, since a selection looks up each name among all threads.
+static bool select_pools(struct selection *selection, const struct index *index,
+                         const struct query *asked, struct query *own, struct error *err)
+{
+    CLEANUP(free_pointer)
+    bool *is_pooled = allocate(index->counts[SECTION_THREADS], sizeof *is_pooled, err);
+    if (!is_pooled)
+        return false;
+    for (size_t i = 0; i < asked->threads.count; i++) {
+        const char *wanted = asked->threads.items[i];
+        if ((!means_itself(index, wanted) && !mark_pool(index, &wanted, is_pooled, err)) ||
+            !array_push(&own->threads, err, wanted))
             return false;
     }
-    return query->threads.count > count_before || array_push(&query->threads, err, wanted);
+    if (!selection_init(selection, index, own, DEFAULT_MAIN_THREAD, err))
+        return false;
+    for (size_t i = 0; i < selection->threads.count; i++)
+        is_pooled[selection->threads.items[i]] = false;
+    for (uint32_t i = 0; i < index->counts[SECTION_THREADS]; i++)
+        if (is_pooled[i] && !array_push(&selection->threads, err, i))
+            return false;
+    return true;
 }
 
 static void free_thread_list(struct query *query)
@@ -52,14 +79,9 @@ bool runs_add_trace(struct runs *runs, enum side side, struct run_name name,
     CLEANUP(free_thread_list) struct query own = *query;
     memset(&own.threads, 0, sizeof own.threads);
     own.hide_idle = own.hide_assumed = true;
-    for (size_t i = 0; i < query->threads.count; i++)
-        if (!add_threads(&own, index, query->threads.items[i], err))
-            return false;
-
     CLEANUP(selection_deinit) struct selection selection = {0};
     CLEANUP(tree_deinit) struct tree tree = {0};
-    if (!selection_init(&selection, index, &own, DEFAULT_MAIN_THREAD, err) ||
-        !tree_init(&tree, &selection, err))
+    if (!select_pools(&selection, index, query, &own, err) || !tree_init(&tree, &selection, err))
         return false;
     selection.query = query; // The threads as they were asked for decide on the rows.
     return runs_add_tree(runs, side, name, &selection, &tree, err);

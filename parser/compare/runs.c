@@ -2,6 +2,7 @@
 
 #include "parser/compare/stable_names.h"
 #include "parser/model/limits.h"
+#include "parser/query/early_stop.h"
 
 #include <stdio.h>
 
@@ -230,14 +231,12 @@ static bool fill_run(struct intake *intake, enum side side, struct run *run)
     return true;
 }
 
-static const char *find_warning(const struct index_facts *facts)
+static bool are_alike(const struct run *a, const struct run *b)
 {
-    static const enum warning endings[] = {WARNING_OVERFLOW, WARNING_TRUNCATED,
-                                           WARNING_THREAD_BUFFER_FULL};
-    for (size_t i = 0; i < COUNT_OF(endings); i++)
-        if (facts->warnings[endings[i]])
-            return warning_code(endings[i]);
-    return NULL;
+    for (uint32_t method = 0; method < max_u64(a->method_count, b->method_count); method++)
+        if (run_value(a, method, MEASURE_TOTAL) != run_value(b, method, MEASURE_TOTAL))
+            return false;
+    return true;
 }
 
 bool error_too_many_runs(struct error *err)
@@ -253,7 +252,7 @@ bool runs_add_tree(struct runs *runs, enum side side, struct run_name name,
         return error_too_many_runs(err);
     if (!check_alike(runs, selection, err) ||
         !array_push(&runs->sides[side], err,
-                    (struct run){.warning = find_warning(&selection->index->facts)}))
+                    (struct run){.early_stop = find_early_stop(selection)}))
         return false;
     struct run *run = &runs->sides[side].items[runs->sides[side].count - 1];
     (void)snprintf(run->name, sizeof run->name, "%s", name.title);
@@ -261,5 +260,9 @@ bool runs_add_tree(struct runs *runs, enum side side, struct run_name name,
     text_make_printable(run->name);
     CLEANUP(intake_deinit)
     struct intake intake = {.runs = runs, .selection = selection, .tree = tree, .err = err};
-    return fill_run(&intake, side, run);
+    if (!fill_run(&intake, side, run))
+        return false;
+    for (const struct run *earlier = runs->sides[side].items; earlier < run; earlier++)
+        run->is_repeat |= are_alike(run, earlier);
+    return true;
 }

@@ -32,7 +32,8 @@ struct run_name {
 struct run {
     char id[40];                       // Empty unless the trace is a stored one.
     char name[256];                    // Printable UTF-8.
-    const char *warning;               // The code of what cut the recording short, or NULL.
+    enum warning early_stop;           // See find_early_stop().
+    bool is_repeat;                    // It has the times of an earlier run of its side.
     uint64_t (*values)[MEASURE_COUNT]; // By method; owned.
     size_t method_count;               // Methods that came later are not in this run.
 };
@@ -88,6 +89,17 @@ MUST_CHECK bool runs_add_tree(struct runs *runs, enum side side, struct run_name
 static inline uint64_t run_value(const struct run *run, uint32_t method, enum measure measure)
 {
     return method < run->method_count ? run->values[method][measure] : 0;
+}
+
+static inline bool is_empty_run(const struct run *run)
+{
+    return !run_value(run, WHOLE, MEASURE_TOTAL);
+}
+
+// It may lack work that its build does, and so look faster than that is.
+static inline bool is_incomplete_run(const struct run *run)
+{
+    return run->early_stop != WARNING_COUNT || is_empty_run(run);
 }
 
 static inline const char *method_name(const struct runs *runs, uint32_t method)

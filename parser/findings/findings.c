@@ -4,6 +4,7 @@
 #include "parser/findings/blame.h"
 #include "parser/findings/message_loop.h"
 #include "parser/findings/startup.h"
+#include "parser/query/early_stop.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -24,7 +25,6 @@ add_note(struct findings *findings, const char *code, const char *format, ...)
 
 static void add_general_notes(struct findings *findings, const struct selection *selection)
 {
-    const uint64_t *warnings = selection->index->facts.warnings;
     if (selection->mode == MODE_INSTRUMENTED)
         add_note(findings, "inflated_times",
                  "Tracing every call inflates these times, most of all in code with many small "
@@ -33,8 +33,7 @@ static void add_general_notes(struct findings *findings, const struct selection 
         add_note(findings, "sampled",
                  "Times are estimates from samples. Short calls can be missed, and frames or "
                  "messages in a row can look like one.");
-    if (warnings[WARNING_OVERFLOW] || warnings[WARNING_TRUNCATED] ||
-        warnings[WARNING_THREAD_BUFFER_FULL])
+    if (find_early_stop(selection) != WARNING_COUNT)
         add_note(findings, "incomplete", "The recording stopped early, so later work is missing.");
     if (selection->threads.count > 1)
         add_note(findings, "one_thread",

@@ -97,26 +97,31 @@ static void put_causes(struct json *json, const struct comparison *comparison)
     json_close(json, ']');
 }
 
+static void put_run(struct json *json, const struct run *run)
+{
+    struct run_flag flag = flag_of_run(run);
+    json_open(json, NULL, '{');
+    json_put_text(json, "name", run->name);
+    if (*run->id)
+        json_put_text(json, "id", run->id);
+    json_open(json, "warnings", '[');
+    if (flag.code) {
+        json_open(json, NULL, '{');
+        json_put_text(json, "code", flag.code);
+        json_put_number(json, "count", 1);
+        json_key(json, "message");
+        write_format(json->out, "\"This run %s\"", flag.message);
+        json_close(json, '}');
+    }
+    json_close(json, ']');
+    json_close(json, '}');
+}
+
 static void put_runs(struct json *json, const struct runs *runs, enum side side)
 {
     json_open(json, side_names[side], '[');
-    for (size_t i = 0; i < runs->sides[side].count; i++) {
-        struct run_flag flag = flag_of_run(runs, side, i);
-        json_open(json, NULL, '{');
-        json_put_text(json, "name", runs->sides[side].items[i].name);
-        if (*runs->sides[side].items[i].id)
-            json_put_text(json, "id", runs->sides[side].items[i].id);
-        json_open(json, "warnings", '[');
-        if (flag.code) {
-            json_open(json, NULL, '{');
-            json_put_text(json, "code", flag.code);
-            json_key(json, "message");
-            write_format(json->out, "\"This run %s\"", flag.message);
-            json_close(json, '}');
-        }
-        json_close(json, ']');
-        json_close(json, '}');
-    }
+    for (size_t i = 0; i < runs->sides[side].count; i++)
+        put_run(json, &runs->sides[side].items[i]);
     json_close(json, ']');
 }
 

@@ -71,12 +71,13 @@ static void write_overall(const struct page *page)
         write_unescaped(page->out, ", and calls ");
         write_from_to(page, WHOLE, MEASURE_CALLS);
     }
-    write_format(page->out, ".\nMedians of %zu base and %zu head runs.%s\n",
+    write_format(page->out, ".\nMedians of %zu base and %zu head %s.%s\n",
                  runs->sides[SIDE_BASE].count, runs->sides[SIDE_HEAD].count,
+                 runs->sides[SIDE_HEAD].count == 1 ? "run" : "runs",
                  counts_calls(runs) ? " Tracing every call inflates the times." : "");
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         for (size_t i = 0; i < runs->sides[side].count; i++) {
-            struct run_flag flag = flag_of_run(runs, side, i);
+            struct run_flag flag = flag_of_run(&runs->sides[side].items[i]);
             if (!flag.code)
                 continue;
             write_format(page->out, "\n%s The %s run ",

@@ -1,72 +1,83 @@
 #include "parser/write/comparison_words.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 
 const char *const measure_names[MEASURE_COUNT] = {"calls", "self", "total"};
 
-static bool any_regressed(const struct comparison *comparison, enum measure measure)
-{
-    for (size_t method = 0; method < comparison->runs->methods.count; method++)
-        if (has_outcome(&comparison->methods[method], measure, OUTCOME_REGRESSED))
-            return true;
-    return false;
-}
-
 static const char *describe_regression(const struct comparison *comparison)
 {
-    if (!any_regressed(comparison, MEASURE_SELF) && !any_regressed(comparison, MEASURE_TOTAL))
+    if (!has_time_regression(comparison))
         return "Some code is called more often in the head.";
-    return any_regressed(comparison, MEASURE_CALLS)
+    return has_regression(comparison, MEASURE_CALLS)
                ? "Some code is called more often in the head, and some is slower beyond the noise."
                : "Some code is slower in the head, beyond the noise between runs.";
 }
 
-struct sentence explain_verdict(const struct comparison *comparison)
+__attribute__((format(printf, 2, 3))) static void say(struct sentence *sentence, const char *format,
+                                                      ...)
+{
+    size_t used = strlen(sentence->text);
+    if (used && used + 1 < sizeof sentence->text)
+        sentence->text[used++] = ' ';
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(sentence->text + used, sizeof sentence->text - used, format, arguments);
+    va_end(arguments);
+}
+
+static void explain_doubt(struct sentence *sentence, const struct comparison *comparison)
 {
     const struct runs *runs = comparison->runs;
-    struct sentence sentence;
-    char *text = sentence.text;
-    const size_t size = sizeof sentence.text;
+    const size_t *counts = comparison->incomplete_counts;
+    bool looks_worse = has_regression(comparison, MEASURE_CALLS) || has_time_regression(comparison);
+    size_t count = counts[SIDE_BASE] + (looks_worse ? 0 : counts[SIDE_HEAD]);
+    if (looks_worse)
+        say(sentence,
+            "The head looks worse, but that may be because %zu %s of the base %s "
+            "incomplete.",
+            count, count == 1 ? "run" : "runs", count == 1 ? "is" : "are");
+    else if (count)
+        say(sentence, "%zu %s incomplete, which can hide a regression.", count,
+            count == 1 ? "run is" : "runs are");
+    else if (counts_calls(runs))
+        say(sentence, "No call count rose past its floors.");
+    if (count)
+        say(sentence, "Record again, or choose a range that every run covers.");
+    if (comparison->runs_needed)
+        say(sentence,
+            "Telling a change in time from noise takes %zu runs a side; the base has %zu and the "
+            "head %zu.",
+            comparison->runs_needed, runs->sides[SIDE_BASE].count, runs->sides[SIDE_HEAD].count);
+}
+
+struct sentence explain_verdict(const struct comparison *comparison)
+{
+    struct sentence sentence = {""};
     if (comparison->verdict == VERDICT_REGRESSED)
-        (void)snprintf(text, size, "%s", describe_regression(comparison));
-    else if (has_empty_side(runs))
-        (void)snprintf(text, size, "One side has no time outside idle in this selection.");
+        say(&sentence, "%s", describe_regression(comparison));
+    else if (has_empty_side(comparison->runs))
+        say(&sentence, "One side has no time outside idle in this selection.");
     else if (comparison->verdict == VERDICT_INCONCLUSIVE)
-        (void)snprintf(text, size,
-                       "%sTelling a change in time from noise takes %zu runs a side; the base has "
-                       "%zu and the head %zu.",
-                       counts_calls(runs) ? "No call count rose past its floors. " : "",
-                       comparison->runs_needed, runs->sides[SIDE_BASE].count,
-                       runs->sides[SIDE_HEAD].count);
+        explain_doubt(&sentence, comparison);
     else
-        (void)snprintf(text, size, "No method is slower beyond the noise and by %s and %g%%%s.",
-                       format_duration(comparison->gate.time.absolute).text,
-                       comparison->gate.time.percent,
-                       counts_calls(runs) ? ", and no call count rose past its floors" : "");
+        say(&sentence, "No method is slower beyond the noise and by %s and %g%%%s.",
+            format_duration(comparison->gate.time.absolute).text, comparison->gate.time.percent,
+            counts_calls(comparison->runs) ? ", and no call count rose past its floors" : "");
     return sentence;
 }
 
-static bool are_alike(const struct run *a, const struct run *b)
+struct run_flag flag_of_run(const struct run *run)
 {
-    for (uint32_t method = 0; method < max_u64(a->method_count, b->method_count); method++)
-        if (run_value(a, method, MEASURE_TOTAL) != run_value(b, method, MEASURE_TOTAL))
-            return false;
-    return true;
-}
-
-struct run_flag flag_of_run(const struct runs *runs, enum side side, size_t number)
-{
-    const struct run *run = &runs->sides[side].items[number];
-    if (run->warning)
-        return (struct run_flag){run->warning,
-                                 strcmp(run->warning, warning_code(WARNING_TRUNCATED)) == 0
+    if (run->early_stop != WARNING_COUNT)
+        return (struct run_flag){warning_code(run->early_stop),
+                                 run->early_stop == WARNING_TRUNCATED
                                      ? "is cut off, so it may look faster than it was."
                                      : "overflowed its buffer, so it may look faster than it was."};
-    if (!run_value(run, WHOLE, MEASURE_TOTAL))
+    if (is_empty_run(run))
         return (struct run_flag){"empty", "has no time outside idle in this selection."};
-    for (size_t i = 0; i < number; i++)
-        if (are_alike(run, &runs->sides[side].items[i]))
-            return (struct run_flag){"repeated", "repeats an earlier run, which hides the noise."};
+    if (run->is_repeat)
+        return (struct run_flag){"repeated", "repeats an earlier run, which hides the noise."};
     return (struct run_flag){0};
 }
 

@@ -17,7 +17,7 @@ struct run_flag {
     const char *code;
     const char *message; // Follows the run's name.
 };
-struct run_flag flag_of_run(const struct runs *runs, enum side side, size_t number);
+struct run_flag flag_of_run(const struct run *run);
 
 struct short_text format_value(enum measure measure, uint64_t value);  // "1.20 ms", "1,024"
 struct short_text format_signed(enum measure measure, int64_t change); // "+1.20 ms", "-3"

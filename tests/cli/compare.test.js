@@ -13,6 +13,7 @@ const save = (traces) => traces.map((bytes) => file(`run-${fileCount++}.trace`, 
 const base = save(runsOf(5, 1));
 const same = save(runsOf(5, 11));
 const slower = save(runsOf(5, 21, { parseUs: 60000 }));
+const overflowing = { properties: { "data-file-overflow": "true" } };
 
 const compare = (a, b, ...args) => run(["compare", "--base", ...a, "--head", ...b, ...args]);
 
@@ -121,6 +122,16 @@ test("lambdas and pool threads match whatever their numbers", () => {
   }
 });
 
+test("a thread's name selects its whole pool, each thread once", () => {
+  const names = ["main", "pool-1-thread-1", "pool-1-thread-1", "pool-2-thread-9", "pool-x"];
+  const threads = names.map((name, i) => ({ name, steps: [call(`${APP}.Job.run`, 10 ** i)] }));
+  const trace = save([writeTrace({ threads })]);
+  const total = (...wanted) =>
+    judge(trace, trace, ...wanted.flatMap((name) => ["--thread", name])).total.base_ns / 1000;
+  assert.equal(total("pool-5-thread-5"), 1110);
+  assert.equal(total("pool-1-thread-1", "pool-2-thread-9", "main"), 1111);
+});
+
 test("each side has its own mapping", () => {
   const side = (name, calls) => [
     save([launch({ extra: repeat(calls, call(`${name}.a`, 100)) })]),
@@ -143,11 +154,44 @@ test("other modes and clocks are refused, and a doubtful run is flagged", () => 
     assert.ok(stderr.includes(other));
     assert.match(stderr, message);
   }
-  const overflowed = launch({ properties: { "data-file-overflow": "true" } });
+  const overflowed = launch(overflowing);
   const head = [...save([overflowed, launch().subarray(0, -100)]), same[0], same[0]];
   const codes = judge(base, head).head.map(({ warnings }) => warnings[0]?.code);
   assert.deepEqual(codes, ["overflow", "truncated", undefined, "repeated"]);
   assert.match(compare(base, head, "--markdown").stdout, /Warning.* head run .* is cut off/);
+});
+
+test("an incomplete run never passes, unless the range ends before it does", () => {
+  const [cut] = save([launch({ run: 16, ...overflowing })]);
+  for (const sides of [
+    [base, [...same, cut]],
+    [[...base, cut], same],
+  ]) {
+    const reply = judge(...sides);
+    assert.deepEqual([reply.status, reply.verdict, reply.runs_needed], [4, "inconclusive", null]);
+    assert.match(reply.reason, /^1 run is incomplete, which can hide a regression/);
+    const early = judge(...sides, "--to", "100ms");
+    assert.deepEqual([early.status, early.base.at(-1).warnings], [0, []]);
+  }
+  const idle = { name: "main", steps: [call("android.os.MessageQueue.nativePollOnce", 9)] };
+  const empty = judge(
+    base,
+    [...same, ...save([writeTrace({ threads: [idle] })])],
+    "--mode",
+    "sampled",
+  );
+  assert.deepEqual([empty.status, empty.head[5].warnings[0].code], [4, "empty"]);
+});
+
+test("a regression stands only if the base has enough complete runs to show it", () => {
+  const cut = save(runsOf(4, 41, overflowing));
+  assert.equal(judge([...base, cut[0]], slower).status, 3);
+  assert.equal(judge(base, save(runsOf(4, 21, { parseUs: 60000, ...overflowing }))).status, 3);
+  for (const head of [slower, save([launch({ lookups: 24 })])]) {
+    const reply = judge(cut, head);
+    assert.equal(reply.status, 4);
+    assert.match(reply.reason, /^The head looks worse, .* 4 runs of the base are incomplete/);
+  }
 });
 
 test("a name cannot leave its cell of the Markdown table", () => {
