@@ -1,5 +1,7 @@
 #include "parser/findings/blame.h"
 
+#include "parser/findings/extent.h"
+
 // What one frame is charged with.
 struct account {
     uint64_t time_ns;
@@ -81,7 +83,8 @@ static bool place_charges(const struct ledger *ledger, uint32_t node, struct pla
         if (ledger->charges[i] && blamed_frame(ledger, i) == blamed_frame(ledger, node))
             watch_add(&watch, scope->tree.nodes[i].origin);
     watch_seal(&watch);
-    return place_of(scope, node, place_out, err) && narrow_place(place_out, &watch, err);
+    return place_of(scope, node, place_out, err) &&
+           find_extent(&watch, ROUGH, &place_out->from_ns, &place_out->to_ns, err);
 }
 
 static bool settle(struct ledger *ledger, struct finding *finding, struct error *err)

@@ -1,7 +1,7 @@
 // What is wrong on one thread: the phases of its start-up, and its costs with whom to blame.
 #pragma once
+#include "parser/findings/calls.h"
 #include "parser/findings/rules.h"
-#include "parser/findings/watch.h"
 #include "parser/query/tree.h"
 
 enum { MAX_SHARES = 3, MAX_STACK_FRAMES = 64, MAX_NOTES = 8 };

@@ -1,8 +1,5 @@
 #include "parser/findings/scope.h"
 
-// Half a million steps from each end.
-enum { EXTENT_BUDGET_BLOCKS = 1024 };
-
 bool scope_init(struct scope *scope, const struct selection *selection, uint64_t from_ns,
                 uint64_t to_ns, struct error *err)
 {
@@ -68,9 +65,4 @@ bool place_of(const struct scope *scope, uint32_t node, struct place *place_out,
         place_out->is_below_idle |= frame_at(scope, path[i])->category == CATEGORY_IDLE;
     }
     return true;
-}
-
-bool narrow_place(struct place *place, const struct watch *watch, struct error *err)
-{
-    return find_extent(watch, EXTENT_BUDGET_BLOCKS, &place->from_ns, &place->to_ns, err);
 }

@@ -34,6 +34,3 @@ MUST_CHECK bool watch_methods(struct watch *watch, const struct scope *scope,
 // The stack of a node of the tree, over the whole range.
 MUST_CHECK bool place_of(const struct scope *scope, uint32_t node, struct place *place_out,
                          struct error *err);
-
-// Shrinks the place's range to the watched calls.
-MUST_CHECK bool narrow_place(struct place *place, const struct watch *watch, struct error *err);

@@ -1,5 +1,7 @@
 #include "parser/findings/startup.h"
 
+#include "parser/findings/extent.h"
+
 // Whether a watched call was going on both just before the time and at it.
 static bool spans(const struct scope *scope, const struct watch *watch, uint64_t time_ns,
                   bool *spans_out, struct error *err)
@@ -7,8 +9,10 @@ static bool spans(const struct scope *scope, const struct watch *watch, uint64_t
     struct query query = {.from_ns = excess_u64(time_ns, 1), .to_ns = time_ns + 1};
     struct selection selection = scope->selection;
     selection.query = &query;
+    struct watch around = *watch;
+    around.selection = &selection;
     struct watched_call call;
-    if (!find_first_call(&(struct watch){&selection, watch->marks}, 0, &call, err))
+    if (!find_first_call(&around, 0, &call, err))
         return false;
     *spans_out = call.start_ns < time_ns && call.end_ns > time_ns;
     return true;
@@ -51,7 +55,7 @@ static bool find_phase(const struct scope *scope, const struct rule *rule, struc
     CLEANUP(watch_deinit) struct watch watch = {0};
     return place_of(scope, heaviest, &phase->place, err) &&
            watch_methods(&watch, scope, rule->methods, err) &&
-           narrow_place(&phase->place, &watch, err) &&
+           find_extent(&watch, EXACT, &phase->place.from_ns, &phase->place.to_ns, err) &&
            settle_status(scope, &watch, flags, phase, err);
 }
 
@@ -63,8 +67,16 @@ static bool find_first_of(const struct scope *scope, const char *const *methods,
            find_first_call(&watch, after_ns, call_out, err);
 }
 
-// The first frame that draws after a recorded launch. Without one, the first frame of a recording
-// is just any frame.
+static bool records_traversals(const struct frames *frames)
+{
+    for (uint32_t i = 0; i < frames->count; i++)
+        if (matches_any(frames->items[i].name, traversal_methods))
+            return true;
+    return false;
+}
+
+// The first frame that draws after a recorded launch; without a launch, the first frame of a
+// recording is just any frame. If the recording shows no drawing at all, every frame counts.
 static bool find_first_frame(const struct scope *scope, struct phase *phases, struct error *err)
 {
     const struct phase *launch = &phases[PHASE_LAUNCH_ACTIVITY];
@@ -72,9 +84,12 @@ static bool find_first_frame(const struct scope *scope, struct phase *phases, st
     if (launch->status == PHASE_MISSING)
         return true;
     struct watched_call traversal;
+    if (!find_first_of(scope, traversal_methods, launch->place.from_ns, &traversal, err))
+        return false;
+    if (!traversal.end_ns && records_traversals(&scope->selection.frames))
+        return true;
     struct watched_call frame;
-    if (!find_first_of(scope, traversal_methods, launch->place.from_ns, &traversal, err) ||
-        !find_first_of(scope, rule->methods, max_u64(traversal.start_ns, launch->place.from_ns),
+    if (!find_first_of(scope, rule->methods, max_u64(traversal.start_ns, launch->place.from_ns),
                        &frame, err))
         return false;
     if (!frame.end_ns)

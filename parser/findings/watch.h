@@ -1,20 +1,17 @@
-// Finds when a thread was inside some part of its call tree, reading as few blocks as it can.
+// A marked part of one thread's call tree, for searches that read as few blocks as they can.
 //
 // A block whose shallowest node is watched lies inside one call, and one with no watched node below
-// its shallowest holds none. Only the others are decoded, and only up to a budget.
+// its shallowest holds none. Only the others need decoding.
 #pragma once
+#include "parser/index/blocks.h"
 #include "parser/query/selection.h"
+
+enum mark { MARK_INSIDE = 1, MARK_ABOVE = 2 };
 
 struct watch {
     const struct selection *selection; // Of its first thread.
     uint8_t *marks;                    // By index node.
-};
-
-// An unbroken time inside the watched nodes, cut to the selected range.
-struct watched_call {
-    uint64_t start_ns;
-    uint64_t end_ns;
-    uint64_t cpu_ns;
+    uint32_t edge_budget_blocks;       // How many to decode in search of a first or a last call.
 };
 
 // Watches nothing at first. Call watch_deinit() even if this fails.
@@ -26,21 +23,35 @@ void watch_deinit(struct watch *watch);
 void watch_add(struct watch *watch, uint32_t node);
 void watch_seal(struct watch *watch);
 
-// The first call that ends after `after_ns`; all zeros if there is none.
-MUST_CHECK bool find_first_call(const struct watch *watch, uint64_t after_ns,
-                                struct watched_call *call_out, struct error *err);
+static inline const struct index_thread *watched_thread(const struct watch *watch)
+{
+    return selected_thread(watch->selection, 0);
+}
 
-// A range that holds all calls. It is the shortest such range unless the budget runs out.
-MUST_CHECK bool find_extent(const struct watch *watch, uint32_t budget_blocks,
-                            uint64_t *from_ns_out, uint64_t *to_ns_out, struct error *err);
+static inline bool is_watched(const struct watch *watch, uint32_t node)
+{
+    return watch->marks[node] == MARK_INSIDE;
+}
 
-enum { MAX_LONGEST_CALLS = 5 };
+static inline struct moment start_of_block(const struct watch *watch, uint32_t block)
+{
+    return block_start(watch->selection->index, watched_thread(watch), block);
+}
 
-struct longest_calls {
-    struct watched_call items[MAX_LONGEST_CALLS]; // The longest first.
-    size_t count;
-    uint64_t unsearched_ns; // If not 0, the budget ran out, and calls this long may be missing.
+// Whether a call may begin or end in the block.
+static inline bool may_hold_edge(const struct watch *watch, uint32_t block)
+{
+    const struct index_block *blocks = watch->selection->index->blocks;
+    return watch->marks[blocks[watched_thread(watch)->blocks.first + block].shallowest_node] ==
+           MARK_ABOVE;
+}
+
+struct block_range {
+    uint32_t first;
+    uint32_t end;
 };
 
-MUST_CHECK bool find_longest_calls(const struct watch *watch, uint32_t budget_blocks,
-                                   struct longest_calls *calls_out, struct error *err);
+struct block_range blocks_between(const struct watch *watch, uint64_t from_ns, uint64_t to_ns);
+
+// Where the selected range ends for this thread, without assumed time.
+uint64_t watch_end_ns(const struct watch *watch);

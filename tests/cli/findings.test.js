@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { APP, launch } from "../support/builds.js";
 import { file, json, output, run } from "../support/cli.js";
-import { call, noRecordsTrace } from "../support/traces.js";
+import { call, noRecordsTrace, repeat, writeTrace } from "../support/traces.js";
 
 const trace = file("launch.trace", launch());
 
@@ -24,6 +24,23 @@ test("the selection applies, and a limit keeps the largest", () => {
   assert.deepEqual(rules("--limit", "2"), ["long_stretch", "binder"]);
   assert.deepEqual(rules("--clock", "cpu"), ["long_stretch", "slow_frame", "inflation"]);
   assert.deepEqual(rules("--from", "124ms"), ["slow_frame", "long_stretch"]);
+});
+
+test("a launch far from both ends of a long trace has its exact range and first frame", () => {
+  const messages = repeat(300000, call(`${APP}.Ticker.tick`, 1));
+  const frame = (us) =>
+    call("android.view.Choreographer.doFrame", call("android.view.ViewRootImpl.doTraversal", us));
+  const activity = call("android.app.ActivityThread.performLaunchActivity", 50000);
+  const steps = [messages, frame(1000), activity, messages, frame(7000), messages];
+  const threads = [{ name: "main", steps: [call("android.os.Looper.loop", ...steps)] }];
+  const { startup } = json("findings", file("long.trace", writeTrace({ threads })));
+  assert.deepEqual(
+    [startup[3], startup[5]].map(({ from_ns, to_ns }) => [from_ns, to_ns]),
+    [
+      [301e6, 351e6],
+      [651e6, 658e6],
+    ],
+  );
 });
 
 test("a mapping gives the blamed method its name back", () => {

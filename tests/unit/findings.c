@@ -1,6 +1,5 @@
 // Findings, and the search of the timeline behind them.
-#include "parser/findings/watch.h"
-#include "parser/index/blocks.h"
+#include "parser/findings/extent.h"
 #include "parser/synth/random.h"
 #include "parser/write/findings_reports.h"
 #include "tests/unit/support/replies.h"
@@ -113,6 +112,13 @@ TEST(a_phase_is_recorded_partial_or_missing)
     expect_text(json_at(findings(index, "from=20us"), "startup.3.status"), "'partial'");
     expect_text(json_at(findings(index, "to=70us"), "startup.5.status"), "'partial'");
     expect_text(json_at(findings(index, "from=55us"), "startup.5.status"), "'missing'");
+    expect_text(json_at(findings(index, "to=55us"), "startup.5.status"), "'missing'");
+}
+
+TEST(any_frame_is_the_first_if_the_recording_shows_no_drawing)
+{
+    const struct index *index = load_script("0 +" LAUNCH " 5 -" LAUNCH " +" FRAME " 8 -" FRAME);
+    expect_text(json_at(findings(index, ""), "startup.5.wall_ns"), "3000");
 }
 
 TEST(a_clock_that_the_trace_lacks_is_null)
@@ -137,16 +143,27 @@ static bool is_at_or_below(const struct index_node *nodes, uint32_t node, uint32
 // What a replay of every block says about the calls of one method in the selected range.
 struct truth {
     uint64_t longest_ns;
-    uint64_t first_end_ns;
     uint64_t from_ns;
     uint64_t to_ns;
+    uint64_t after_ns;
+    struct watched_call next; // The first that ends after `after_ns`.
 };
 
-static struct truth replay_all(const struct selection *selection, uint32_t method)
+static void add_watched_time(struct truth *truth, uint64_t call_start_ns, uint64_t end_ns)
+{
+    truth->longest_ns = max_u64(truth->longest_ns, end_ns - call_start_ns);
+    truth->from_ns = min_u64(truth->from_ns, call_start_ns);
+    truth->to_ns = end_ns;
+    if (end_ns > truth->after_ns && (!truth->next.end_ns || truth->next.start_ns == call_start_ns))
+        truth->next = (struct watched_call){.start_ns = call_start_ns, .end_ns = end_ns};
+}
+
+static struct truth replay_all(const struct selection *selection, uint32_t method,
+                               uint64_t after_ns)
 {
     const struct index_thread *thread = selected_thread(selection, 0);
     const struct index_node *nodes = selection->index->nodes + thread->nodes.first;
-    struct truth truth = {.from_ns = END_OF_TIME};
+    struct truth truth = {.from_ns = END_OF_TIME, .after_ns = after_ns};
     uint64_t length_ns = 0;
     for (uint32_t block = 0; block < thread->blocks.count; block++) {
         struct decoded_block decoded;
@@ -159,18 +176,24 @@ static struct truth replay_all(const struct selection *selection, uint32_t metho
                 length_ns = 0;
             } else if (start_ns < end_ns) {
                 length_ns += end_ns - start_ns;
-                truth.longest_ns = max_u64(truth.longest_ns, length_ns);
-                truth.from_ns = min_u64(truth.from_ns, start_ns);
-                truth.to_ns = end_ns;
-                truth.first_end_ns =
-                    end_ns - length_ns == truth.from_ns ? end_ns : truth.first_end_ns;
+                add_watched_time(&truth, end_ns - length_ns, end_ns);
             }
         }
     }
     return truth;
 }
 
-static void check_watch(const struct watch *watch, struct truth truth, uint32_t budget_blocks)
+static void check_extent(const struct watch *watch, struct truth truth, enum accuracy accuracy)
+{
+    uint64_t from_ns = 0;
+    uint64_t to_ns = 0;
+    must(find_extent(watch, accuracy, &from_ns, &to_ns, &last_error));
+    ck_assert(from_ns <= truth.from_ns && to_ns >= truth.to_ns);
+    if (accuracy == EXACT || watch->edge_budget_blocks == UINT32_MAX)
+        ck_assert(from_ns == truth.from_ns && to_ns == truth.to_ns);
+}
+
+static void check_watch(struct watch *watch, struct truth truth, uint32_t budget_blocks)
 {
     struct longest_calls calls;
     must(find_longest_calls(watch, budget_blocks, &calls, &last_error));
@@ -178,16 +201,16 @@ static void check_watch(const struct watch *watch, struct truth truth, uint32_t 
     ck_assert_uint_le(found_ns, truth.longest_ns);
     ck_assert(found_ns == truth.longest_ns || calls.unsearched_ns >= truth.longest_ns);
     ck_assert(budget_blocks < UINT32_MAX || !calls.unsearched_ns);
-    if (!truth.longest_ns)
-        return;
-    struct watched_call first;
-    uint64_t from_ns = 0;
-    uint64_t to_ns = 0;
-    must(find_first_call(watch, 0, &first, &last_error) &&
-         find_extent(watch, budget_blocks, &from_ns, &to_ns, &last_error));
-    ck_assert(first.start_ns == truth.from_ns && first.end_ns == truth.first_end_ns);
-    ck_assert(from_ns <= truth.from_ns && to_ns >= truth.to_ns);
-    ck_assert(budget_blocks < UINT32_MAX || (from_ns == truth.from_ns && to_ns == truth.to_ns));
+
+    watch->edge_budget_blocks = budget_blocks;
+    struct watched_call next;
+    must(find_first_call(watch, truth.after_ns, &next, &last_error));
+    ck_assert_uint_eq(next.start_ns, truth.next.start_ns);
+    ck_assert_uint_eq(next.end_ns, truth.next.end_ns);
+    if (truth.longest_ns) {
+        check_extent(watch, truth, ROUGH);
+        check_extent(watch, truth, EXACT);
+    }
 }
 
 LOOP_TEST(skipping_blocks_finds_what_a_full_replay_does_or_says_what_it_may_miss, 8)
@@ -212,7 +235,8 @@ LOOP_TEST(skipping_blocks_finds_what_a_full_replay_does_or_says_what_it_may_miss
             if (nodes[i].method == method)
                 watch_add(&watch, i);
         watch_seal(&watch);
-        struct truth truth = replay_all(&selection, method);
+        uint64_t after_ns = round % 4 ? random_below(&seed, thread->end_ns) : 0;
+        struct truth truth = replay_all(&selection, method, after_ns);
         check_watch(&watch, truth, UINT32_MAX);
         check_watch(&watch, truth, (uint32_t)round / 2);
     }
