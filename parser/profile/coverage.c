@@ -218,28 +218,26 @@ static int compare_packages(const void *left, const void *right)
     int order = compare_u64(b->missing.self_ns, a->missing.self_ns);
     order = order ? order : compare_u64(b->missing.methods, a->missing.methods);
     order = order ? order : compare_u64(b->covered.self_ns, a->covered.self_ns);
-    order = order ? order
-                  : memcmp(a->name.start, b->name.start, min_u64(a->name.length, b->name.length));
-    return order ? order : compare_u64(a->name.length, b->name.length);
+    return order ? order : strcmp(a->name, b->name);
 }
 
 static bool sum_packages(struct coverage *coverage, struct error *err)
 {
-    CLEANUP(string_set_deinit) struct string_set names = {0};
-    if (!string_set_init(&names, err))
+    struct string_set *names = &coverage->package_names;
+    if (!string_set_init(names, err))
         return false;
     for (size_t i = 0; i < coverage->methods.count; i++) {
         const struct ran_method *method = &coverage->methods.items[i];
-        struct span name = package_of(method->frame->name);
-        uint32_t number = string_set_add(&names, name, err);
-        if (number == NONE ||
-            (number == coverage->packages.count &&
-             !array_push(&coverage->packages, err, (struct package_coverage){.name = name})))
+        uint32_t number = string_set_add(names, package_of(method->frame->name), err);
+        if (number == NONE || (number == coverage->packages.count &&
+                               !array_push(&coverage->packages, err, (struct package_coverage){0})))
             return false;
         struct package_coverage *package = &coverage->packages.items[number];
         tally_add(method->standing == STANDING_COVERED ? &package->covered : &package->missing,
                   method);
     }
+    for (uint32_t i = 0; i < coverage->packages.count; i++)
+        coverage->packages.items[i].name = string_set_at(names, i).start;
     if (coverage->packages.count)
         qsort(coverage->packages.items, coverage->packages.count, sizeof *coverage->packages.items,
               compare_packages);
@@ -250,7 +248,7 @@ bool coverage_init(struct coverage *coverage, const struct selection *selection,
                    const struct profile_file *file, const struct app *app,
                    const struct input *mapping, struct error *err)
 {
-    *coverage = (struct coverage){.selection = selection};
+    *coverage = (struct coverage){.selection = selection, .file = file};
     CLEANUP(judge_deinit)
     struct judge judge = {
         .selection = selection, .is_text = file->is_text, .has_code = app->dexes.count > 0};
@@ -270,4 +268,5 @@ void coverage_deinit(struct coverage *coverage)
     tree_deinit(&coverage->tree);
     free(coverage->methods.items);
     free(coverage->packages.items);
+    string_set_deinit(&coverage->package_names);
 }

@@ -28,19 +28,21 @@ struct ran_method {
 };
 
 struct package_coverage {
-    struct span name;
+    const char *name; // Empty for classes in no package.
     struct tally covered;
     struct tally missing;
 };
 
-// Borrows the selection.
+// Borrows the selection and the file.
 struct coverage {
     const struct selection *selection;
+    const struct profile_file *file;
     struct tree tree;
     struct tally tallies[STANDING_COUNT];
     ARRAY(struct ran_method) methods;        // The covered and the missing, by falling self time.
     ARRAY(struct package_coverage) packages; // By falling self time that is missing.
-    uint64_t foreign_count; // Of those methods, how many the app's code does not define.
+    struct string_set package_names;
+    uint64_t foreign_count; // How many of `methods` the app's code does not define.
 };
 
 // Text rules are held against the names that the selection shows. A binary profile is named through

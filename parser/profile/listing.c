@@ -114,7 +114,7 @@ static bool list_binary(struct lister *lister, const struct app *app)
 static bool list_rules(struct lister *lister, const struct rule_set *set)
 {
     for (size_t i = 0; i < set->rules.count; i++) {
-        const struct rule *rule = &set->rules.items[i];
+        const struct text_rule *rule = &set->rules.items[i];
         struct listed item = {
             .entry = NONE, .index = NONE, .flags = rule->flags, .is_method = rule->is_method};
         text_append(&lister->buffer, string_set_at(&set->text, rule->text));

@@ -1,8 +1,6 @@
 #include "parser/profile/matcher.h"
 
-#include "parser/profile/wildcard.h"
-
-enum { MAX_MATCHING_STEPS = 1000000000 };
+enum { MAX_MATCHING_STEPS = 1000000000, HASHED_BYTES_PER_STEP = 16 };
 
 bool descriptor_bits_init(struct descriptor_bits *map, struct error *err)
 {
@@ -39,17 +37,30 @@ uint32_t descriptor_bits_get(const struct descriptor_bits *map, struct span desc
     return number == NONE ? 0 : map->bits.items[number];
 }
 
+static bool add_pattern(struct matcher *matcher, struct span text, uint32_t bits, struct error *err)
+{
+    struct descriptor parts = split_descriptor(text);
+    struct span prefix = {text.start, min_u64(strcspn(text.start, "*?"), parts.owner.length)};
+    uint32_t number = string_set_add(&matcher->prefixes, prefix, err);
+    if (number == NONE ||
+        (number == matcher->last_patterns.count && !array_push(&matcher->last_patterns, err, NONE)))
+        return false;
+    matcher->is_prefix_length[prefix.length] = true;
+    struct pattern pattern = {parts, bits, matcher->last_patterns.items[number]};
+    matcher->last_patterns.items[number] = (uint32_t)matcher->patterns.count;
+    return array_push(&matcher->patterns, err, pattern);
+}
+
 bool matcher_init(struct matcher *matcher, const struct rule_set *set, struct error *err)
 {
     *matcher = (struct matcher){0};
-    if (!descriptor_bits_init(&matcher->exact, err))
+    if (!descriptor_bits_init(&matcher->exact, err) || !string_set_init(&matcher->prefixes, err))
         return false;
     for (size_t i = 0; i < set->rules.count; i++) {
-        const struct rule *rule = &set->rules.items[i];
+        const struct text_rule *rule = &set->rules.items[i];
         struct span text = string_set_at(&set->text, rule->text);
         uint32_t bits = rule->flags | RULE_MATCHES;
-        if (rule->has_wildcard ? !array_push(&matcher->patterns, err,
-                                             (struct pattern){split_descriptor(text), bits})
+        if (rule->has_wildcard ? !add_pattern(matcher, text, bits, err)
                                : !descriptor_bits_add(&matcher->exact, text, bits, err))
             return false;
     }
@@ -60,6 +71,8 @@ void matcher_deinit(struct matcher *matcher)
 {
     descriptor_bits_deinit(&matcher->exact);
     free(matcher->patterns.items);
+    string_set_deinit(&matcher->prefixes);
+    free(matcher->last_patterns.items);
     text_buffer_deinit(&matcher->last_owner);
     free(matcher->owner_patterns.items);
     text_buffer_deinit(&matcher->candidate);
@@ -68,6 +81,17 @@ void matcher_deinit(struct matcher *matcher)
 static bool part_matches(struct matcher *matcher, struct span pattern, struct span text)
 {
     return matcher->steps < MAX_MATCHING_STEPS && wildcard_matches(pattern, text, &matcher->steps);
+}
+
+// Of those whose prefix is the first `length` bytes of the class.
+static void keep_fitting_patterns(struct matcher *matcher, struct span owner, size_t length)
+{
+    matcher->steps += length / HASHED_BYTES_PER_STEP;
+    uint32_t prefix = string_set_find(&matcher->prefixes, (struct span){owner.start, length});
+    uint32_t number = prefix == NONE ? NONE : matcher->last_patterns.items[prefix];
+    for (; number != NONE; number = matcher->patterns.items[number].previous)
+        if (part_matches(matcher, matcher->patterns.items[number].parts.owner, owner))
+            matcher->owner_patterns.items[matcher->owner_patterns.count++] = number;
 }
 
 static bool choose_owner(struct matcher *matcher, struct span owner, struct error *err)
@@ -80,9 +104,9 @@ static bool choose_owner(struct matcher *matcher, struct span owner, struct erro
     text_clear(&matcher->last_owner);
     text_append(&matcher->last_owner, owner);
     matcher->owner_patterns.count = 0;
-    for (uint32_t i = 0; i < matcher->patterns.count; i++)
-        if (part_matches(matcher, matcher->patterns.items[i].parts.owner, owner))
-            matcher->owner_patterns.items[matcher->owner_patterns.count++] = i;
+    for (size_t length = 0; length <= owner.length && length < MAX_PATTERN_BYTES; length++)
+        if (matcher->is_prefix_length[length])
+            keep_fitting_patterns(matcher, owner, length);
     return true;
 }
 

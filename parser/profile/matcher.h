@@ -2,6 +2,7 @@
 #pragma once
 #include "parser/base/string_set.h"
 #include "parser/profile/rules.h"
+#include "parser/profile/wildcard.h"
 
 // Bits by descriptor. A method can also be looked up without its signature, which gives the bits
 // of all its overloads.
@@ -24,12 +25,18 @@ enum { RULE_MATCHES = 1 << 16 };
 struct pattern {
     struct descriptor parts;
     uint32_t bits;
+    uint32_t previous; // The one before it with the same prefix, or NONE.
 };
 
 // Borrows the rule set.
 struct matcher {
     struct descriptor_bits exact;
     ARRAY(struct pattern) patterns;
+    // A pattern's prefix is its class up to the first wildcard. A class is tried only on the
+    // patterns whose prefix it has.
+    struct string_set prefixes;
+    ARRAY(uint32_t) last_patterns; // By prefix.
+    bool is_prefix_length[MAX_PATTERN_BYTES];
     // Methods mostly come class by class, so the patterns that fit the last class are kept.
     struct text_buffer last_owner;
     ARRAY(uint32_t) owner_patterns;

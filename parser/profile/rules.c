@@ -116,7 +116,7 @@ bool looks_like_rules(struct span start)
 }
 
 struct parsed_rule {
-    struct rule rule;
+    struct text_rule rule;
     struct span text;
     bool is_art_only;
     bool is_for_all_methods;
@@ -138,9 +138,9 @@ static const char *parse_rule(struct span line, struct parsed_rule *parsed)
     struct span rest = line;
     parsed->text = is_method ? span_split(&rest, '+') : span_trim(span_split(&rest, '#'));
     struct descriptor descriptor = split_descriptor(parsed->text);
-    parsed->rule = (struct rule){.flags = flags,
-                                 .is_method = descriptor.is_method,
-                                 .has_wildcard = has_wildcard(parsed->text)};
+    parsed->rule = (struct text_rule){.flags = flags,
+                                      .is_method = descriptor.is_method,
+                                      .has_wildcard = has_wildcard(parsed->text)};
     parsed->is_for_all_methods = descriptor.is_method && span_equals(descriptor.name, "*") &&
                                  owner_and_name(&descriptor).length == parsed->text.length;
     parsed->is_art_only = has_annotation || parsed->is_for_all_methods ||

@@ -3,7 +3,7 @@
 #include "parser/base/string_set.h"
 #include "parser/profile/descriptor.h"
 
-struct rule {
+struct text_rule {
     uint32_t text; // In the set's `text`: a descriptor, perhaps with wildcards.
     uint16_t flags;
     bool is_method;
@@ -11,7 +11,7 @@ struct rule {
 };
 
 struct rule_set {
-    ARRAY(struct rule) rules; // In the file's order.
+    ARRAY(struct text_rule) rules; // In the file's order.
     struct string_set text;
     // Those that only ART's own tools take: with an annotation or an inline cache, for an array,
     // for "->*" or without flags.

@@ -1,5 +1,6 @@
+#include "parser/profile/warnings.h"
+
 #include "parser/base/units.h"
-#include "parser/profile/reports.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -26,8 +27,8 @@ struct profile_warnings warnings_of_file(const struct profile_file *file)
     if (file->rules.art_only_count)
         warn(&warnings, "art_only_rules", file->rules.art_only_count,
              "A Gradle build would skip or refuse %s of the rules, the first on line %zu: only "
-             "ART's "
-             "own tools take annotations, inline caches, arrays, ->* and methods without flags.",
+             "ART's own tools take annotations, inline caches, arrays, ->* and methods without "
+             "flags.",
              format_count(file->rules.art_only_count).text, file->rules.first_art_only_line);
     return warnings;
 }
@@ -40,29 +41,14 @@ struct profile_warnings warnings_of_listing(const struct listing *listing)
     return warnings;
 }
 
-struct profile_warnings warnings_of_coverage(const struct coverage *coverage,
-                                             const struct profile_file *file)
+struct profile_warnings warnings_of_coverage(const struct coverage *coverage)
 {
-    struct profile_warnings warnings = warnings_of_file(file);
+    struct profile_warnings warnings = warnings_of_file(coverage->file);
     if (coverage->foreign_count)
         warn(&warnings, "methods_not_in_app", coverage->foreign_count,
              "The app's DEX files do not define %s of the %s methods that count. The trace may be "
-             "of "
-             "another build, or the app loads more code.",
+             "of another build, or the app loads more code.",
              format_count(coverage->foreign_count).text,
              format_count(coverage->methods.count).text);
     return warnings;
-}
-
-void json_put_warnings(struct json *json, const struct profile_warnings *warnings)
-{
-    json_open(json, "warnings", '[');
-    for (size_t i = 0; i < warnings->count; i++) {
-        json_open(json, NULL, '{');
-        json_put_text(json, "code", warnings->items[i].code);
-        json_put_number(json, "count", warnings->items[i].count);
-        json_put_text(json, "message", warnings->items[i].message);
-        json_close(json, '}');
-    }
-    json_close(json, ']');
 }

@@ -1,6 +1,6 @@
 // `artflame profile coverage`.
 #include "parser/base/units.h"
-#include "parser/profile/startup_range.h"
+#include "parser/findings/startup_range.h"
 #include "server/cli/files.h"
 #include "server/cli/profile_input.h"
 #include "server/cli/trace_command.h"
@@ -94,15 +94,15 @@ static bool read_trace(struct trace_command *command, struct profile_input *inpu
     return !is_startup || narrow_to_startup(trace->index, &command->query, err);
 }
 
-static bool print_coverage(const struct coverage *coverage, const struct profile_file *file,
-                           const struct arguments *arguments, struct error *err)
+static bool print_coverage(const struct coverage *coverage, const struct arguments *arguments,
+                           struct error *err)
 {
-    print_profile_warnings(warnings_of_coverage(coverage, file));
+    print_profile_warnings(warnings_of_coverage(coverage));
     CLEANUP(output_file_deinit) struct output_file output = {0};
     if (!output_file_init(&output, "-", 0, err))
         return false;
     if (arguments_value(arguments, "json"))
-        write_coverage_json(coverage, file, &output.writer);
+        write_coverage_json(coverage, &output.writer);
     else if (!arguments_value(arguments, "rules"))
         write_coverage_text(coverage, &output.writer);
     else if (!write_missing_rules(coverage, &output.writer, err))
@@ -152,7 +152,7 @@ enum exit_status profile_coverage_command(int argc, char **argv)
     if (!coverage_init(&coverage, &selection, &input.file, &input.app,
                        profile_input_mapping(&input), &err))
         return profile_input_fail(&spec, input.path_at_fault, &err);
-    if (!print_coverage(&coverage, &input.file, arguments, &err))
+    if (!print_coverage(&coverage, arguments, &err))
         return profile_input_fail(&spec, NULL, &err);
     return arguments_value(arguments, "min") ? apply_gate(&coverage, min) : STATUS_DONE;
 }

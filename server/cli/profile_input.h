@@ -1,6 +1,6 @@
 // The files that the profile commands read: a profile, its app and a mapping.
 #pragma once
-#include "parser/profile/reports.h"
+#include "parser/write/profile_reports.h"
 #include "server/cli/options.h"
 
 struct profile_input {

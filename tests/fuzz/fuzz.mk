@@ -1,6 +1,6 @@
 # The libFuzzer targets. Each keeps its corpus and its findings in build/fuzz/TARGET/.
 
-FUZZ_TARGETS ?= regular streaming packets gzip simpleperf mapping profile dex rules index query
+FUZZ_TARGETS ?= regular streaming packets gzip simpleperf zip mapping profile dex rules index query compare
 FUZZ_SECONDS ?= 600
 FUZZ_BUILD := BUILD=$(BUILD)/fuzz CC=clang CPPFLAGS=-DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION \
 	CFLAGS='$(ASAN_CFLAGS) -fsanitize=fuzzer-no-link'

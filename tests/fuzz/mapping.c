@@ -1,9 +1,9 @@
 #include "tests/fuzz/mapping.h"
 
 #include "parser/mapping/renaming.h"
-#include "tests/fuzz/reports.h"
+#include "tests/fuzz/harness.h"
 
-const char seed_mapping[] =
+static const char seed_mapping[] =
     "# compiler: R8\n"
     "com.example.Cart -> a.a:\n"
     "    int count -> a\n"
@@ -22,6 +22,11 @@ static const struct symbol symbols[] = {
     {"a.a.b", "()V"},        {"a.a.c", "(La/b;)I"}, {"a.a.z", "()V"},
     {"a.b.<init>", "()V"},   {"a.b", NULL},         {"java.lang.Object.wait", "(La/b"},
 };
+
+void save_mapping_seed(void)
+{
+    save_seed(seed_mapping, strlen(seed_mapping));
+}
 
 void run_mapping(const uint8_t *bytes, size_t size)
 {

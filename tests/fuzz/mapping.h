@@ -3,7 +3,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-extern const char seed_mapping[];
+void save_mapping_seed(void);
 
 // Renames a fixed list of methods and classes by the mapping in `bytes`.
 void run_mapping(const uint8_t *bytes, size_t size);

@@ -1,9 +1,8 @@
 #include "tests/fuzz/profiles.h"
 
-#include "parser/profile/reports.h"
-#include "tests/fuzz/reports.h"
+#include "parser/write/profile_reports.h"
+#include "tests/fuzz/harness.h"
 
-#include <sys/mman.h>
 #include <zlib.h>
 
 #define SPAN(text) ((struct span){text, sizeof(text) - 1})
@@ -28,22 +27,6 @@ static const uint32_t seed_dex[] = {
     0x05004901, 0x422f614c, 0x7203003b, 0x00006e75, 0, // strings
 };
 // clang-format on
-
-static void require_clear_refusal(bool succeeded, const struct error *err)
-{
-    require(succeeded || (err->kind != ERROR_NONE && err->kind != ERROR_SYSTEM && *err->message),
-            err);
-}
-
-static int descriptor_of(struct span bytes)
-{
-    struct error err;
-    int fd = memfd_create("input", 0);
-    require((fd >= 0 && write_fully(fd, bytes.start, bytes.length)) ||
-                error_from_errno(&err, "memfd"),
-            &err);
-    return fd;
-}
 
 static void write_all_reports(const struct profile_file *file, const struct app *app)
 {
@@ -95,7 +78,7 @@ static void check_round_trip(const struct profile *profile)
             &err);
 }
 
-static void read_profile(struct span bytes, struct span code)
+void read_profile(struct span bytes, struct span code)
 {
     struct error err = {0};
     CLEANUP(close_descriptor) int fd = descriptor_of(bytes);
@@ -116,13 +99,13 @@ static void read_profile(struct span bytes, struct span code)
     }
 }
 
-static struct span dex_bytes(void)
+struct span seed_dex_bytes(void)
 {
     return (struct span){(const char *)seed_dex, sizeof seed_dex};
 }
 
 // The entries' checksum is 0, which is what the header of `seed_dex` has.
-void save_profile_seeds(seed_saver *save)
+void save_profile_seeds(void)
 {
     const struct span seeds[] = {
         SPAN("pro\000001\0\1\0\1\0\1\0\1\0\0\0\0\0k\0\0\0\0"),
@@ -137,14 +120,14 @@ void save_profile_seeds(seed_saver *save)
              "\0\0\16\0\0\0\7\0\3\0\0\1\0\2\0\2\1\0\1\0"),
     };
     for (size_t i = 0; i < COUNT_OF(seeds); i++)
-        save(seeds[i].start, seeds[i].length);
+        save_seed(seeds[i].start, seeds[i].length);
 }
 
 // A mutation never survives zlib's checksum, so versions 009 to 012 are also tried with all that
 // follows the count of entries deflated.
 void run_profile(const uint8_t *bytes, size_t size)
 {
-    read_profile((struct span){(const char *)bytes, size}, dex_bytes());
+    read_profile((struct span){(const char *)bytes, size}, seed_dex_bytes());
     if (size < 10 || (memcmp(bytes + 4, "009", 3) != 0 && memcmp(bytes + 4, "010", 3) != 0 &&
                       memcmp(bytes + 4, "012", 3) != 0))
         return;
@@ -156,12 +139,12 @@ void run_profile(const uint8_t *bytes, size_t size)
         abort();
     memcpy(file, bytes, head);
     store_u64(file + head, (size - head) | (uint64_t)packed_bytes << 32);
-    read_profile((struct span){(const char *)file, head + 8 + packed_bytes}, dex_bytes());
+    read_profile((struct span){(const char *)file, head + 8 + packed_bytes}, seed_dex_bytes());
 }
 
-void save_dex_seed(seed_saver *save)
+void save_dex_seed(void)
 {
-    save(seed_dex, sizeof seed_dex);
+    save_seed(seed_dex, sizeof seed_dex);
 }
 
 void run_dex(const uint8_t *bytes, size_t size)
@@ -169,12 +152,12 @@ void run_dex(const uint8_t *bytes, size_t size)
     read_profile(SPAN("HSP**->**(**)**\n**\n"), (struct span){(const char *)bytes, size});
 }
 
-void save_rules_seed(seed_saver *save)
+void save_rules_seed(void)
 {
-    save(seed_rules, sizeof seed_rules - 1);
+    save_seed(seed_rules, sizeof seed_rules - 1);
 }
 
 void run_rules(const uint8_t *bytes, size_t size)
 {
-    read_profile((struct span){(const char *)bytes, size}, dex_bytes());
+    read_profile((struct span){(const char *)bytes, size}, seed_dex_bytes());
 }

@@ -1,8 +1,7 @@
 #include "tests/fuzz/reports.h"
 
 #include "parser/write/findings_reports.h"
-
-#include <stdio.h>
+#include "tests/fuzz/harness.h"
 
 enum { MAX_OUTPUT_BYTES = 64 << 10 };
 
@@ -21,33 +20,6 @@ const char *const seed_queries[] = {
 };
 const size_t seed_query_count = COUNT_OF(seed_queries);
 
-void require(bool succeeded, const struct error *err)
-{
-    if (succeeded)
-        return;
-    (void)fprintf(stderr, "Unexpected: %s\n", err->message);
-    abort();
-}
-
-void require_input_error(const struct error *err)
-{
-    require(err->kind == ERROR_UNSUPPORTED || err->kind == ERROR_DAMAGED ||
-                err->kind == ERROR_TOO_LARGE,
-            err);
-}
-
-static void require_json(const struct report *report, const struct writer *out)
-{
-    json_error_t problem;
-    json_t *parsed =
-        json_loadb(out->memory.items, out->memory.count, JSON_DECODE_INT_AS_REAL, &problem);
-    struct error err;
-    require(parsed || error_set(&err, ERROR_SYSTEM, "bad_json", "%s wrote bad JSON: %s",
-                                report->name, problem.text),
-            &err);
-    json_decref(parsed);
-}
-
 static void run_report(const struct report *report, const struct index *index,
                        const struct query *query)
 {
@@ -58,7 +30,7 @@ static void run_report(const struct report *report, const struct index *index,
     if (!report_write(report, index, query, &out, &err) || !writer_finish(&out, &err))
         require(err.code && err.message[0] && text_is_utf8(span_of(err.message)), &err);
     else if (strstr(report->content_type, "json"))
-        require_json(report, &out);
+        require_json(report->name, &out);
 }
 
 // The JSON replies, then `info`, then the export formats, and round again.
@@ -79,18 +51,23 @@ static void run_chosen_report(const struct index *index, const struct query *que
         run_report(&export_formats[choice - COUNT_OF(replies) - 1], index, query);
 }
 
+void set_query_lines(struct query *query, char *text)
+{
+    while (text) {
+        char *value = strsep(&text, "\n");
+        const char *name = strsep(&value, "=");
+        struct error err;
+        if (value && !query_set(query, name, value, &err))
+            require(err.kind == ERROR_USAGE && text_is_utf8(span_of(err.message)), &err);
+    }
+}
+
 void run_query_text(const struct index *index, struct span text, size_t report_choice)
 {
     char *copy = strndup(text.start, text.length);
     struct query query;
     query_init(&query);
-    for (char *rest = copy; rest;) {
-        char *value = strsep(&rest, "\n");
-        const char *name = strsep(&value, "=");
-        struct error err;
-        if (value && !query_set(&query, name, value, &err))
-            require(err.kind == ERROR_USAGE && text_is_utf8(span_of(err.message)), &err);
-    }
+    set_query_lines(&query, copy);
     run_chosen_report(index, &query, report_choice);
     query_deinit(&query);
     free(copy);

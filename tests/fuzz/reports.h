@@ -1,13 +1,11 @@
-// What every fuzz target ends with: the queries and exports.
+// What the targets that read a trace end with: the queries and exports.
 #pragma once
 #include "parser/base/text.h"
 #include "parser/write/report.h"
 
-// Stops the program with the error unless `succeeded`.
-void require(bool succeeded, const struct error *err);
-
-// Stops the program unless the error blames the input.
-void require_input_error(const struct error *err);
+// Sets the parameters of "name=value" lines, but for those that the query refuses. The query
+// borrows from `text`, which this cuts up.
+void set_query_lines(struct query *query, char *text);
 
 // Runs one report, which any number chooses, for a query of "name=value" lines. It may refuse the
 // query, but what it writes as JSON must parse.

@@ -32,6 +32,7 @@ static const struct {
     {"H**/B;->r?n(?)V", "La/B;->run(I)V", 1},
     {"HLa/B?1;->*()V", "La/B$1;->run()V", -1},
     {"HLa/B;->drop()V", "La/B;->add|drop()V", 1},
+    {"HLa/B*;->*()V\nSLa/B*;->r*()V\nPLa/B;*->*()V\nPLa/B;x*->*()V", "La/B;->run()V", 7},
     {"La/B;", "La/B;->run()V", -1},
     {"La/**", "La/B;->run()V", -1},
     {"HLa/**->**(**)**", "La/B;", -1},
@@ -47,6 +48,20 @@ LOOP_TEST(a_method_gets_the_flags_of_all_rules_that_match_each_of_its_parts, COU
 {
     ck_assert_int_eq(flags_of(span_of(matches[_i].rules), matches[_i].descriptor),
                      matches[_i].flags);
+}
+
+TEST(a_class_is_not_tried_on_the_patterns_of_other_classes)
+{
+    CLEANUP(rule_set_deinit) struct rule_set set = {0};
+    CLEANUP(matcher_deinit) struct matcher matcher = {0};
+    must(rule_set_init(&set, &last_error));
+    for (int i = 1000; i < 2000; i++)
+        must(rule_set_read(&set, span_of(text_of("HLa/B%d**->**(**)**", i)), &last_error));
+    uint32_t bits = 0;
+    must(matcher_init(&matcher, &set, &last_error) &&
+         matcher_match(&matcher, span_of("La/B1500$1;->run()V"), &bits, &last_error));
+    ck_assert_uint_eq(bits & RULE_FLAGS, METHOD_HOT);
+    ck_assert_uint_lt(matcher.steps, 100);
 }
 
 TEST(rules_may_be_utf16)

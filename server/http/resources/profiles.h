@@ -1,6 +1,6 @@
 // What the routes about compilation profiles share: storing one, and loading it with its app.
 #pragma once
-#include "parser/profile/reports.h"
+#include "parser/write/profile_reports.h"
 #include "server/http/uploads/storing.h"
 
 // `fields` is for read_changes().

@@ -1,7 +1,7 @@
 // How much of what a stored trace ran is in a stored profile.
 #include "server/http/routes/handlers.h"
 
-#include "parser/profile/startup_range.h"
+#include "parser/findings/startup_range.h"
 #include "server/http/reply.h"
 #include "server/http/resources/profiles.h"
 #include "server/http/resources/traces.h"
@@ -67,8 +67,8 @@ static bool reply_coverage(const struct coverage_job *job, const struct coverage
     if (!begin_profile_reply(job->request, &out, err))
         return false;
     if (job->format != COVERAGE_RULES) {
-        (job->format == COVERAGE_JSON ? write_coverage_json
-                                      : write_coverage_frames)(coverage, &job->profile.file, &out);
+        (job->format == COVERAGE_JSON ? write_coverage_json : write_coverage_frames)(coverage,
+                                                                                     &out);
         return reply_written(job->request, MHD_HTTP_OK, JSON_TYPE, &out, err);
     }
     if (!write_missing_rules(coverage, &out, err) ||

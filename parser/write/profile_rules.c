@@ -1,5 +1,5 @@
 // Writes rules in the syntax of a baseline-prof.txt.
-#include "parser/profile/reports.h"
+#include "parser/write/profile_reports.h"
 
 static void write_line(struct writer *out, uint32_t flags, const char *descriptor)
 {

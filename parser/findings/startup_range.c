@@ -1,4 +1,4 @@
-#include "parser/profile/startup_range.h"
+#include "parser/findings/startup_range.h"
 
 #include "parser/findings/startup.h"
 

@@ -1,19 +1,7 @@
-// Everything that can be written about a profile. Writers leave it to the caller to finish `out`.
+// Everything that can be written about a compilation profile. The caller finishes `out`.
 #pragma once
-#include "parser/profile/coverage.h"
+#include "parser/profile/warnings.h"
 #include "parser/write/json.h"
-
-// What the user should know, in the shape of a trace's warnings.
-struct profile_warnings {
-    struct renaming_warning items[MAX_RENAMING_WARNINGS + 4];
-    size_t count;
-};
-
-struct profile_warnings warnings_of_file(const struct profile_file *file);
-struct profile_warnings warnings_of_listing(const struct listing *listing);
-struct profile_warnings warnings_of_coverage(const struct coverage *coverage,
-                                             const struct profile_file *file);
-void json_put_warnings(struct json *json, const struct profile_warnings *warnings);
 
 // `profile show`. Of the app, which is the file's own code, they tell only the DEX files.
 void write_summary_json(const struct profile_file *file, const struct app *app, struct writer *out);
@@ -27,14 +15,14 @@ MUST_CHECK bool write_listing_rules(const struct listing *listing, bool with_ori
                                     struct writer *out, struct error *err);
 
 // Both cut their lists to the query's limit.
-void write_coverage_json(const struct coverage *coverage, const struct profile_file *file,
-                         struct writer *out);
+void write_coverage_json(const struct coverage *coverage, struct writer *out);
 void write_coverage_text(const struct coverage *coverage, struct writer *out);
 
 // Every covered and every missing method by its name alone, for the viewer's colours.
-void write_coverage_frames(const struct coverage *coverage, const struct profile_file *file,
-                           struct writer *out);
+void write_coverage_frames(const struct coverage *coverage, struct writer *out);
 
 // A rule for each missing method, fit to be appended to a text profile.
 MUST_CHECK bool write_missing_rules(const struct coverage *coverage, struct writer *out,
                                     struct error *err);
+
+void json_put_profile_warnings(struct json *json, struct profile_warnings warnings);
