@@ -52,7 +52,7 @@ static bool copy_keys(struct catalog *from, struct catalog *to, struct error *er
 {
     struct catalog_totals totals;
     bool are_same = false;
-    if (!to->totals(to, &totals, err) ||
+    if (!catalog_totals(to, &totals, err) ||
         !signing_copy_keys(from, to, !totals.traces, &are_same, err))
         return false;
     if (!are_same)

@@ -1,9 +1,9 @@
 #include "server/cli/serve_options.h"
 
+#include "server/cli/heap.h"
 #include "server/http/log.h"
 #include "server/http/server.h"
 
-#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/resource.h>
@@ -21,10 +21,7 @@ static void prepare_process(void)
     sigaddset(&signals, SIGINT);
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
 
-#ifdef M_ARENA_MAX
-    // By default glibc spreads threads over many heaps, and each keeps what its largest query took.
-    mallopt(M_ARENA_MAX, 1);
-#endif
+    tune_heap_for_serving();
 
     // The usual soft limit of 1024 descriptors is less than --max-connections needs.
     struct rlimit files;
@@ -41,7 +38,8 @@ static bool serve(const struct settings *settings, struct error *err)
     if (!server)
         return false;
     if (settings->tokens.has_short_secret)
-        log_notice("A token is short enough to guess. Make one with 'openssl rand -hex 32'.");
+        log_notice("A token is short enough to guess, so wrong guesses can lock it out. Make one "
+                   "with 'openssl rand -hex 32'.");
     printf("listening on http://%s\n", server->authority);
     (void)fflush(stdout);
     server_run(server);

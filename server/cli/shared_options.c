@@ -5,7 +5,7 @@
 
 #include <ctype.h>
 
-enum { MAX_REGION_BYTES = 63, MAX_LOCATION_BYTES = 900 };
+enum { MAX_REGION_BYTES = 63 };
 
 const struct option_spec shared_store_options[] = {
     {"database", "URL",
@@ -14,7 +14,7 @@ const struct option_spec shared_store_options[] = {
      0},
     {"blobs", "URL",
      "Their files: s3://BUCKET or s3://BUCKET/PREFIX. The keys come\nfrom AWS_ACCESS_KEY_ID, "
-     "AWS_SECRET_ACCESS_KEY and, if set,\nAWS_SESSION_TOKEN and AWS_REGION",
+     "AWS_SECRET_ACCESS_KEY and, if set,\nAWS_SESSION_TOKEN, AWS_REGION and AWS_CA_BUNDLE",
      0},
     {"s3-endpoint", "URL", "The service that has the bucket, such as https://s3.example.com", 0},
     {"store-timeout", "TIME", "How long the database or the bucket may stall (10s)", 0},
@@ -40,7 +40,7 @@ static bool is_plain_name(struct span name)
 
 static bool read_location(const char *url, struct s3_settings *s3, struct error *err)
 {
-    bool is_valid = text_starts_with(url, "s3://") && strlen(url) <= MAX_LOCATION_BYTES;
+    bool is_valid = text_starts_with(url, "s3://") && strlen(url) <= MAX_S3_PREFIX_BYTES;
     s3->prefix = without_trailing_slashes(is_valid ? url + strlen("s3://") : "");
     s3->bucket = span_split(&s3->prefix, '/');
     is_valid = is_plain_name(s3->bucket);
@@ -79,7 +79,8 @@ static bool read_keys(struct s3_settings *s3, struct error *err)
     if (!read_variable("AWS_ACCESS_KEY_ID", &s3->key_id, err) ||
         !read_variable("AWS_SECRET_ACCESS_KEY", &s3->secret_key, err) ||
         !read_variable("AWS_SESSION_TOKEN", &s3->session_token, err) ||
-        !read_variable("AWS_REGION", &s3->region, err))
+        !read_variable("AWS_REGION", &s3->region, err) ||
+        !read_variable("AWS_CA_BUNDLE", &s3->ca_bundle, err))
         return false;
     if (!s3->key_id || !s3->secret_key)
         return error_set(err, ERROR_USAGE, "bad_option",

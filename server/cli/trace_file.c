@@ -5,19 +5,10 @@
 #include "parser/read/archive.h"
 #include "parser/read/read_trace.h"
 #include "server/cli/files.h"
+#include "server/cli/heap.h"
 #include "server/cli/progress.h"
 
-#include <malloc.h>
 #include <stdio.h>
-
-// A command builds a tree, frees it and builds another of about its size. Keeping freed memory in
-// one pool spares it a fifth of its time in page faults.
-static void reuse_freed_memory(void)
-{
-    mallopt(M_ARENA_MAX, 1);
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 256 << 20);
-}
 
 static bool read_index(struct trace_file *trace, struct input source, const char *name,
                        uint64_t size_bytes, bool with_timeline, struct error *err)
@@ -77,7 +68,7 @@ bool trace_file_init(struct trace_file *trace, const char *path, bool with_timel
                      struct error *err)
 {
     *trace = (struct trace_file){0};
-    reuse_freed_memory();
+    tune_heap_for_one_trace();
     uint64_t size_bytes = 0;
     CLEANUP(close_descriptor) int fd = open_input_file(path, &size_bytes, err);
     if (fd < 0)

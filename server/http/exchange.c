@@ -89,8 +89,8 @@ static void request_destroy(struct request *request)
     drop_upload(request);
     if (request->response)
         MHD_destroy_response(request->response);
-    if (request->slot)
-        slots_release(request->slot);
+    if (request->holds_export_turn)
+        slots_release(&request->server->exports);
     request->server->running_requests--;
     free(request->parameters.items);
     free(request->body.items);

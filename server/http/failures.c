@@ -43,18 +43,27 @@ static bool wants_page(const struct request *request, unsigned status)
     return status == MHD_HTTP_NOT_FOUND && !strstr(request->path, "/api/");
 }
 
+// The server's own failures name hosts, users and paths, which are not for whoever can reach it.
+static const char *message_to_show(const struct request *request, unsigned status)
+{
+    bool is_private = status >= MHD_HTTP_INTERNAL_SERVER_ERROR && request->access < ACCESS_READ &&
+                      !is_listed_name(request->failure.code, "busy, stopping");
+    return is_private ? "The server cannot answer just now. Its log says why."
+                      : request->failure.message;
+}
+
 static bool reply_with_body(struct request *request, unsigned status, struct error *err)
 {
-    const struct error *failure = &request->failure;
+    const char *message = message_to_show(request, status);
     if (!wants_page(request, status))
-        return reply_json(request, status,
-                          json_pack("{s:{s:s, s:s}}", "error", "code", failure->code, "message",
-                                    failure->message),
-                          err);
+        return reply_json(
+            request, status,
+            json_pack("{s:{s:s, s:s}}", "error", "code", request->failure.code, "message", message),
+            err);
     bool can_sign_in = status == MHD_HTTP_UNAUTHORIZED && !request_is_foreign_frame(request);
     struct page page = {.name = can_sign_in ? "sign-in" : "error",
                         .title = MHD_get_reason_phrase_for(status),
-                        .message = failure->message};
+                        .message = message};
     return reply_page(request, status, &page, err);
 }
 
@@ -68,7 +77,7 @@ bool reply_with_failure(struct request *request, struct error *err)
         reply_header(request, "WWW-Authenticate", "Bearer realm=\"artflame\"");
     else if (status == MHD_HTTP_METHOD_NOT_ALLOWED)
         reply_header(request, "Allow", "%s", allowed_methods(request).text);
-    else if (status == MHD_HTTP_SERVICE_UNAVAILABLE)
+    else if (status == MHD_HTTP_SERVICE_UNAVAILABLE || status == MHD_HTTP_TOO_MANY_REQUESTS)
         reply_header(request, "Retry-After", "%d", RETRY_AFTER_S);
     return true;
 }

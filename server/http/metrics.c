@@ -91,19 +91,35 @@ static void write_durations(const struct route_metrics *route, const char *label
     write_format(out, "\n%s_count{%s} %" PRIu64 "\n", name, labels, count);
 }
 
-bool metrics_write(struct server *server, struct writer *out, struct error *err)
+static void write_number(struct writer *out, const char *name, const char *help, uint64_t value)
+{
+    write_heading(out, name, text_ends_with(name, "_total") ? "counter" : "gauge", help);
+    write_format(out, "artflame_%s %" PRIu64 "\n", name, value);
+}
+
+// The other metrics are needed most while the catalog is down, so that is no failure.
+static void write_totals(struct catalog *catalog, struct writer *out)
+{
+    struct catalog_totals totals;
+    struct error ignored;
+    bool is_up = catalog_totals(catalog, &totals, &ignored);
+    write_number(out, "catalog_up", "Whether the catalog answered.", is_up);
+    if (!is_up)
+        return;
+    write_number(out, "traces", "Stored traces.", totals.traces);
+    write_number(out, "stored_bytes", "Size of the stored traces, mappings and profiles.",
+                 totals.size_bytes);
+}
+
+void metrics_write(struct server *server, struct writer *out)
 {
     struct store *store = server->store;
-    struct catalog_totals totals;
-    if (!store->catalog->totals(store->catalog, &totals, err))
-        return false;
+    write_totals(store->catalog, out);
     const struct {
         const char *name;
         const char *help;
         uint64_t value;
     } numbers[] = {
-        {"traces", "Stored traces.", totals.traces},
-        {"stored_bytes", "Size of the stored traces, without their indexes.", totals.size_bytes},
         {"connections", "Open connections.", server->connections.count},
         {"running_requests", "Requests that have begun and not ended.", server->running_requests},
         {"running_ingests", "Uploads and rebuilds being indexed.", slots_taken(&store->ingests)},
@@ -113,12 +129,8 @@ bool metrics_write(struct server *server, struct writer *out, struct error *err)
         {"rebuilt_indexes_total", "Indexes rebuilt from their originals.", store->rebuilt_indexes},
         {"expired_traces_total", "Traces removed by retention.", store->expired_traces},
     };
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-        const char *name = numbers[i].name;
-        write_heading(out, name, text_ends_with(name, "_total") ? "counter" : "gauge",
-                      numbers[i].help);
-        write_format(out, "artflame_%s %" PRIu64 "\n", name, numbers[i].value);
-    }
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        write_number(out, numbers[i].name, numbers[i].help, numbers[i].value);
     write_heading(out, "build_info", "gauge", "The version, as a label.");
     write_unescaped(out, "artflame_build_info{version=\"" ARTFLAME_VERSION "\"} 1\n");
     write_statuses(server->metrics, out);
@@ -126,5 +138,4 @@ bool metrics_write(struct server *server, struct writer *out, struct error *err)
                   "From a request's headers to the last byte of its reply.");
     for (size_t route = 0; route <= route_count; route++)
         write_durations(&server->metrics->routes[route], labels_of(route).text, out);
-    return true;
 }

@@ -8,4 +8,4 @@ MUST_CHECK struct metrics *metrics_create(struct error *err);
 
 void metrics_count_request(const struct request *request, uint64_t duration_ns);
 
-MUST_CHECK bool metrics_write(struct server *server, struct writer *out, struct error *err);
+void metrics_write(struct server *server, struct writer *out);

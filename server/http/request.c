@@ -1,5 +1,6 @@
 #include "server/http/request.h"
 
+#include <stdio.h>
 #include <strings.h>
 
 static enum MHD_Result collect_parameter(void *context, enum MHD_ValueKind kind, const char *name,
@@ -81,7 +82,7 @@ bool request_is_foreign_frame(const struct request *request)
            request_accepts(request, "Sec-Fetch-Site", "cross-site");
 }
 
-static bool is_listed(const char *name, const char *names)
+bool is_listed_name(const char *name, const char *names)
 {
     for (struct span rest = span_of(names); rest.length; span_split(&rest, ' '))
         if (span_equals(span_split(&rest, ','), name))
@@ -93,9 +94,10 @@ bool request_check_names(const struct request *request, const char *names, struc
 {
     for (size_t i = 0; i < request->parameters.count; i++) {
         const char *name = request->parameters.items[i].name;
-        if (!is_listed(name, names))
+        if (!is_listed_name(name, names))
             return error_set(err, ERROR_USAGE, "unknown_parameter",
-                             "There is no parameter '%.64s' here, only: %s.", name, names);
+                             "There is no parameter '%.64s' here%s%s.", name,
+                             *names ? ", only: " : "", names);
     }
     return true;
 }
@@ -107,6 +109,33 @@ bool request_number(const struct request *request, const char *name, uint64_t *n
     return !text || (span_to_u64(span_of(text), 10, number) && *number <= INT64_MAX) ||
            error_set(err, ERROR_USAGE, "bad_parameter", "%s must be a whole number, not '%.64s'.",
                      name, text);
+}
+
+bool request_choice(const struct request *request, const char *name, const char *const *words,
+                    unsigned *choice, struct error *err)
+{
+    const char *text = request_parameter(request, name);
+    char list[128] = "";
+    for (unsigned i = 0; text && words[i]; i++) {
+        if (strcmp(text, words[i]) == 0) {
+            *choice = i;
+            return true;
+        }
+        size_t used = strlen(list);
+        const char *separator = words[i + 1] ? ", " : " or ";
+        (void)snprintf(list + used, sizeof list - used, "%s%s", i ? separator : "", words[i]);
+    }
+    return !text || error_set(err, ERROR_USAGE, "bad_parameter", "%s must be %s, not '%.64s'.",
+                              name, list, text);
+}
+
+bool request_flag(const struct request *request, const char *name, bool *flag, struct error *err)
+{
+    unsigned choice = *flag ? 0 : 1;
+    bool is_valid =
+        request_choice(request, name, (const char *[]){"true", "false", NULL}, &choice, err);
+    *flag = choice == 0;
+    return is_valid;
 }
 
 bool request_paging(const struct request *request, struct paging *paging_out, struct error *err)
@@ -159,4 +188,11 @@ json_t *request_json(const struct request *request, struct error *err)
               json ? "this is an array" : problem.text);
     json_decref(json);
     return NULL;
+}
+
+bool request_hold_export_turn(struct request *request, struct error *err)
+{
+    if (!request->holds_export_turn)
+        request->holds_export_turn = slots_take(&request->server->exports, err);
+    return request->holds_export_turn;
 }

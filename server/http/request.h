@@ -29,7 +29,7 @@ struct request {
     uint64_t body_bytes;   // Received so far.
     ARRAY(char) body;      // Terminated, for a route that does not take uploads.
     struct upload *upload; // For one that does.
-    struct slots *slot;    // One that is held until the reply has been sent, or NULL.
+    bool holds_export_turn;
 
     struct error failure;
     unsigned failure_status; // 0: whatever fits the kind of failure.
@@ -62,13 +62,25 @@ bool request_is_read_only(const struct request *request);
 // Whether a browser wants this for a frame in another site, where cookies do not work.
 bool request_is_foreign_frame(const struct request *request);
 
-// Fails for a parameter that is not among `names`, such as "limit, offset".
+// Whether `name` is among `names`, such as "limit, offset".
+bool is_listed_name(const char *name, const char *names);
+
+// Fails for a parameter that is not among `names`.
 MUST_CHECK bool request_check_names(const struct request *request, const char *names,
                                     struct error *err);
 
 // Reads a whole number from a parameter, if it is there.
 MUST_CHECK bool request_number(const struct request *request, const char *name, uint64_t *number,
                                struct error *err);
+
+// Reads a parameter that is one of `words`, which end with NULL, as its place among them. Leaves
+// `*choice` alone if the parameter is not there.
+MUST_CHECK bool request_choice(const struct request *request, const char *name,
+                               const char *const *words, unsigned *choice, struct error *err);
+
+// The same for "true" or "false".
+MUST_CHECK bool request_flag(const struct request *request, const char *name, bool *flag,
+                             struct error *err);
 
 struct paging {
     uint64_t offset;
@@ -89,3 +101,6 @@ MUST_CHECK bool request_named_filter(const struct request *request, const char *
 
 // The body as a JSON object, owned by the caller.
 MUST_CHECK json_t *request_json(const struct request *request, struct error *err);
+
+// Takes a turn among the exports, unless it has one, and keeps it until the reply has been sent.
+MUST_CHECK bool request_hold_export_turn(struct request *request, struct error *err);

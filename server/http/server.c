@@ -76,6 +76,7 @@ struct server *server_create(const struct settings *settings, struct error *err)
         return NULL;
     server->settings = settings;
     server->listener_fd = -1;
+    server->guesses = GUESSES_INITIALIZER;
     pthread_mutex_init(&server->connections.mutex, NULL);
     slots_init(&server->queries, "queries", settings->max_queries, settings->store.max_wait_ns);
     slots_init(&server->exports, "exports", settings->max_exports, settings->store.max_wait_ns);

@@ -1,5 +1,6 @@
 // A running server: a thread for each connection, over one store.
 #pragma once
+#include "server/http/access/guesses.h"
 #include "server/http/connections.h"
 #include "server/http/settings.h"
 
@@ -10,6 +11,7 @@ struct server {
     struct slots queries;
     struct slots exports;
     struct connections connections;
+    struct guesses guesses;
     struct metrics *metrics;
     atomic_uint_least64_t running_requests;
     atomic_uint_least64_t retention_due_ns;

@@ -1,7 +1,6 @@
 #include "server/store/copying.h"
 
 #include "parser/base/numbers.h"
-#include "server/store/blobs/s3_objects.h"
 
 enum { PAGE_ENTRIES = 500 };
 
@@ -13,8 +12,7 @@ struct copy {
 
 bool copy_source_init(struct copy_end *end, const char *data_path, int data_fd, struct error *err)
 {
-    end->database = sqlite_open(data_path, err);
-    end->catalog = end->database ? sql_catalog_create(end->database, err) : NULL;
+    end->catalog = catalog_create(sqlite_open(data_path, err), err);
     end->blobs = end->catalog ? directory_blobs_create(data_fd, err) : NULL;
     return end->blobs != NULL;
 }
@@ -22,26 +20,19 @@ bool copy_source_init(struct copy_end *end, const char *data_path, int data_fd, 
 bool copy_target_init(struct copy_end *end, const struct shared_settings *settings,
                       struct error *err)
 {
-    end->database = postgres_open(settings->database_url, settings->timeout_ns, err);
-    end->catalog = end->database ? sql_catalog_create(end->database, err) : NULL;
-    end->bucket = end->catalog ? s3_client_create(&settings->s3, settings->timeout_ns, err) : NULL;
-    if (end->bucket && s3_check(end->bucket, err))
-        end->blobs = bucket_blobs_create((struct bucket_parts){.client = end->bucket,
-                                                               .database = end->database,
-                                                               .scratch_fd = -1},
-                                         err);
+    end->catalog =
+        catalog_create(postgres_open(settings->database_url, settings->timeout_ns, err), err);
+    if (!end->catalog)
+        return false;
+    struct bucket_parts parts = {.database = end->catalog->database, .scratch_fd = -1};
+    end->blobs = bucket_blobs_create(&settings->s3, settings->timeout_ns, parts, err);
     return end->blobs != NULL;
 }
 
 void copy_end_deinit(struct copy_end *end)
 {
-    if (end->blobs)
-        end->blobs->destroy(end->blobs);
-    if (end->catalog)
-        end->catalog->destroy(end->catalog);
-    s3_client_destroy(end->bucket);
-    if (end->database)
-        end->database->destroy(end->database);
+    blobs_destroy(end->blobs);
+    catalog_destroy(end->catalog);
 }
 
 // Gives true, since the copy goes on.
@@ -64,7 +55,7 @@ static bool copy_artifact(const struct copy *copy, const struct artifact *artifa
     const struct content_id *id = &artifact->id;
     struct catalog *target = copy->to->catalog;
     CLEANUP(artifact_deinit) struct artifact stored = {0};
-    if (target->get_artifact(target, id, &stored, err))
+    if (catalog_get_artifact(target, artifact->kind, id, &stored, err))
         return note(copy, id, COPY_WAS_THERE, NULL);
     if (err->kind != ERROR_NOT_FOUND)
         return false;
@@ -77,7 +68,7 @@ static bool copy_artifact(const struct copy *copy, const struct artifact *artifa
                               .uploaded_at_ms = artifact->uploaded_at_ms};
     bool is_new = false;
     return send_blob(copy, fd, &arrival, err) &&
-           target->put_artifact(target, artifact->kind, &arrival, artifact->file_name, &stored,
+           catalog_put_artifact(target, artifact->kind, &arrival, artifact->file_name, &stored,
                                 &is_new, err) &&
            note(copy, id, COPY_DONE, NULL);
 }
@@ -86,7 +77,8 @@ static bool copy_artifact(const struct copy *copy, const struct artifact *artifa
 static bool check_mapping(struct catalog *target, const struct entry *entry, struct error *err)
 {
     CLEANUP(artifact_deinit) struct artifact mapping = {0};
-    if (!entry->mapping.text[0] || target->get_artifact(target, &entry->mapping, &mapping, err))
+    if (!entry->mapping.text[0] ||
+        catalog_get_artifact(target, ARTIFACT_MAPPING, &entry->mapping, &mapping, err))
         return true;
     return err->kind == ERROR_NOT_FOUND &&
            error_set(err, ERROR_NOT_FOUND, "not_found", "Its mapping %s could not be copied.",
@@ -98,7 +90,7 @@ static bool copy_trace(const struct copy *copy, const struct entry *entry, struc
     const struct content_id *id = &entry->id;
     struct catalog *target = copy->to->catalog;
     CLEANUP(entry_deinit) struct entry stored = {0};
-    if (target->get(target, id, &stored, err))
+    if (catalog_get(target, id, &stored, err))
         return note(copy, id, COPY_WAS_THERE, NULL);
     if (err->kind != ERROR_NOT_FOUND)
         return false;
@@ -120,7 +112,7 @@ static bool copy_trace(const struct copy *copy, const struct entry *entry, struc
                                     .pin = entry->pinned ? PIN_SET : PIN_KEEP};
     bool is_new = false;
     return send_blob(copy, fd, &arrival, err) &&
-           target->put(target, &arrival, &changes, &stored, &is_new, err) &&
+           catalog_put(target, &arrival, &changes, &stored, &is_new, err) &&
            note(copy, id, COPY_DONE, NULL);
 }
 
@@ -128,7 +120,7 @@ static bool copy_artifacts(const struct copy *copy, enum artifact_kind kind, str
 {
     struct catalog *source = copy->from->catalog;
     CLEANUP(artifact_page_deinit) struct artifact_page page = {0};
-    if (!source->list_artifacts(source, kind, 0, UINT64_MAX, &page, err))
+    if (!catalog_list_artifacts(source, kind, 0, UINT64_MAX, &page, err))
         return false;
     for (size_t i = page.artifacts.count; i--;)
         if (!copy_artifact(copy, &page.artifacts.items[i], err))
@@ -140,13 +132,13 @@ static bool copy_traces(const struct copy *copy, struct error *err)
 {
     struct catalog *source = copy->from->catalog;
     struct catalog_totals totals;
-    if (!source->totals(source, &totals, err))
+    if (!catalog_totals(source, &totals, err))
         return false;
     for (uint64_t left = totals.traces; left;) {
         uint64_t count = min_u64(left, PAGE_ENTRIES);
         left -= count;
         CLEANUP(entry_page_deinit) struct entry_page page = {0};
-        if (!source->list(source, &(struct entry_filter){0}, left, count, &page, err))
+        if (!catalog_list(source, &(struct entry_filter){0}, left, count, &page, err))
             return false;
         for (size_t i = page.entries.count; i--;)
             if (!copy_trace(copy, &page.entries.items[i], err))

@@ -4,8 +4,6 @@
 
 // One catalog with its blobs. It owns all of it, and starts as zeros.
 struct copy_end {
-    struct database *database;
-    struct s3_client *bucket;
     struct catalog *catalog;
     struct blobs *blobs;
 };

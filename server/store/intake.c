@@ -6,6 +6,7 @@
 #include "parser/mapping/renaming.h"
 #include "parser/profile/profile_file.h"
 #include "parser/read/archive.h"
+#include "parser/read/read_trace.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -49,17 +50,29 @@ static bool read_growing_file(void *context, uint64_t offset, void *buffer, size
     return file.read_at(file.context, offset, buffer, min_u64(capacity, available), count_out, err);
 }
 
+static bool check_mapping(struct input input, uint64_t max_unpacked_bytes, struct error *err)
+{
+    struct renaming *nothing = renaming_create(input, max_unpacked_bytes, NULL, 0, err);
+    bool is_mapping = nothing != NULL;
+    renaming_destroy(nothing);
+    return is_mapping;
+}
+
+static bool check_no_trace(struct input input, struct error *err)
+{
+    return !check_starts_as_trace(input, err) ||
+           error_set(err, ERROR_UNSUPPORTED, "not_a_profile",
+                     "This is a trace, not a compilation profile. Send it to /api/v1/traces.");
+}
+
 static bool follow_file(struct intake *intake, struct error *err)
 {
     enum { MAGIC_BYTES = 8 };
     struct input input = {read_growing_file, intake};
-    if (intake->kind == INTAKE_MAPPING) {
-        struct renaming *nothing =
-            renaming_create(input, intake->options.limits.max_unpacked_bytes, NULL, 0, err);
-        bool is_mapping = nothing != NULL;
-        renaming_destroy(nothing);
-        return is_mapping;
-    }
+    if (intake->kind == INTAKE_MAPPING)
+        return check_mapping(input, intake->options.limits.max_unpacked_bytes, err);
+    if (intake->kind == INTAKE_PROFILE)
+        return check_no_trace(input, err);
     // Waits for the first bytes, by reading the last of them.
     char byte;
     size_t count;

@@ -13,6 +13,7 @@ struct intake;
 enum intake_kind {
     INTAKE_TRACE,
     INTAKE_TRACE_OR_OTHER, // A zip or a compilation profile is only written to disk.
+    INTAKE_PROFILE,        // It is only written to disk, and refused if it starts as a trace.
     INTAKE_MAPPING,        // It is checked in place of being indexed.
 };
 

@@ -21,19 +21,10 @@ static struct mark mark_of(const struct content_id *id)
 // Failing is harmless enough to go on: at worst, a crash then leaves an unlisted blob.
 void mark_unsettled(struct store *store, const struct content_id *id)
 {
-    if (store->database->is_shared)
+    if (store->catalog->database->is_shared)
         return; // The ledger does this for replicas, whose disks may not come back.
     int fd = openat(store->scratch_fd, mark_of(id).name, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
     close_descriptor(&fd);
-}
-
-// False, with ERROR_NOT_FOUND, if the catalog has neither a trace nor an artifact with this id.
-static bool is_listed(struct catalog *catalog, const struct content_id *id, struct error *err)
-{
-    CLEANUP(entry_deinit) struct entry entry = {0};
-    CLEANUP(artifact_deinit) struct artifact artifact = {0};
-    return catalog->get(catalog, id, &entry, err) ||
-           (err->kind == ERROR_NOT_FOUND && catalog->get_artifact(catalog, id, &artifact, err));
 }
 
 void remove_index(struct store *store, const struct content_id *id)
@@ -46,9 +37,10 @@ void remove_index(struct store *store, const struct content_id *id)
 void settle(struct store *store, const struct content_id *id)
 {
     struct error err;
-    if (!is_listed(store->catalog, id, &err)) {
-        if (err.kind != ERROR_NOT_FOUND)
-            return;
+    bool is_listed = false;
+    if (!catalog_has(store->catalog, id, &is_listed, &err))
+        return;
+    if (!is_listed) {
         remove_index(store, id);
         if (!store->blobs->remove(store->blobs, id, &err))
             return;

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import {
   assertFailure,
@@ -19,6 +21,7 @@ import {
   temporaryFolder,
   tokenFile,
   TRACES,
+  until,
   WRITE_TOKEN,
 } from "./client.js";
 
@@ -181,6 +184,31 @@ test("a token file may come from any editor, and a bad one is refused by line", 
     assert.doesNotMatch(stderr, /hunter2/);
   }
   assert.doesNotMatch(failToServe(["--tokens", "hunter2"]).stderr, /hunter2|^$/);
+});
+
+test("wrong guesses lock short tokens out for a while, and nothing else", async (t) => {
+  const server = await serveWithTokens(t, { env: { ARTFLAME_READ_TOKEN: "short" } });
+  const session = await cookieFor(server, "short");
+  const status = async (headers) => (await get(server, TRACES, headers)).status;
+  let guesses = 0;
+  while (guesses < 1000 && (await status(bearer(`guess${guesses}`))) === 401) guesses++;
+  assert.ok(guesses >= 100 && guesses < 1000, `${guesses} guesses`);
+
+  // The allowance grows back all the while, so a wrong guess first uses up what there is.
+  const isRefused = async (request) =>
+    (await status(bearer("guess"))) === 429 && (await request()).headers["retry-after"];
+  await until(() => isRefused(() => get(server, TRACES, bearer("short"))));
+  await until(() => isRefused(() => signIn(server, "short")));
+  assert.deepEqual([await status(asWriter), await status(session)], [200, 200]);
+  await until(async () => (await status(bearer("short"))) === 200);
+});
+
+test("the server's own failures are explained only to those with a token", async (t) => {
+  const server = await serveWithTokens(t);
+  rmSync(join(server.dataDir, "scratch"), { recursive: true });
+  assertFailure(await get(server, "/readyz"), 503, null, /^The server cannot .* log says why\.$/);
+  await until(() => /readyz.*message="The data directory/.test(server.log()));
+  assert.match((await postRaw(server, runTrace(1), asWriter)).text, /data directory/);
 });
 
 test("an open server answers only to the names of this machine, and not to a proxy", async (t) => {

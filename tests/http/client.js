@@ -12,8 +12,8 @@ import { cleanEnvironment, program, startServer } from "../support/server.js";
 import { smallTrace } from "../support/traces.js";
 
 export const TRACES = "/api/v1/traces";
-export const WRITE_TOKEN = "write-secret-0123456789";
-export const READ_TOKEN = "read-secret-0123456789";
+export const WRITE_TOKEN = "write-secret-0123456789-0123456789";
+export const READ_TOKEN = "read-secret-0123456789-0123456789";
 export const FORM_TYPE = "multipart/form-data; boundary=fence";
 
 export const bearer = (token) => ({ authorization: `Bearer ${token}` });

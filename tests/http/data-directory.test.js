@@ -149,7 +149,7 @@ const pin = (server, id, pinned) => send(server, "PATCH", `${TRACES}/${id}`, { j
 
 test("--max-storage removes the oldest, but not a pinned one or the newest", async (t) => {
   const limit = runTrace(0).length * 3;
-  const server = await serve(t, { args: ["--max-storage", String(limit)] });
+  const server = await serve(t, { args: ["--max-storage", `${limit}B`] });
   const ids = [];
   for (let run = 0; run < 5; run++) {
     ids.push((await server.upload(runTrace(run))).id);

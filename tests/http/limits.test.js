@@ -39,6 +39,12 @@ test("--max-upload counts the file, to the byte", async (t) => {
   assert.ok((await get(server, "/")).text.includes(`"${trace.length}"`));
 });
 
+test("--max-upload counts a file and its mapping together", async (t) => {
+  const server = await serve(t, { args: ["--max-upload", String(trace.length)] });
+  const body = form(["trace", trace], ["mapping", "a.B -> c.d:\n", "mapping.txt"]);
+  assertFailure(await postForm(server, body, chunked), 413, "upload_too_large", /mapping apart/);
+});
+
 test("a known length that is too large gets 413 before the body", async (t) => {
   const server = await serve(t, { env: { ARTFLAME_MAX_UPLOAD: "1M" } });
   for (const expect of [{ Expect: "100-continue" }, {}]) {
@@ -123,15 +129,12 @@ test("an export past --max-export is a 413, not a cut-off 200", async (t) => {
 test("a search pattern has a bounded cost", async (t) => {
   const steps = [call(`${"a".repeat(14)}.b`, 10)];
   const bytes = writeTrace({ threads: [{ name: "main", steps }] });
-  const search = async (args) => {
-    const server = await serve(t, { args });
-    await server.upload(bytes);
-    return get(server, `${TRACES}/latest/methods?search=${encodeURIComponent("^(a|aa)+$")}`);
-  };
-  assert.equal((await search([])).status, 200);
-  const { status, json } = await search(["--max-search-steps", "20"]);
-  assert.ok(status === 400 || status === 413);
-  assert.match(json.error.message, /pattern/i);
+  const search = `search=${encodeURIComponent("^(a|aa)+$")}`;
+  const generous = await serve(t);
+  const strict = await serve(t, { args: ["--max-search-steps", "20"] });
+  for (const server of [generous, strict]) await server.upload(bytes);
+  await getJson(generous, `${TRACES}/latest/methods?${search}`);
+  assertFailure(await get(strict, `${TRACES}/latest/methods?${search}`), 400, null, /pattern/i);
 });
 
 test("uploads beyond --max-ingests get 503, while viewing goes on", async (t) => {
@@ -141,6 +144,7 @@ test("uploads beyond --max-ingests get 503, while viewing goes on", async (t) =>
   const busy = await postRaw(server, runTrace(2));
   assertFailure(busy, 503, "busy");
   assert.ok(Number(busy.headers["retry-after"]) > 0);
+  assertFailure(await send(server, "POST", "/api/v1/mappings", { body: "a.B -> c.d:\n" }), 503);
   assert.equal((await get(server, `${TRACES}/latest/flame`)).status, 200);
   assert.match(await slow.finish(), /^HTTP\/1.1 201/);
   assert.equal((await postRaw(server, runTrace(2))).status, 201);
@@ -236,6 +240,7 @@ test("a malformed option is a usage error that names it", () => {
     ["--max-ingests", "0"],
     ["--max-depth", "4294967297"],
     ["--timeout", "30"],
+    ["--max-storage", "200"],
     ["--listen", "127.0.0.1:65536"],
     ["--public-url", "traces.invalid"],
     ["--public-url", "https://traces.invalid/a?b"],

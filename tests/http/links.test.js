@@ -81,6 +81,10 @@ test("links outlive a restart, and end when the key is rotated", async (t) => {
   const server = await serveWithTokens(t, { dataDir });
   const path = `${TRACES}/latest?signature=${signature}`;
   assert.equal((await get(server, path)).status, 200);
+  const justOne = [[`?signature=${signature}`], ["", { trace: "latest" }]];
+  for (const [query, json] of justOne)
+    assertFailure(await send(server, "DELETE", `/api/v1/links${query}`, { json, headers }), 400);
+  assert.equal((await get(server, path)).status, 200);
   assert.equal((await send(server, "DELETE", "/api/v1/links", { headers })).status, 204);
   assertFailure(await get(server, path), 403, "bad_signature");
   const renewed = await makeLink(server, { trace: "latest" });
@@ -101,4 +105,6 @@ test("a request that could give a wider link than was meant is refused", async (
   ];
   for (const json of requests) assertFailure(await requestLink(server, json), 400, "bad_field");
   assertFailure(await requestLink(server, { trace: "0".repeat(32) }), 404);
+  const options = { json: { trace: id }, headers };
+  assertFailure(await send(server, "POST", "/api/v1/links?expires_in=1h", options), 400);
 });

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { MAPPING, shrunkTrace } from "../support/shrunk.js";
+import { zip } from "../support/zip.js";
 import {
   assertFailure,
   assertHolds,
@@ -81,7 +82,7 @@ test("a stored mapping is attached and taken off without reading the trace again
   assert.deepEqual(await names(server, id), before);
   assert.equal(statSync(join(server.dataDir, "indexes", id)).ino, index.ino);
   assert.equal((await send(server, "DELETE", stored.headers.location)).status, 204);
-  assertFailure(await get(server, stored.headers.location), 404, "not_found");
+  assertFailure(await get(server, stored.headers.location), 404, "mapping_not_found");
 });
 
 test("an upload names a stored mapping by its id, and keeps it when sent again", async (t) => {
@@ -109,8 +110,8 @@ test("what is not a mapping is refused by name and line, and changes nothing", a
   assertFailure(cut, 422, "damaged_mapping", /^cut\.txt: Line 7 /);
   assertFailure(await upload("", "empty.txt"), 415, "not_a_mapping", /^empty\.txt/);
   assertFailure(await upload("mapping.txt"), 415, "not_a_mapping", /-F mapping=@FILE/);
-  assertFailure(await upload("f".repeat(32)), 404, "not_found", /no mapping f{32}/);
-  assertFailure(await patch(server, id, { mapping: id }), 404, "not_found");
+  assertFailure(await upload("f".repeat(32)), 404, "mapping_not_found", /no mapping f{32}/);
+  assertFailure(await patch(server, id, { mapping: id }), 404, "mapping_not_found");
   assertFailure(await patch(server, id, { mapping: "latest" }), 400, "bad_field");
   assertFailure(await storeMapping(server, shrunkTrace()), 415, "not_a_mapping");
 
@@ -118,6 +119,29 @@ test("what is not a mapping is refused by name and line, and changes nothing", a
   assert.deepEqual([stored.title, stored.mapping], ["Before", null]);
   await assertHolds(server, [id]);
   assert.deepEqual(stores.readOriginal(server, id), shrunkTrace());
+});
+
+test("a refused upload leaves no mapping behind", async (t) => {
+  const server = await serve(t, { args: ["--max-labels", "1"] });
+  const upload = (...parts) => postForm(server, form(["mapping", MAPPING, "m.txt"], ...parts));
+  assertFailure(await upload(["trace", zip({ "a.txt": "text" })]), 415, "no_trace_in_zip");
+  assertFailure(await upload(["trace", "La/B;\nHLa/B;\n"]), 422, "bad_rule");
+  for (const file of [shrunkTrace(), "La/B;\n"])
+    assertFailure(await upload(["trace", file], ["label", "a=1"], ["label", "b=2"]), 413);
+  const titled = await send(server, "POST", `${MAPPINGS}?title=Lost`, { body: MAPPING });
+  assertFailure(titled, 400, "unknown_field", /no title/);
+  await assertHolds(server, []);
+});
+
+test("a trace is opened with more mappings than are kept in memory", async (t) => {
+  const server = await serve(t);
+  const { id } = await server.upload(shrunkTrace());
+  const views = Array.from({ length: 7 }, async (_, build) => {
+    const { json } = await storeMapping(server, MAPPING.replaceAll("Cart", `Cart${build}`));
+    for (let view = 0; view < 5; view++)
+      assert.match((await names(server, id, `mapping=${json.id}`))[0], new RegExp(`Cart${build}`));
+  });
+  await Promise.all(views);
 });
 
 test("a mapping from another build is taken with a warning", async (t) => {

@@ -6,15 +6,18 @@ import { file, json, output } from "../support/cli.js";
 import { APP_MAPPING, appTrace, sampleApp, writeProfile } from "../support/profiles.js";
 import { zip } from "../support/zip.js";
 import {
-  TRACES,
   assertFailure,
   assertHolds,
+  form,
+  FORM_TYPE,
   get,
   getJson,
   idOf,
   postRaw,
   send,
   serve,
+  TRACES,
+  until,
 } from "./client.js";
 
 const PROFILES = "/api/v1/profiles";
@@ -71,6 +74,20 @@ test("a bad profile is refused with its cause, and nothing is kept", async (t) =
   await assertHolds(server, []);
 });
 
+test("the route for profiles takes nothing else", async (t) => {
+  const server = await serve(t);
+  const post = (body, headers) => send(server, "POST", PROFILES, { body, headers });
+  for (const trace of [appTrace(), gzipSync(appTrace())])
+    assertFailure(await post(trace), 415, "not_a_profile", /This is a trace.*\/api\/v1\/traces/);
+  assertFailure(await post(zip({ "a.trace": appTrace() })), 415, "not_a_profile");
+  const asForm = { "content-type": FORM_TYPE };
+  assertFailure(await post(form(["title", "x"]), asForm), 400, "no_file", /-F profile=@/);
+  await assertHolds(server, []);
+  for (const bytes of [app.apk, app.profile, TEXT])
+    assert.equal((await post(form(["profile", bytes, "a"]), asForm)).json.kind, "profile");
+  assertFailure(await get(server, `${PROFILES}/${idOf("none")}`), 404, "profile_not_found");
+});
+
 test("a bare profile gets its names from the stored app with its checksums", async (t) => {
   const server = await serve(t);
   const bare = writeProfile("015", app.entries);
@@ -110,6 +127,29 @@ test("a mapping and a title that come with a profile stay with it", async (t) =>
     ["Lcom/example/shop/Cart;->add(I)V", "La/a;->a(I)V"],
   );
   assert.match((await get(server, `/p/${id}`)).text, /<h1>&#60;b&#62;1.0<\/h1>/);
+});
+
+test("a profile that is uploaded again keeps what the upload does not name", async (t) => {
+  const server = await serve(t);
+  const fields = async (given) => {
+    const { title, labels, mapping } = await server.upload(app.apk, given);
+    return [title, labels, mapping];
+  };
+  assert.deepEqual(await fields(), [null, {}, null]);
+  await fields({ title: "1.0", labels: { a: "1", b: "1" }, mapping: new Blob([APP_MAPPING]) });
+  const id = idOf(APP_MAPPING);
+  assert.deepEqual(await fields({ labels: { b: "2" } }), ["1.0", { a: "1", b: "2" }, id]);
+  assert.deepEqual(await fields({ title: "1.1" }), ["1.1", { a: "1", b: "2" }, id]);
+});
+
+test("a profile's mapping is neither deleted nor expired before the profile", async (t) => {
+  const server = await serve(t, { args: ["--max-storage", "1B"] });
+  const { id, mapping } = await server.upload(app.apk, { mapping: new Blob([APP_MAPPING]) });
+  await assertHolds(server, [], {}, [id, mapping]);
+  const refusal = await send(server, "DELETE", `/api/v1/mappings/${mapping}`);
+  assertFailure(refusal, 409, "mapping_in_use", /1 compilation profile/);
+  await server.upload(TEXT);
+  await until(async () => (await getJson(server, "/api/v1/mappings")).total === 0);
 });
 
 test("coverage is what the command gives", async (t) => {

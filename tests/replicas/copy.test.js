@@ -1,4 +1,4 @@
-// `artflame copy`, and the options that it shares with `serve`.
+// `artflame copy`.
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { cpSync, readdirSync, writeFileSync } from "node:fs";
@@ -9,7 +9,6 @@ import { cleanEnvironment, program } from "../support/server.js";
 import { MAPPING, shrunkTrace } from "../support/shrunk.js";
 import {
   bearer,
-  failToServe,
   get,
   getJson,
   idOf,
@@ -22,7 +21,7 @@ import {
 } from "../http/client.js";
 import { createDeployment } from "./deployment.js";
 import { bucketRelay } from "./relays.js";
-import { freePort, KEYS, minio, PASSWORD } from "./services.js";
+import { KEYS } from "./services.js";
 
 const headers = bearer(WRITE_TOKEN);
 const { apk } = sampleApp();
@@ -113,53 +112,4 @@ test("a damaged file is named and left out, and replicas in use keep their keys"
   assert.deepEqual(stores.storedIds(), [id, whole].sort());
   assert.equal(stores.query("SELECT * FROM secrets ORDER BY name"), keys);
   assert.match((await copy(temporaryFolder(), stores.args())).stderr, /not a data directory/);
-});
-
-test("wrong settings are named at start, without showing a password or a key", async (t) => {
-  const stores = createDeployment();
-  const args = stores.args();
-  const withPassword = (text) => args.map((word) => word.replace(PASSWORD, text));
-  const closed = await freePort();
-  const cases = [
-    [args.slice(0, 4), {}, 2, /go together/],
-    [args.slice(2), {}, 2, /go together/],
-    [withPassword("hush@hush"), {}, 2, /%40/],
-    [withPassword("hush/hush"), {}, 2, /%2F/],
-    [withPassword("hush%zz"), {}, 2, /%25/],
-    [withPassword("hush"), {}, 1, /password authentication failed/],
-    [stores.args({ databasePort: closed }), {}, 1, /database is unavailable/],
-    [stores.args({ bucketPort: closed }), {}, 1, /bucket is unavailable/],
-    [[...args, "--blobs", "s3://missing"], {}, 1, /404 NoSuchBucket/],
-    [[...args, "--blobs", "s3://a/../b"], {}, 2, /--blobs needs/],
-    [[...args, "--s3-endpoint", `http://a:hush@127.0.0.1:${minio.port}`], {}, 2, /endpoint needs/],
-    [args, { AWS_SECRET_ACCESS_KEY: "" }, 2, /AWS_SECRET_ACCESS_KEY/],
-    [args, { AWS_SECRET_ACCESS_KEY: "hush" }, 1, /403 SignatureDoesNotMatch/],
-    [args, { AWS_SESSION_TOKEN: "hush\nX: y" }, 2, /line break/],
-    [args, { AWS_SESSION_TOKEN: "hush" }, 1, /bucket answered 40/],
-  ];
-  for (const [words, env, expected, message] of cases) {
-    const { status, stdout, stderr } = failToServe(words, { env: { ...KEYS, ...env } });
-    assert.equal(status, expected, stderr);
-    assert.match(stderr, message);
-    assert.doesNotMatch(stdout + stderr, new RegExp(`hush|${PASSWORD}|test-key|test/secret`));
-  }
-
-  await (await stores.replica(t)).stop();
-  stores.query("INSERT INTO artflame_formats VALUES (999)");
-  assert.match(failToServe(args, { env: KEYS }).stderr, /newer artflame \(format 999/);
-});
-
-test("temporary keys work with their session token", async (t) => {
-  const form = ["--data", "Action=AssumeRole&Version=2011-06-15"];
-  const grant = minio.request("POST", "/", form, "sts");
-  const field = (name) => new RegExp(`<${name}>(.*?)<`).exec(grant)[1];
-  const env = {
-    AWS_ACCESS_KEY_ID: field("AccessKeyId"),
-    AWS_SECRET_ACCESS_KEY: field("SecretAccessKey"),
-    AWS_SESSION_TOKEN: field("SessionToken"),
-    AWS_REGION: "eu-west-1",
-  };
-  const stores = createDeployment();
-  const { id } = await (await stores.replica(t, { env })).upload(runTrace(1));
-  assert.deepEqual(stores.storedIds(), [id]);
 });

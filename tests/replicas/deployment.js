@@ -16,10 +16,14 @@ export function createDeployment() {
   postgres.query(`CREATE SCHEMA ${name}`);
   minio.request("PUT", `/${name}`);
 
-  /** The ports may be those of a relay. */
-  const args = ({ databasePort = postgres.port, bucketPort = minio.port } = {}) => [
+  /** The ports may be those of a relay, which can read what passes unless `tls` says otherwise. */
+  const args = ({
+    databasePort = postgres.port,
+    bucketPort = minio.port,
+    tls = "sslmode=disable",
+  } = {}) => [
     "--database",
-    `${postgres.url.replace(postgres.port, databasePort)}?options=-csearch_path%3D${name}`,
+    `${postgres.url.replace(postgres.port, databasePort)}?options=-csearch_path%3D${name}&${tls}`,
     ...["--blobs", `s3://${name}/${prefix}`, "--s3-endpoint", `http://127.0.0.1:${bucketPort}`],
   ];
   const options = ({ ports, ...rest } = {}) => ({
@@ -33,7 +37,7 @@ export function createDeployment() {
     );
   const replica = (t, given) => serve(t, options(given));
   return {
-    ...{ args, options, objects, replica },
+    ...{ args, options, objects, prefix, replica },
     pair: (t, given) => Promise.all([replica(t, given), replica(t, given)]),
     objectPath: (id) => `/${name}/${prefix}${objects().find((key) => key.startsWith(id))}`,
     storedIds: () => objects().map((key) => key.slice(0, 32)),

@@ -9,6 +9,7 @@ import {
   get,
   getJson,
   idOf,
+  metric,
   postRaw,
   runTrace,
   send,
@@ -72,6 +73,7 @@ for (const [name, store] of Object.entries({ PostgreSQL: postgres, MinIO: minio 
         assert.ok(refusal.headers["retry-after"]);
         assertFailure(await get(server, "/readyz"), 503, "store_unavailable");
         assert.equal((await get(server, "/healthz")).status, 200);
+        assert.equal(await metric(server, "catalog_up"), Number(store !== postgres));
       }
     } finally {
       await store.start();

@@ -1,8 +1,10 @@
 // Stand-ins for a bad network between a replica and its stores.
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import http from "node:http";
 import net from "node:net";
-import { minio } from "./services.js";
+import tls from "node:tls";
+import { minio, postgres } from "./services.js";
 
 async function listen(t, server) {
   const sockets = new Set();
@@ -53,6 +55,22 @@ export async function byteRelay(t, port) {
     }
   });
   return Object.assign(relay, { port: await listen(t, server) });
+}
+
+/** The port of MinIO behind TLS, with the self-signed certificate that PostgreSQL has. */
+export function bucketBehindTls(t) {
+  const [key, cert] = [postgres.tls.keyFile, postgres.tls.certificateFile].map((path) =>
+    readFileSync(path),
+  );
+  const server = tls.createServer({ key, cert }, (near) => {
+    const far = net.connect({ host: "127.0.0.1", port: minio.port });
+    for (const socket of [near, far]) socket.on("error", () => {});
+    near
+      .on("close", () => far.destroy())
+      .pipe(far)
+      .pipe(near);
+  });
+  return listen(t, server);
 }
 
 /** A promise with its `resolve`. */

@@ -73,11 +73,16 @@ async function startPostgres() {
   const setup = "-D data -U test --pwfile=password --auth=scram-sha-256 --locale=C.UTF-8 --no-sync";
   await run(postgresProgram("initdb"), setup.split(" "), options);
 
+  const request = "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=test";
+  await run("openssl", [...request.split(" "), "-addext", "subjectAltName=IP:127.0.0.1"], options);
+  const tls = { keyFile: join(folder, "key.pem"), certificateFile: join(folder, "cert.pem") };
+
   const port = await freePort();
   const url = `postgresql://test:${PASSWORD}@127.0.0.1:${port}/postgres`;
   const psql = (text) => [postgresProgram("psql"), ["-XAtq", "-d", url, "-c", text], options];
   const settings = [
     ...["listen_addresses=127.0.0.1", `port=${port}`, "unix_socket_directories=", "fsync=off"],
+    ...["ssl=on", `ssl_key_file=${tls.keyFile}`, `ssl_cert_file=${tls.certificateFile}`],
     // Defaults that the server must not depend on.
     ...["standard_conforming_strings=off", "synchronous_commit=off"],
     "default_transaction_isolation=serializable",
@@ -89,7 +94,7 @@ async function startPostgres() {
   });
   await server.start();
   const query = (text) => execFileSync(...psql(`SET synchronous_commit = on; ${text}`));
-  return { ...server, port, url, query: (text) => query(text).toString().trim() };
+  return { ...server, port, url, tls, query: (text) => query(text).toString().trim() };
 }
 
 async function startMinio() {

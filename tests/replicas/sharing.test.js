@@ -38,7 +38,10 @@ test("a trace uploaded to one replica opens on the other, which fetches it once"
   const expected = await getJson(a, path);
   relay.seen.length = 0;
   for (const flame of await times(20, () => getJson(b, path))) assert.deepEqual(flame, expected);
-  assert.deepEqual(relay.seen, [`GET ${stores.objectPath(id)}`, `GET ${stores.objectPath(mapping)}`]);
+  assert.deepEqual(relay.seen, [
+    `GET ${stores.objectPath(id)}`,
+    `GET ${stores.objectPath(mapping)}`,
+  ]);
   assert.equal(await metric(b, "rebuilt_indexes_total"), 1);
   assert.deepEqual((await original(b, id)).bytes, shrunkTrace());
 });
@@ -92,7 +95,7 @@ test("replicas that start together migrate once, and share sign-ins and links", 
 test("retention on both replicas removes no more than it must, and spares pins", async (t) => {
   const stores = createDeployment();
   const size = runTrace(10).length;
-  const pair = await stores.pair(t, { args: ["--max-storage", `${5 * size}`] });
+  const pair = await stores.pair(t, { args: ["--max-storage", `${5 * size}B`] });
   const { id: pinned } = await pair[0].upload(runTrace(10));
   await send(pair[1], "PATCH", `${TRACES}/${pinned}`, { json: { pinned: true } });
   await times(4, async (n) => {

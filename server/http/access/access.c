@@ -68,6 +68,21 @@ static const char *bearer_token(const struct request *request)
                                                                       : NULL;
 }
 
+const struct token *find_token(struct request *request, const char *secret, struct error *err)
+{
+    const struct token *token = NULL;
+    if (!guesses_try(&request->server->guesses, &request->settings->tokens, span_of(secret),
+                     &token))
+        (void)refuse(request, MHD_HTTP_TOO_MANY_REQUESTS, err, "too_many_guesses",
+                     "Too many wrong tokens have been tried, so none under %d characters is "
+                     "checked just now. Try again in a few seconds.",
+                     MIN_SAFE_SECRET_BYTES);
+    else if (!token)
+        (void)refuse(request, MHD_HTTP_UNAUTHORIZED, err, "bad_token",
+                     "The server does not know this token.");
+    return token;
+}
+
 static bool read_session(struct request *request, struct error *err)
 {
     const char *cookie = MHD_lookup_connection_value(request->mhd, MHD_COOKIE_KIND, SESSION_COOKIE);
@@ -112,10 +127,9 @@ static bool identify(struct request *request, struct error *err)
 {
     const char *secret = bearer_token(request);
     if (secret) {
-        const struct token *token = tokens_find(&request->settings->tokens, span_of(secret));
+        const struct token *token = find_token(request, secret, err);
         request->access = token ? token->access : ACCESS_NONE;
-        return token || refuse(request, MHD_HTTP_UNAUTHORIZED, err, "bad_token",
-                               "The server does not know this token.");
+        return token != NULL;
     }
     if (!read_session(request, err))
         return false;

@@ -19,7 +19,7 @@ static bool put_new_key(struct catalog *catalog, const char *name, bool replace,
 {
     struct secret key;
     return random_hex(SECRET_DIGITS, key.text, err) &&
-           catalog->put_secret(catalog, name, &key, replace, err);
+           catalog_put_secret(catalog, name, &key, replace, err);
 }
 
 bool signing_prepare(struct catalog *catalog, struct error *err)
@@ -36,9 +36,9 @@ bool signing_copy_keys(struct catalog *from, struct catalog *to, bool replace, b
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         struct secret key;
         struct secret copy;
-        if (!from->get_secret(from, names[i], &key, err) ||
-            !to->put_secret(to, names[i], &key, replace, err) ||
-            !to->get_secret(to, names[i], &copy, err))
+        if (!catalog_get_secret(from, names[i], &key, err) ||
+            !catalog_put_secret(to, names[i], &key, replace, err) ||
+            !catalog_get_secret(to, names[i], &copy, err))
             return false;
         *are_same_out &= strcmp(key.text, copy.text) == 0;
     }
@@ -52,12 +52,12 @@ bool signing_rotate_link_key(struct catalog *catalog, struct error *err)
 
 bool read_link_key(struct catalog *catalog, struct secret *key_out, struct error *err)
 {
-    return catalog->get_secret(catalog, LINK_KEY, key_out, err);
+    return catalog_get_secret(catalog, LINK_KEY, key_out, err);
 }
 
 bool read_session_key(struct catalog *catalog, struct secret *key_out, struct error *err)
 {
-    return catalog->get_secret(catalog, SESSION_KEY, key_out, err);
+    return catalog_get_secret(catalog, SESSION_KEY, key_out, err);
 }
 
 // Each part follows its length, so no two lists of parts give the same bytes.

@@ -6,8 +6,6 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-enum { MIN_SAFE_SECRET_BYTES = 16 };
-
 const char *const access_names[ACCESS_COUNT] = {"none", "link", "read", "write", "open"};
 
 void tokens_deinit(struct tokens *tokens)
@@ -24,6 +22,11 @@ static struct span trim(struct span text)
     while (text.length && isspace((uint8_t)text.start[text.length - 1]))
         text.length--;
     return text;
+}
+
+bool is_short_secret(struct span secret)
+{
+    return trim(secret).length < MIN_SAFE_SECRET_BYTES;
 }
 
 static void hash_secret(struct span secret, uint8_t *digest_out)
@@ -48,7 +51,7 @@ bool tokens_add(struct tokens *tokens, enum access access, struct span secret, c
                          source);
     struct token token = {.access = access};
     hash_secret(secret, token.digest);
-    tokens->has_short_secret |= secret.length < MIN_SAFE_SECRET_BYTES;
+    tokens->has_short_secret |= is_short_secret(secret);
     return array_push(&tokens->list, err, token);
 }
 

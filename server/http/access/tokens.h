@@ -22,10 +22,15 @@ struct token {
     enum access access;
 };
 
+enum { MIN_SAFE_SECRET_BYTES = 32 };
+
+// Whether it is taken to be one that could be guessed.
+bool is_short_secret(struct span secret);
+
 // All zeros is an empty set.
 struct tokens {
     ARRAY(struct token) list;
-    bool has_short_secret; // One that could be guessed.
+    bool has_short_secret;
 };
 
 void tokens_deinit(struct tokens *tokens);

@@ -6,6 +6,11 @@
 MUST_CHECK bool find_artifact(struct request *request, enum artifact_kind kind,
                               struct artifact *artifact_out, struct error *err);
 
+// The one that a parameter's value names.
+MUST_CHECK bool find_given_artifact(struct request *request, enum artifact_kind kind,
+                                    const char *value, struct artifact *artifact_out,
+                                    struct error *err);
+
 // Its catalog fields, followed by those of `details`. The caller owns it; NULL if memory ran out.
 json_t *describe_artifact(const struct artifact *artifact, json_t *details);
 

@@ -133,7 +133,8 @@ static bool check_app(const char *packages, struct error *err)
     return !*packages || query_set(&query, "app", packages, err);
 }
 
-bool check_mapping_id(const char *text, struct error *err)
+// An empty text passes too.
+static bool check_mapping_id(const char *text, struct error *err)
 {
     struct content_id id;
     return !*text || content_id_parse(span_of(text), &id) ||

@@ -12,9 +12,6 @@ MUST_CHECK bool check_field_text(const struct settings *settings, const char *na
 MUST_CHECK bool add_form_field(const struct settings *settings, json_t *fields, const char *name,
                                struct span value, struct error *err);
 
-// An empty text passes too.
-MUST_CHECK bool check_mapping_id(const char *text, struct error *err);
-
 // The last part of a path as printable text, owned by the caller; NULL if there is none.
 json_t *repaired_file_name(const char *path);
 

@@ -8,16 +8,11 @@ enum { MAX_SEARCHED_APPS = 500, MAX_REPLY_BYTES = 256 << 20 };
 
 bool begin_profile_reply(const struct request *request, struct writer *out, struct error *err)
 {
-    uint64_t max_bytes = request->settings->max_export_bytes;
-    return writer_init(
-        out,
-        (struct writer_options){.fd = -1,
-                                .max_bytes = max_bytes ? min_u64(max_bytes, MAX_REPLY_BYTES)
-                                                       : MAX_REPLY_BYTES},
-        err);
+    uint64_t max_bytes = min_u64(request->settings->max_export_bytes, MAX_REPLY_BYTES);
+    return writer_init(out, (struct writer_options){.fd = -1, .max_bytes = max_bytes}, err);
 }
 
-static json_t *summarise(const struct profile_file *file, const struct app *app, struct error *err)
+json_t *summarise_profile(const struct profile_file *file, const struct app *app, struct error *err)
 {
     CLEANUP(writer_deinit) struct writer out = {0};
     if (!writer_init(&out, (struct writer_options){.fd = -1}, err))
@@ -34,7 +29,7 @@ static json_t *summarise(const struct profile_file *file, const struct app *app,
 json_t *describe_profile(struct request *request, const struct artifact *artifact,
                          const struct profile_file *file, struct error *err)
 {
-    json_auto_t *summary = summarise(file, &(struct app){0}, err);
+    json_auto_t *summary = summarise_profile(file, &(struct app){0}, err);
     if (!summary)
         return NULL;
     json_auto_t *description = describe_artifact(artifact, artifact->summary);
@@ -46,66 +41,10 @@ json_t *describe_profile(struct request *request, const struct artifact *artifac
     return NULL;
 }
 
-// What the catalog keeps. The entries, of which there can be 65,535, are read anew when asked for.
-static json_t *read_upload(struct profile_file *file, int fd, json_t *fields, struct error *err)
-{
-    CLEANUP(app_deinit) struct app app = {0};
-    if (!profile_file_init(file, fd, err) || (file->has_code && !app_add(&app, fd, err)))
-        return NULL;
-    json_t *summary = summarise(file, &app, err);
-    json_object_del(summary, "dex");
-    static const char *const kept[] = {"title", "labels", "mapping"};
-    for (size_t i = 0; summary && i < COUNT_OF(kept); i++) {
-        json_t *value = json_object_get(fields, kept[i]);
-        if (json_object_set(summary, kept[i], value ? value : json_null()) != 0) {
-            json_decref(summary);
-            error_no_memory(err);
-            return NULL;
-        }
-    }
-    return summary;
-}
-
-bool store_profile(struct request *request, struct received *received, json_t *fields,
-                   struct stored *stored_out, struct error *err)
-{
-    struct store *store = request->server->store;
-    CLEANUP(loaded_profile_deinit) struct loaded_profile loaded = {0};
-    const char *mapping_id = json_string_value(json_object_get(fields, "mapping"));
-    CLEANUP(artifact_deinit) struct artifact mapping = {0};
-    if ((mapping_id && *mapping_id &&
-         !find_given_artifact(request, ARTIFACT_MAPPING, mapping_id, &mapping, err)) ||
-        !slots_take(&store->ingests, err))
-        return false;
-    json_auto_t *summary = read_upload(&loaded.file, received->original.fd, fields, err);
-    slots_release(&store->ingests);
-    if (!summary || !store_put_artifact(store, ARTIFACT_PROFILE, received, summary,
-                                        json_string_value(json_object_get(fields, "file_name")),
-                                        &loaded.artifact, &stored_out->is_new, err))
-        return false;
-    const char *id = loaded.artifact.id.text;
-    (void)snprintf(stored_out->api_path, sizeof stored_out->api_path, "/api/v1/profiles/%s", id);
-    (void)snprintf(stored_out->page_path, sizeof stored_out->page_path, "/p/%s", id);
-    stored_out->description = describe_profile(request, &loaded.artifact, &loaded.file, err);
-    return stored_out->description != NULL;
-}
-
-bool find_given_artifact(struct request *request, enum artifact_kind kind, const char *value,
-                         struct artifact *artifact_out, struct error *err)
-{
-    struct content_id id;
-    if (!content_id_parse(span_of(value), &id))
-        return error_set(err, ERROR_USAGE, "bad_parameter",
-                         "'%.60s' is not the id of a %s, which has 32 hexadecimal digits.", value,
-                         artifact_kind_names[kind]);
-    return store_get_artifact(request->server->store, kind, &id, artifact_out, err);
-}
-
 bool load_profile(struct request *request, struct loaded_profile *loaded, struct error *err)
 {
-    if (!request->slot && !slots_take(&request->server->exports, err))
+    if (!request_hold_export_turn(request, err))
         return false;
-    request->slot = &request->server->exports;
     CLEANUP(close_descriptor)
     int fd = store_open_original(request->server->store, &loaded->artifact.id, err);
     return fd >= 0 && profile_file_init(&loaded->file, fd, err);
@@ -139,7 +78,7 @@ static bool add_stored_apps(struct request *request, struct loaded_profile *load
     struct catalog *catalog = request->server->store->catalog;
     const struct profile *profile = &loaded->file.binary;
     CLEANUP(artifact_page_deinit) struct artifact_page page = {0};
-    if (!catalog->list_artifacts(catalog, ARTIFACT_PROFILE, 0, MAX_SEARCHED_APPS, &page, err))
+    if (!catalog_list_artifacts(catalog, ARTIFACT_PROFILE, 0, MAX_SEARCHED_APPS, &page, err))
         return false;
     for (size_t i = 0; i < profile->entries.count; i++) {
         const struct profile_entry *entry = &profile->entries.items[i];

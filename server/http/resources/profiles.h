@@ -1,11 +1,11 @@
-// What the routes about compilation profiles share: storing one, and loading it with its app.
+// What the routes about compilation profiles share: describing one, and loading it with its app.
 #pragma once
 #include "parser/write/profile_reports.h"
-#include "server/http/uploads/storing.h"
+#include "server/http/request.h"
 
-// `fields` is for read_changes().
-MUST_CHECK bool store_profile(struct request *request, struct received *received, json_t *fields,
-                              struct stored *stored_out, struct error *err);
+// What `profile show --json` gives. The caller owns it.
+MUST_CHECK json_t *summarise_profile(const struct profile_file *file, const struct app *app,
+                                     struct error *err);
 
 // Its catalog fields, then what `profile show --json` gives. The caller owns it.
 MUST_CHECK json_t *describe_profile(struct request *request, const struct artifact *artifact,
@@ -26,11 +26,6 @@ MUST_CHECK bool load_profile(struct request *request, struct loaded_profile *loa
 // which have its checksums, if there are such.
 MUST_CHECK bool load_app(struct request *request, struct loaded_profile *loaded, struct error *err);
 void loaded_profile_deinit(struct loaded_profile *loaded);
-
-// The artifact that a parameter's value names.
-MUST_CHECK bool find_given_artifact(struct request *request, enum artifact_kind kind,
-                                    const char *value, struct artifact *artifact_out,
-                                    struct error *err);
 
 // A writer to memory, for a reply about a profile.
 MUST_CHECK bool begin_profile_reply(const struct request *request, struct writer *out,

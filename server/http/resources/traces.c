@@ -2,7 +2,7 @@
 
 #include "parser/write/report.h"
 #include "server/http/reply.h"
-#include "server/http/resources/fields.h"
+#include "server/http/resources/artifacts.h"
 
 #include <stdio.h>
 
@@ -13,7 +13,7 @@ static bool find_latest(struct request *request, struct entry *entry_out, struct
     struct catalog *catalog = request->server->store->catalog;
     struct entry_filter filter;
     if (!request_label_filter(request, &filter, err) ||
-        !catalog->find_newest(catalog, &filter, entry_out, err))
+        !catalog_find_newest(catalog, &filter, entry_out, err))
         return false;
     const char *expected = request_parameter(request, "at");
     return !expected || strcmp(expected, entry_out->id.text) == 0 ||
@@ -32,7 +32,7 @@ static bool find_entry(struct request *request, struct entry *entry_out, struct 
                          "That is not the id of a trace, which has 32 hexadecimal digits or is "
                          "'latest'. Check that the link is whole.");
     struct catalog *catalog = request->server->store->catalog;
-    return catalog->get(catalog, &id, entry_out, err);
+    return catalog_get(catalog, &id, entry_out, err);
 }
 
 bool use_mapping(struct request *request, const char *given, struct entry *entry, struct error *err)
@@ -42,12 +42,11 @@ bool use_mapping(struct request *request, const char *given, struct entry *entry
     if (request->access == ACCESS_LINK)
         return refuse(request, MHD_HTTP_FORBIDDEN, err, "forbidden",
                       "A signed link cannot choose a mapping.");
-    entry->mapping = (struct content_id){0};
     CLEANUP(artifact_deinit) struct artifact mapping = {0};
-    return check_mapping_id(given, err) &&
-           (!content_id_parse(span_of(given), &entry->mapping) ||
-            store_get_artifact(request->server->store, ARTIFACT_MAPPING, &entry->mapping, &mapping,
-                               err));
+    if (*given && !find_given_artifact(request, ARTIFACT_MAPPING, given, &mapping, err))
+        return false;
+    entry->mapping = mapping.id;
+    return true;
 }
 
 bool find_trace(struct request *request, struct entry *entry_out, struct error *err)
@@ -64,31 +63,38 @@ const char *trace_title(const struct entry *entry, struct short_text *buffer)
     return buffer->text;
 }
 
-static bool is_own_parameter(const char *name)
-{
-    static const char *const names[] = {"label", "at", "signature", "format", "mapping"};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (strcmp(name, names[i]) == 0)
-            return true;
-    return false;
-}
-
 static bool use_stored_app(struct query *query, const struct entry *entry, struct error *err)
 {
     return query->apps.count || !entry->app || query_set(query, "app", entry->app, err);
 }
 
-bool read_query(const struct request *request, const struct entry *entry, struct query *query,
-                struct error *err)
+bool read_query_except(const struct request *request, const char *own_names,
+                       const struct entry *entry, struct query *query, struct error *err)
 {
     for (size_t i = 0; i < request->parameters.count; i++) {
         struct parameter parameter = request->parameters.items[i];
-        if (!is_own_parameter(parameter.name) &&
+        if (!is_listed_name(parameter.name, "label, at, signature, format, mapping") &&
+            !is_listed_name(parameter.name, own_names) &&
             !query_set(query, parameter.name, parameter.value, err))
             return false;
     }
     query->search_step_limit = request->settings->max_search_steps;
     return use_stored_app(query, entry, err);
+}
+
+bool read_query(const struct request *request, const struct entry *entry, struct query *query,
+                struct error *err)
+{
+    return read_query_except(request, "", entry, query, err);
+}
+
+bool wants_markdown(const struct request *request, bool *wants_out, struct error *err)
+{
+    unsigned format = 1;
+    bool is_valid =
+        request_choice(request, "format", (const char *[]){"markdown", "json", NULL}, &format, err);
+    *wants_out = format == 0;
+    return is_valid;
 }
 
 json_t *plain_info(const struct index *index, struct error *err)
@@ -134,8 +140,8 @@ bool update_summary(struct request *request, struct entry *entry, struct error *
         return false;
     json_auto_t *summary = summary_of(info);
     entry_deinit(entry);
-    return store_update(request->server->store, &without_app.id,
-                        &(struct entry_changes){.summary = summary}, entry, err);
+    return catalog_update(request->server->store->catalog, &without_app.id,
+                          &(struct entry_changes){.summary = summary}, entry, err);
 }
 
 json_t *summary_of(json_t *info)

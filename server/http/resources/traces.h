@@ -21,6 +21,14 @@ const char *trace_title(const struct entry *entry, struct short_text *buffer);
 MUST_CHECK bool read_query(const struct request *request, const struct entry *entry,
                            struct query *query, struct error *err);
 
+// The same for a route with parameters of its own, such as "profile, apk".
+MUST_CHECK bool read_query_except(const struct request *request, const char *own_names,
+                                  const struct entry *entry, struct query *query,
+                                  struct error *err);
+
+// Reads `format`, which is json unless it is markdown.
+MUST_CHECK bool wants_markdown(const struct request *request, bool *wants_out, struct error *err);
+
 // Stores the summary anew, as the entry's mapping makes it, and reloads the entry.
 MUST_CHECK bool update_summary(struct request *request, struct entry *entry, struct error *err);
 

@@ -33,32 +33,11 @@ static void job_deinit(struct job *job)
     runs_deinit(&job->runs);
 }
 
-static bool chooses_runs(const char *name)
-{
-    for (enum side side = 0; side < SIDE_COUNT; side++)
-        if (strcmp(name, side_names[side]) == 0 || strcmp(name, label_parameters[side]) == 0 ||
-            strcmp(name, mapping_parameters[side]) == 0)
-            return true;
-    return strcmp(name, "mapping") == 0 || strcmp(name, "runs") == 0;
-}
-
-// `*is_first_out` tells which of the two words the value is.
-static bool take_either(struct parameter parameter, const char *first, const char *second,
-                        bool *is_first_out, struct error *err)
-{
-    *is_first_out = strcmp(parameter.value, first) == 0;
-    return *is_first_out || strcmp(parameter.value, second) == 0 ||
-           error_set(err, ERROR_USAGE, "bad_parameter", "%s must be %s or %s, not '%.80s'.",
-                     parameter.name, first, second, parameter.value);
-}
-
 static bool take_parameter(struct job *job, struct parameter parameter, struct error *err)
 {
-    if (strcmp(parameter.name, "format") == 0)
-        return take_either(parameter, "markdown", "json", &job->as_markdown, err);
-    if (strcmp(parameter.name, "flame") == 0)
-        return take_either(parameter, "true", "false", &job->with_flame, err);
-    return chooses_runs(parameter.name) ||
+    static const char own_names[] = "base, head, base_label, head_label, base_mapping, "
+                                    "head_mapping, mapping, runs, format, flame";
+    return is_listed_name(parameter.name, own_names) ||
            gate_set(&job->gate, parameter.name, parameter.value, err) ||
            (strcmp(err->code, "unknown_parameter") == 0 &&
             query_set(&job->query, parameter.name, parameter.value, err));
@@ -70,6 +49,9 @@ static bool take_parameters(struct job *job, struct error *err)
     for (size_t i = 0; i < request->parameters.count; i++)
         if (!take_parameter(job, request->parameters.items[i], err))
             return false;
+    if (!wants_markdown(request, &job->as_markdown, err) ||
+        !request_flag(request, "flame", &job->with_flame, err))
+        return false;
     if (job->as_markdown && !request_parameter(request, "limit"))
         job->query.limit = DEFAULT_MARKDOWN_ROWS;
     job->query.limit = job->query.limit ? min_u64(job->query.limit, MAX_ROWS) : MAX_ROWS;
@@ -88,7 +70,7 @@ static bool add_entry(struct job *job, enum side side, struct span name, struct 
     if (page->entries.count == MAX_RUNS_PER_SIDE)
         return error_too_many_runs(err);
     return array_push(&page->entries, err, (struct entry){0}) &&
-           catalog->get(catalog, &id, &page->entries.items[page->entries.count - 1], err);
+           catalog_get(catalog, &id, &page->entries.items[page->entries.count - 1], err);
 }
 
 static bool find_by_id(struct job *job, enum side side, struct error *err)
@@ -115,7 +97,7 @@ static bool find_by_label(struct job *job, enum side side, struct error *err)
     if (!count || count > MAX_RUNS_PER_SIDE)
         return error_set(err, ERROR_USAGE, "bad_parameter", "runs must be from 1 to %d.",
                          MAX_RUNS_PER_SIDE);
-    return catalog->list(catalog, &filter, 0, count, &job->entries[side], err) &&
+    return catalog_list(catalog, &filter, 0, count, &job->entries[side], err) &&
            (job->entries[side].entries.count ||
             error_set(err, ERROR_NOT_FOUND, "trace_not_found",
                       "No trace has the labels of %s. Upload one with -F label=KEY=VALUE.",

@@ -3,10 +3,11 @@
 
 #include "parser/findings/startup_range.h"
 #include "server/http/reply.h"
+#include "server/http/resources/artifacts.h"
 #include "server/http/resources/profiles.h"
 #include "server/http/resources/traces.h"
 
-enum coverage_format { COVERAGE_JSON, COVERAGE_RULES, COVERAGE_FRAMES, COVERAGE_FORMAT_COUNT };
+enum coverage_format { COVERAGE_JSON, COVERAGE_RULES, COVERAGE_FRAMES };
 
 struct coverage_job {
     struct request *request;
@@ -24,40 +25,13 @@ static void coverage_job_deinit(struct coverage_job *job)
 
 static bool read_choices(struct coverage_job *job, struct error *err)
 {
-    static const char *const formats[COVERAGE_FORMAT_COUNT] = {"json", "rules", "frames"};
-    const char *format = request_parameter(job->request, "format");
-    const char *startup = request_parameter(job->request, "startup");
-    while (format && job->format < COVERAGE_FORMAT_COUNT &&
-           strcmp(format, formats[job->format]) != 0)
-        job->format++;
-    job->is_startup = startup && strcmp(startup, "true") == 0;
-    if (job->format == COVERAGE_FORMAT_COUNT)
-        return error_set(err, ERROR_USAGE, "bad_parameter",
-                         "format must be json, rules or frames.");
-    if (startup && !job->is_startup && strcmp(startup, "false") != 0)
-        return error_set(err, ERROR_USAGE, "bad_parameter", "startup must be true or false.");
+    static const char *const formats[] = {"json", "rules", "frames", NULL};
+    if (!request_choice(job->request, "format", formats, &job->format, err) ||
+        !request_flag(job->request, "startup", &job->is_startup, err))
+        return false;
     return request_parameter(job->request, "profile") ||
            error_set(err, ERROR_USAGE, "bad_parameter",
                      "Name a stored compilation profile with profile=ID.");
-}
-
-// From every parameter that is not this route's own.
-static bool read_selection(struct coverage_job *job, const struct entry *entry, struct error *err)
-{
-    struct request rest = *job->request;
-    CLEANUP(free_pointer)
-    struct parameter *items = allocate(rest.parameters.count, sizeof *items, err);
-    if (!items)
-        return false;
-    rest.parameters.items = items;
-    rest.parameters.count = 0;
-    for (size_t i = 0; i < job->request->parameters.count; i++) {
-        struct parameter parameter = job->request->parameters.items[i];
-        if (strcmp(parameter.name, "profile") != 0 && strcmp(parameter.name, "apk") != 0 &&
-            strcmp(parameter.name, "startup") != 0)
-            items[rest.parameters.count++] = parameter;
-    }
-    return read_query(&rest, entry, &job->query, err);
 }
 
 static bool reply_coverage(const struct coverage_job *job, const struct coverage *coverage,
@@ -114,7 +88,7 @@ bool handle_coverage(struct request *request, struct error *err)
     CLEANUP(coverage_job_deinit) struct coverage_job job = {.request = request};
     query_init(&job.query);
     return find_trace(request, &entry, err) && read_choices(&job, err) &&
-           read_selection(&job, &entry, err) &&
+           read_query_except(request, "profile, apk, startup", &entry, &job.query, err) &&
            find_given_artifact(request, ARTIFACT_PROFILE, request_parameter(request, "profile"),
                                &job.profile.artifact, err) &&
            load_profile(request, &job.profile, err) && load_app(request, &job.profile, err) &&

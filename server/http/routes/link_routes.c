@@ -65,7 +65,7 @@ static bool check_trace(const struct request *request, const struct link *link, 
                          "'labels' choose among traces, so they need \"trace\": \"latest\".");
     struct catalog *catalog = request->server->store->catalog;
     CLEANUP(entry_deinit) struct entry entry = {0};
-    return catalog->get(catalog, &id, &entry, err);
+    return catalog_get(catalog, &id, &entry, err);
 }
 
 static bool read_link(const struct request *request, json_t *body, struct link *link,
@@ -112,7 +112,8 @@ static bool reply_link(struct request *request, const struct link *link, const c
 
 bool handle_new_link(struct request *request, struct error *err)
 {
-    json_auto_t *body = request_json(request, err);
+    // An `expires_in` in the URL would otherwise give a link that never expires.
+    json_auto_t *body = request_check_names(request, "", err) ? request_json(request, err) : NULL;
     CLEANUP(link_deinit) struct link link = {0};
     struct secret key;
     if (!body || !read_link(request, body, &link, err) ||
@@ -124,6 +125,11 @@ bool handle_new_link(struct request *request, struct error *err)
 
 bool handle_rotate_links(struct request *request, struct error *err)
 {
+    // Whoever names a link or a trace here does not mean to end them all.
+    if (request->parameters.count || request->body.count)
+        return error_set(
+            err, ERROR_USAGE, "unknown_parameter",
+            "One link cannot be ended alone. Without parameters or a body, this ends every link.");
     return signing_rotate_link_key(request->server->store->catalog, err) &&
            reply_empty(request, MHD_HTTP_NO_CONTENT, err);
 }

@@ -27,9 +27,10 @@ bool handle_readiness(struct request *request, struct error *err)
 bool handle_metrics(struct request *request, struct error *err)
 {
     CLEANUP(writer_deinit) struct writer out = {0};
-    return writer_init(&out, (struct writer_options){.fd = -1}, err) &&
-           metrics_write(request->server, &out, err) &&
-           reply_written(request, MHD_HTTP_OK, "text/plain; version=0.0.4; charset=utf-8", &out,
+    if (!writer_init(&out, (struct writer_options){.fd = -1}, err))
+        return false;
+    metrics_write(request->server, &out);
+    return reply_written(request, MHD_HTTP_OK, "text/plain; version=0.0.4; charset=utf-8", &out,
                          err);
 }
 

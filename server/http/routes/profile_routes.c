@@ -42,8 +42,8 @@ bool handle_profile_delete(struct request *request, struct error *err)
     return reply_artifact_deleted(request, ARTIFACT_PROFILE, err);
 }
 
-// The mapping that the request names, or else the one that came with the upload, unless that has
-// been deleted since. Leaves `*fd` at -1 if there is neither.
+// The mapping that the request names, or else the one that came with the upload. Leaves `*fd` at -1
+// if there is neither.
 static bool open_mapping(struct request *request, const struct artifact *profile, int *fd,
                          struct error *err)
 {
@@ -54,7 +54,7 @@ static bool open_mapping(struct request *request, const struct artifact *profile
     if (!id || !*id)
         return true;
     if (!find_given_artifact(request, ARTIFACT_MAPPING, id, &mapping, err))
-        return !given && err->kind == ERROR_NOT_FOUND;
+        return false;
     *fd = store_open_original(request->server->store, &mapping.id, err);
     return *fd >= 0;
 }
@@ -87,18 +87,17 @@ bool handle_profile_contents(struct request *request, struct error *err)
 
 bool handle_profile_rules(struct request *request, struct error *err)
 {
-    const char *names = request_parameter(request, "names");
-    if (names && strcmp(names, "original") != 0 && strcmp(names, "dex") != 0)
-        return error_set(err, ERROR_USAGE, "bad_parameter", "names must be dex or original.");
-    bool restores_names =
-        names ? strcmp(names, "original") == 0 : request_parameter(request, "mapping") != NULL;
+    enum { DEX_NAMES, ORIGINAL_NAMES };
+    unsigned names = request_parameter(request, "mapping") ? ORIGINAL_NAMES : DEX_NAMES;
+    if (!request_choice(request, "names", (const char *[]){"dex", "original", NULL}, &names, err))
+        return false;
     CLEANUP(loaded_profile_deinit) struct loaded_profile loaded = {0};
     CLEANUP(listing_deinit) struct listing listing = {0};
     CLEANUP(writer_deinit) struct writer out = {0};
     if (!request_check_names(request, "apk, mapping, names", err) ||
         !list_profile(request, &loaded, &listing, err) ||
         !begin_profile_reply(request, &out, err) ||
-        !write_listing_rules(&listing, restores_names, &out, err) ||
+        !write_listing_rules(&listing, names == ORIGINAL_NAMES, &out, err) ||
         !reply_written(request, MHD_HTTP_OK, RULES_TYPE, &out, err))
         return false;
     reply_file_name(request, "attachment", span_of("baseline-prof"), "txt");

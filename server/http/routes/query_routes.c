@@ -38,10 +38,9 @@ static bool answer_from_file(const struct index *index, const struct renaming *r
     const struct report_job *job = context;
     job->query->renaming = renaming;
     struct request *request = job->request;
-    // The slot lasts as long as the file, and so bounds the disk that exports take.
-    if (!request->slot && !slots_take(&request->server->exports, err))
+    // The turn lasts as long as the file, and so bounds the disk that exports take.
+    if (!request_hold_export_turn(request, err))
         return false;
-    request->slot = &request->server->exports;
 
     CLEANUP(close_descriptor) int fd = open_nameless_file(request->server->store->scratch_fd, err);
     struct writer_options options = {fd, job->report->is_gzipped || reply_may_gzip(request),
@@ -117,13 +116,9 @@ bool handle_timeline(struct request *request, struct error *err)
 
 bool handle_findings(struct request *request, struct error *err)
 {
-    const char *format = request_parameter(request, "format");
-    bool as_markdown = format && strcmp(format, "markdown") == 0;
-    if (format && !as_markdown && strcmp(format, "json") != 0)
-        return error_set(err, ERROR_USAGE, "bad_parameter",
-                         "format must be markdown or json, not '%.80s'.", format);
+    bool as_markdown = false;
     CLEANUP(entry_deinit) struct entry entry = {0};
-    return find_trace(request, &entry, err) &&
+    return wants_markdown(request, &as_markdown, err) && find_trace(request, &entry, err) &&
            answer(request, &entry, as_markdown ? &findings_markdown_report : &findings_report, err);
 }
 

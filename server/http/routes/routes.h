@@ -7,6 +7,7 @@ enum route_flag {
     ROUTE_EMBEDDABLE = 2, // Other sites may put it in a frame.
     ROUTE_UPLOAD = 4,     // Its body is streamed into `request->upload`.
     ROUTE_MAPPING = 8,    // That body's file is a mapping.
+    ROUTE_PROFILE = 16,   // That body's file is a compilation profile or an app.
 };
 
 struct route {

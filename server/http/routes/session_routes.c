@@ -78,12 +78,9 @@ bool handle_sign_in(struct request *request, struct error *err)
         return redirect_home(request, err);
     struct sign_in_form form = read_sign_in_form(request);
     const char *next = is_own_path(request, form.next) ? form.next : NULL;
-    const struct token *token = tokens_find(&request->settings->tokens, span_of(form.token));
-    if (!token)
-        return refuse(request, MHD_HTTP_UNAUTHORIZED, err, "bad_token",
-                      "The server does not know this token. Try again.");
+    const struct token *token = find_token(request, form.token, err);
     struct secret key;
-    if (!read_session_key(request->server->store->catalog, &key, err) ||
+    if (!token || !read_session_key(request->server->store->catalog, &key, err) ||
         !(next ? reply_redirect(request, next, err) : redirect_home(request, err)))
         return false;
     uint64_t expires_at_s = calendar_now_ms() / 1000 + SESSION_S;

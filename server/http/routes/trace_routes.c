@@ -44,7 +44,7 @@ bool handle_list(struct request *request, struct error *err)
 
     struct catalog *catalog = request->server->store->catalog;
     CLEANUP(entry_page_deinit) struct entry_page page = {0};
-    if (!catalog->list(catalog, &filter, paging.offset, paging.limit, &page, err))
+    if (!catalog_list(catalog, &filter, paging.offset, paging.limit, &page, err))
         return false;
     json_auto_t *traces = json_array();
     for (size_t i = 0; i < page.entries.count; i++)
@@ -83,7 +83,7 @@ bool handle_change(struct request *request, struct error *err)
     query_init(&query);
     return fields && read_changes(request->settings, fields, &changes, err) &&
            read_query(request, &before, &query, err) &&
-           store_update(request->server->store, &before.id, &changes, &after, err) &&
+           catalog_update(request->server->store->catalog, &before.id, &changes, &after, err) &&
            (!changes.mapping || update_summary(request, &after, err)) &&
            reply_info(request, &after, err);
 }

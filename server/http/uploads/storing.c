@@ -12,16 +12,24 @@ void stored_deinit(struct stored *stored)
     *stored = (struct stored){0};
 }
 
-bool store_uploaded_mapping(struct request *request, const struct uploaded *uploaded,
-                            struct artifact *mapping_out, bool *is_new_out, struct error *err)
+bool store_mapping(struct request *request, const struct uploaded *uploaded,
+                   struct artifact *mapping_out, bool *is_new_out, struct error *err)
 {
     json_auto_t *summary = json_object();
     if (!summary)
         return error_no_memory(err);
     return store_put_artifact(request->server->store, ARTIFACT_MAPPING, uploaded->mapping, summary,
-                              uploaded->mapping_name, mapping_out, is_new_out, err) &&
-           add_form_field(request->settings, uploaded->fields, "mapping",
-                          span_of(mapping_out->id.text), err);
+                              uploaded->mapping_name, mapping_out, is_new_out, err);
+}
+
+bool store_mapping_beside(struct request *request, struct uploaded *uploaded, struct error *err)
+{
+    CLEANUP(artifact_deinit) struct artifact mapping = {0};
+    bool is_new = false;
+    if (uploaded->mapping && !store_mapping(request, uploaded, &mapping, &is_new, err))
+        return false;
+    uploaded->mapping = NULL;
+    return true;
 }
 
 // A mapping or an app changes what is known, and either may be left from an earlier upload.
@@ -35,19 +43,19 @@ static json_t *info_as_stored(struct request *request, struct entry *entry, json
     return stored_info(request, entry, err);
 }
 
-bool store_trace(struct request *request, struct received *received, json_t *fields,
-                 struct stored *stored_out, struct error *err)
+bool store_trace(struct request *request, struct uploaded *uploaded, struct stored *stored_out,
+                 struct error *err)
 {
     struct entry_changes changes;
     CLEANUP(entry_deinit) struct entry entry = {0};
-    json_auto_t *plain = read_changes(request->settings, fields, &changes, err)
-                             ? plain_info(received->index, err)
+    json_auto_t *plain = read_changes(request->settings, uploaded->fields, &changes, err)
+                             ? plain_info(uploaded->file->index, err)
                              : NULL;
-    if (!plain)
+    if (!plain || !store_mapping_beside(request, uploaded, err))
         return false;
     json_auto_t *summary = summary_of(plain);
-    if (!store_put(request->server->store, received, summary, &changes, &entry, &stored_out->is_new,
-                   err))
+    if (!store_put(request->server->store, uploaded->file, summary, &changes, &entry,
+                   &stored_out->is_new, err))
         return false;
     json_auto_t *info = info_as_stored(request, &entry, plain, err);
     if (!info)

@@ -13,7 +13,7 @@ enum { MAX_ZIPPED_TRACES = 1000, MAX_LISTED_SKIPS = 1000 };
 struct unzipping {
     struct request *request;
     struct archive *archive;
-    json_t *fields;
+    struct uploaded *zip;
     ARRAY(size_t) traces; // The entries that start as one.
     json_t *items;
     json_t *skipped;
@@ -67,7 +67,7 @@ static bool find_traces(struct unzipping *job, struct error *err)
 // Each trace has its entry's name. Where several share a title, that name follows it.
 static json_t *fields_of_entry(const struct unzipping *job, const char *name, struct error *err)
 {
-    json_auto_t *fields = json_copy(job->fields);
+    json_auto_t *fields = json_copy(job->zip->fields);
     json_object_del(fields, "file_name");
     if (!fields || !add_file_name(fields, name, err)) {
         error_no_memory(err);
@@ -87,7 +87,7 @@ static bool store_entry(struct unzipping *job, size_t number, struct error *err)
     json_auto_t *fields = fields_of_entry(job, entry.name, err);
     CLEANUP(intake_release)
     struct intake *intake = fields ? store_begin_intake(job->request->server->store, INTAKE_TRACE,
-                                                        entry.size_bytes, err)
+                                                        entry.size_bytes, false, err)
                                    : NULL;
     struct received *received =
         intake && intake_copy(intake, archive_input(job->archive, number), err)
@@ -96,21 +96,23 @@ static bool store_entry(struct unzipping *job, size_t number, struct error *err)
     if (!received)
         return skip_entry(job, number, err);
     stored_deinit(&job->last);
-    if (!store_trace(job->request, received, fields, &job->last, err))
+    struct uploaded trace = {.fields = fields, .file = received};
+    if (!store_mapping_beside(job->request, job->zip, err) ||
+        !store_trace(job->request, &trace, &job->last, err))
         return false;
     job->has_new |= job->last.is_new;
     return json_array_append(job->items, job->last.description) == 0 || error_no_memory(err);
 }
 
-bool store_zipped_traces(struct request *request, struct received *received, json_t *fields,
+bool store_zipped_traces(struct request *request, struct uploaded *uploaded,
                          struct stored *stored_out, struct error *err)
 {
     CLEANUP(unzipping_deinit)
     struct unzipping job = {
         .request = request,
-        .archive = archive_open(received->original.fd,
+        .archive = archive_open(uploaded->file->original.fd,
                                 request->settings->store.trace_limits.max_unpacked_bytes, err),
-        .fields = fields,
+        .zip = uploaded,
         .items = json_array(),
         .skipped = json_array(),
     };

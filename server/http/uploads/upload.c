@@ -35,6 +35,27 @@ static bool error_bad_form(struct error *err)
                      "nothing may follow that. Try curl -F trace=@FILE.");
 }
 
+static bool error_upload_too_large(const struct settings *settings, struct error *err)
+{
+    return error_set(err, ERROR_TOO_LARGE, "upload_too_large",
+                     "The upload is larger than this server's limit of %s. Send it gzipped, and "
+                     "any mapping apart, or raise --max-upload.",
+                     format_size(settings->max_upload_bytes).text);
+}
+
+static uint64_t file_bytes(const struct upload *upload)
+{
+    return upload->file.size_bytes + upload->mapping.size_bytes;
+}
+
+static bool take_file_bytes(struct upload *upload, struct upload_file *file, struct span bytes,
+                            struct error *err)
+{
+    if (file_bytes(upload) + bytes.length > upload->settings->max_upload_bytes)
+        return error_upload_too_large(upload->settings, err);
+    return upload_file_take(file, bytes, err);
+}
+
 static bool end_text_part(struct upload *upload, struct error *err)
 {
     struct span value = {upload->field_value.items, upload->field_value.count};
@@ -85,11 +106,11 @@ static bool take_part(struct upload *upload, const char *name, const char *file_
         return error_set(
             err, ERROR_USAGE, "several_files",
             "The form has more than one %s. Send each in a request of its own, or traces in a zip.",
-            file == &upload->mapping ? "mapping" : "trace");
+            file->field);
     file->was_sent = true;
     if (offset == 0 && file_name && !file->name)
         file->name = repaired_file_name(file_name);
-    return upload_file_take(file, bytes, err);
+    return take_file_bytes(upload, file, bytes, err);
 }
 
 static enum MHD_Result on_part(void *context, enum MHD_ValueKind kind, const char *name,
@@ -155,8 +176,13 @@ struct upload *upload_create(struct request *request, struct error *err)
     if (!upload)
         return NULL;
     upload->settings = request->settings;
-    upload->file = (struct upload_file){.request = request, .kind = INTAKE_TRACE_OR_OTHER};
-    upload->mapping = (struct upload_file){.request = request, .kind = INTAKE_MAPPING};
+    upload->file =
+        route_has(request->route, ROUTE_PROFILE)
+            ? (struct upload_file){.request = request, .kind = INTAKE_PROFILE, .field = "profile"}
+            : (struct upload_file){
+                  .request = request, .kind = INTAKE_TRACE_OR_OTHER, .field = "trace"};
+    upload->mapping =
+        (struct upload_file){.request = request, .kind = INTAKE_MAPPING, .field = "mapping"};
     upload->required = route_has(request->route, ROUTE_MAPPING) ? &upload->mapping : &upload->file;
     if (start(upload, request, err))
         return upload;
@@ -189,8 +215,7 @@ static bool check_parser(const struct upload *upload, enum MHD_Result result, st
 // The parser may be holding back `unparsed_bytes` of the file.
 static bool check_form_size(const struct upload *upload, uint64_t unparsed_bytes, struct error *err)
 {
-    uint64_t file_bytes = upload->file.size_bytes + upload->mapping.size_bytes;
-    uint64_t other_bytes = excess_u64(upload->body_bytes, file_bytes + unparsed_bytes);
+    uint64_t other_bytes = excess_u64(upload->body_bytes, file_bytes(upload) + unparsed_bytes);
     return other_bytes <= upload->settings->max_request_bytes ||
            error_set(err, ERROR_TOO_LARGE, "request_too_large",
                      "Apart from its files the form is larger than the limit of %s. Check that its "
@@ -201,7 +226,7 @@ static bool check_form_size(const struct upload *upload, uint64_t unparsed_bytes
 bool upload_take(struct upload *upload, const char *bytes, size_t count, struct error *err)
 {
     if (!upload->is_form)
-        return upload_file_take(upload->required, (struct span){bytes, count}, err);
+        return take_file_bytes(upload, upload->required, (struct span){bytes, count}, err);
     upload->body_bytes += count;
     if (!check_parser(upload, MHD_post_process(upload->parser, bytes, count), err))
         return false;
@@ -216,7 +241,7 @@ static bool finish_form(struct upload *upload, struct error *err)
     if (!check_parser(upload, result, err) || !end_text_part(upload, err) ||
         !check_form_size(upload, 0, err))
         return false;
-    const char *field = upload->required == &upload->mapping ? "mapping" : "trace";
+    const char *field = upload->required->field;
     return upload->required->was_sent ||
            error_set(err, ERROR_USAGE, "no_file",
                      "The form has no field '%s'. Send the file as in curl -F %s=@FILE.", field,
@@ -226,7 +251,7 @@ static bool finish_form(struct upload *upload, struct error *err)
 static struct received *finish_file(struct upload *upload, struct upload_file *file,
                                     struct error *err)
 {
-    const char *field = file == &upload->mapping ? "mapping" : "trace";
+    const char *field = file->field;
     struct received *received = upload_file_finish(file, err);
     if (!received && err->kind == ERROR_UNSUPPORTED && upload->is_form && !file->name &&
         file->size_bytes <= MAX_PATH_BYTES)
@@ -250,7 +275,8 @@ static bool finish_mapping(struct upload *upload, struct uploaded *uploaded, str
         mapping == upload->required ? json_object_get(upload->fields, "file_name") : mapping->name;
     uploaded->mapping_name = json_string_value(name);
     uploaded->mapping = finish_file(upload, mapping, err);
-    return uploaded->mapping != NULL;
+    return uploaded->mapping && add_form_field(upload->settings, upload->fields, "mapping",
+                                               span_of(uploaded->mapping->id.text), err);
 }
 
 bool upload_finish(struct upload *upload, struct uploaded *uploaded_out, struct error *err)
@@ -261,7 +287,8 @@ bool upload_finish(struct upload *upload, struct uploaded *uploaded_out, struct 
         return error_set(
             err, ERROR_USAGE, "empty_upload",
             "The upload is empty (0 bytes). Check that tracing was stopped before the file "
-            "was copied, and send it as in curl -F trace=@FILE.");
+            "was copied, and send it as in curl -F %s=@FILE.",
+            upload->required->field);
     *uploaded_out = (struct uploaded){.fields = upload->fields};
     if (upload->required->name &&
         !add_file_name(upload->fields, json_string_value(upload->required->name), err))

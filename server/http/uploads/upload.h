@@ -15,7 +15,7 @@ MUST_CHECK bool upload_take(struct upload *upload, const char *bytes, size_t cou
 struct uploaded {
     json_t *fields;           // For read_changes().
     struct received *file;    // NULL on the route for mappings.
-    struct received *mapping; // NULL if none came, or only its id, which is then in `fields`.
+    struct received *mapping; // NULL if none came, or only its id. `fields` has the id either way.
     const char *mapping_name; // May be NULL.
 };
 

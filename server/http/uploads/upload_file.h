@@ -2,10 +2,11 @@
 #pragma once
 #include "server/http/request.h"
 
-// Set the first two fields and zero the rest.
+// Set the first three fields and zero the rest.
 struct upload_file {
     struct request *request;
     enum intake_kind kind;
+    const char *field;     // What messages call its part of the form.
     struct intake *intake; // NULL until it is begun.
     uint64_t size_bytes;
     bool was_sent; // The form had a part for it, even an empty one.
@@ -14,13 +15,11 @@ struct upload_file {
 
 void upload_file_deinit(struct upload_file *file);
 
-// Begins with the first bytes at the latest. Beginning sooner refuses sooner.
+// The request's main file is begun at once, which takes its turn to ingest. Another begins with its
+// first bytes, and shares that turn.
 MUST_CHECK bool upload_file_begin(struct upload_file *file, uint64_t expected_bytes,
                                   struct error *err);
 MUST_CHECK bool upload_file_take(struct upload_file *file, struct span bytes, struct error *err);
 
 // The result stays the file's.
 MUST_CHECK struct received *upload_file_finish(struct upload_file *file, struct error *err);
-
-// Fills `err` and returns false.
-bool error_upload_too_large(const struct settings *settings, struct error *err);

@@ -2,6 +2,7 @@
 #pragma once
 #include "server/store/base/content_id.h"
 #include "server/store/base/files.h"
+#include "server/store/base/slots.h"
 
 struct blobs {
     // Stores a file that is already on disk, and may move it to do so. Once this returns true the
@@ -38,15 +39,25 @@ MUST_CHECK struct blobs *directory_blobs_create(int data_fd, struct error *err);
 
 struct database;
 struct disk_cache;
-struct s3_client;
+struct s3_settings;
 
 // All borrowed. Without a cache and a scratch folder, nothing can be opened.
 struct bucket_parts {
-    struct s3_client *client;
     struct database *database;
     struct disk_cache *cache;
+    struct slots
+        *fetches; // Bounds the copies on their way into the cache, and so their disk space.
     int scratch_fd;
 };
 
-// An object for each blob, and a copy in the cache of those that were opened.
-MUST_CHECK struct blobs *bucket_blobs_create(struct bucket_parts parts, struct error *err);
+// An object for each blob, and a copy in the cache of those that were opened. Fails unless the
+// bucket answers.
+MUST_CHECK struct blobs *bucket_blobs_create(const struct s3_settings *settings,
+                                             uint64_t timeout_ns, struct bucket_parts parts,
+                                             struct error *err);
+
+static inline void blobs_destroy(struct blobs *blobs)
+{
+    if (blobs)
+        blobs->destroy(blobs);
+}

@@ -80,6 +80,11 @@ void s3_client_destroy(struct s3_client *client)
     free(client);
 }
 
+const struct s3_settings *s3_client_settings(const struct s3_client *client)
+{
+    return &client->settings;
+}
+
 static CURL *take_handle(struct s3_client *client)
 {
     pthread_mutex_lock(&client->mutex);
@@ -219,6 +224,8 @@ static bool set_options(struct transfer *transfer, struct error *err)
         SET(LOW_SPEED_LIMIT, (long)MIN_BYTES_PER_SECOND) && SET(BUFFERSIZE, (long)BUFFER_BYTES) &&
         SET(WRITEFUNCTION, take_body) && SET(WRITEDATA, transfer) &&
         SET(HEADERFUNCTION, take_header) && SET(HEADERDATA, transfer->reply);
+    if (is_set && client->settings.ca_bundle)
+        is_set = SET(CAINFO, client->settings.ca_bundle);
     if (is_set && body)
         is_set = SET(UPLOAD, 1L) && SET(INFILESIZE_LARGE, (curl_off_t)body->size_bytes) &&
                  SET(READFUNCTION, give_body) && SET(READDATA, transfer);
@@ -274,7 +281,12 @@ static enum attempt attempt_transfer(void *context, struct error *err)
     }
     if (code == CURLE_OK)
         return judge_reply(transfer, err);
-    (void)error_unavailable(err, "The bucket is unavailable: %s.", curl->easy_strerror(code));
+    bool is_distrust = code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE;
+    (void)error_unavailable(err, "The bucket is unavailable: %s.%s", curl->easy_strerror(code),
+                            is_distrust
+                                ? " Its certificate must be for the host of --s3-endpoint, and be "
+                                  "trusted by the system or by the file that AWS_CA_BUNDLE names."
+                                : "");
     return code == CURLE_OPERATION_TIMEDOUT ? ATTEMPT_TIMED_OUT : ATTEMPT_FAILED;
 }
 

@@ -3,6 +3,8 @@
 #include "parser/base/text.h"
 #include "server/store/base/retry.h"
 
+enum { MAX_S3_PREFIX_BYTES = 900 };
+
 // All borrowed, and already checked to be safe in a URL or a header.
 struct s3_settings {
     struct span endpoint; // "https://HOST", without a path.
@@ -12,6 +14,7 @@ struct s3_settings {
     const char *key_id;
     const char *secret_key;
     const char *session_token; // May be NULL.
+    const char *ca_bundle;     // A file of certificates to trust; NULL for those of the system.
 };
 
 struct s3_client;
@@ -20,6 +23,8 @@ struct s3_client;
 MUST_CHECK struct s3_client *s3_client_create(const struct s3_settings *settings,
                                               uint64_t timeout_ns, struct error *err);
 void s3_client_destroy(struct s3_client *client); // Accepts NULL.
+
+const struct s3_settings *s3_client_settings(const struct s3_client *client);
 
 struct file_range {
     int fd;

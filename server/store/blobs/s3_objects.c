@@ -17,11 +17,29 @@ struct multipart {
     char query[sizeof "uploadId=" + 3 * MAX_UPLOAD_ID_BYTES];
 };
 
+// Writes up to three bytes for each of `text`, and a NUL, whose place it returns.
+static char *encode_value(char *at, struct span text)
+{
+    *at = '\0';
+    for (size_t i = 0; i < text.length; i++) {
+        uint8_t byte = (uint8_t)text.start[i];
+        at += isalnum(byte) || strchr("-._~", byte) ? sprintf(at, "%c", byte)
+                                                    : sprintf(at, "%%%02X", byte);
+    }
+    return at;
+}
+
 bool s3_check(struct s3_client *client, struct error *err)
 {
-    struct s3_reply reply;
     // Asked for no keys at all, MinIO does not look for the bucket.
-    struct s3_request request = {.method = "GET", .query = "list-type=2&max-keys=1"};
+    char query[sizeof "list-type=2&max-keys=1&prefix=%2F" + 3 * MAX_S3_PREFIX_BYTES];
+    char *at = stpcpy(query, "list-type=2&max-keys=1");
+    // In a shared bucket, our keys may be allowed to list nothing but our prefix.
+    struct span prefix = s3_client_settings(client)->prefix;
+    if (prefix.length)
+        encode_value(encode_value(stpcpy(at, "&prefix="), prefix), span_of("/"));
+    struct s3_request request = {.method = "GET", .query = query};
+    struct s3_reply reply;
     // Any other web server might answer 200, and then drop what it is sent.
     return s3_send(client, &request, &reply, err) &&
            (strstr(reply.text, "<ListBucketResult") ||
@@ -63,12 +81,7 @@ static bool begin_parts(struct multipart *upload, struct error *err)
     struct span id = s3_reply_element(&reply, "<UploadId>");
     if (!id.length || id.length > MAX_UPLOAD_ID_BYTES)
         return error_unavailable(err, "The bucket did not begin an upload in parts.");
-    char *at = stpcpy(upload->query, "uploadId=");
-    for (size_t i = 0; i < id.length; i++) {
-        uint8_t byte = (uint8_t)id.start[i];
-        at += isalnum(byte) || strchr("-._~", byte) ? sprintf(at, "%c", byte)
-                                                    : sprintf(at, "%%%02X", byte);
-    }
+    encode_value(stpcpy(upload->query, "uploadId="), id);
     return true;
 }
 

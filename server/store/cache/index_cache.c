@@ -1,12 +1,21 @@
 #include "server/store/cache/index_cache.h"
 
 #include "parser/base/memory.h"
+#include "parser/mapping/renaming.h"
 
 #include <errno.h>
 #include <fcntl.h>
 
 // A mapping costs address space and page tables; its pages are the kernel's to reclaim.
 enum { MAX_CACHED_INDEXES = 32 };
+
+// Of one index. A trace has one mapping of its own, but a request can name any other.
+enum { MAX_RENAMINGS = 4 };
+
+static void destroy_renaming(void *renaming)
+{
+    renaming_destroy(renaming);
+}
 
 void index_cache_init(struct index_cache *cache, int folder_fd)
 {
@@ -41,9 +50,7 @@ void index_cache_release(struct index_cache *cache, struct cached_index *cached)
     bool unused = --cached->references == 0;
     pthread_mutex_unlock(&cache->mutex);
     if (unused) {
-        for (size_t i = 0; i < cached->renamings.count; i++)
-            renaming_destroy(cached->renamings.items[i].renaming);
-        free(cached->renamings.items);
+        memo_deinit(&cached->renamings);
         index_close(cached->index);
         free(cached);
     }
@@ -98,11 +105,12 @@ static struct cached_index *map_file(int folder_fd, const struct content_id *id,
     struct index *index = index_open(fd, err);
     struct cached_index *cached = index ? allocate(1, sizeof *cached, err) : NULL;
     if (cached)
-        *cached = (struct cached_index){.index = index,
-                                        .renamings_mutex = PTHREAD_MUTEX_INITIALIZER,
-                                        .id = *id,
-                                        .file = file,
-                                        .references = 1};
+        *cached =
+            (struct cached_index){.index = index,
+                                  .renamings = MEMO_INITIALIZER(MAX_RENAMINGS, destroy_renaming),
+                                  .id = *id,
+                                  .file = file,
+                                  .references = 1};
     else
         index_close(index);
     return cached;

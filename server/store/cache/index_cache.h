@@ -2,23 +2,16 @@
 #pragma once
 #include "parser/base/memory.h"
 #include "parser/index/index.h"
-#include "parser/mapping/renaming.h"
 #include "server/store/base/content_id.h"
+#include "server/store/cache/memo.h"
 
 #include <pthread.h>
 #include <sys/queue.h>
 #include <sys/stat.h>
 
-struct cached_renaming {
-    struct content_id mapping;
-    struct renaming *renaming;
-};
-
 struct cached_index {
     struct index *index;
-    // What mappings say about it. They stay as long as it does, and are added under the mutex.
-    ARRAY(struct cached_renaming) renamings;
-    pthread_mutex_t renamings_mutex;
+    struct memo renamings; // What mappings say about it: a `struct renaming` by their ids.
 
     // The rest is the cache's own.
     struct content_id id;

@@ -9,8 +9,7 @@ enum artifact_kind { ARTIFACT_MAPPING, ARTIFACT_PROFILE, ARTIFACT_KIND_COUNT };
 
 // As the API and the catalog call them.
 extern const char *const artifact_kind_names[ARTIFACT_KIND_COUNT];
-
-bool parse_artifact_kind(const char *name, enum artifact_kind *kind_out);
+extern const char *const artifact_not_found_codes[ARTIFACT_KIND_COUNT];
 
 // Owns what it points to. All zeros is an empty one.
 struct artifact {
@@ -30,6 +29,5 @@ struct artifact_page {
 void artifact_deinit(struct artifact *artifact);
 void artifact_page_deinit(struct artifact_page *page);
 
-// Both fill `err` and return false. `what` is a kind's name.
-bool error_no_such_artifact(struct error *err, const char *what, const char *id);
-bool error_mapping_in_use(struct error *err, uint64_t trace_count);
+// Fills `err` and returns false.
+bool error_no_such_artifact(struct error *err, enum artifact_kind kind, const char *id);

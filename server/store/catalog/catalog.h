@@ -1,29 +1,11 @@
 // What is known about each stored trace and artifact, and the server's secrets. Any thread may call
 // any function. A change is atomic, and survives a crash once its function has returned true.
+//
+// A function that is given an unknown id fails with ERROR_NOT_FOUND. The caller deinitialises
+// entries, artifacts and pages, which start as zeros, after a failure too.
 #pragma once
 #include "server/store/catalog/artifact.h"
-
-// Owns what it points to. All zeros is an empty one.
-struct entry {
-    struct content_id id;
-    char *title;               // NULL unless someone gave one.
-    char *file_name;           // May be NULL.
-    char *app;                 // NULL: guess the app's packages.
-    json_t *labels;            // An object of strings.
-    json_t *summary;           // The few facts about the trace that a list shows.
-    struct content_id mapping; // Its text is empty if there is none.
-    bool pinned;
-    uint64_t size_bytes;
-    uint64_t uploaded_at_ms;
-};
-
-struct entry_page {
-    ARRAY(struct entry) entries;
-    uint64_t total; // Of all pages.
-};
-
-void entry_deinit(struct entry *entry);
-void entry_page_deinit(struct entry_page *page);
+#include "server/store/catalog/entry.h"
 
 enum pin_change { PIN_KEEP, PIN_SET, PIN_CLEAR };
 
@@ -73,63 +55,76 @@ struct secret {
     char text[SECRET_DIGITS + 1];
 };
 
-// A function that is given an unknown id fails with ERROR_NOT_FOUND. The caller deinitialises
-// `entry_out` and `page_out`, which start as zeros, after a failure too.
 struct catalog {
-    // Adds the trace or updates it. Either way it becomes the newest.
-    bool (*put)(struct catalog *catalog, const struct arrival *arrival,
-                const struct entry_changes *changes, struct entry *entry_out, bool *is_new_out,
-                struct error *err);
-    bool (*get)(struct catalog *catalog, const struct content_id *id, struct entry *entry_out,
-                struct error *err);
-    bool (*update)(struct catalog *catalog, const struct content_id *id,
-                   const struct entry_changes *changes, struct entry *entry_out, struct error *err);
-    bool (*remove)(struct catalog *catalog, const struct content_id *id, struct error *err);
-
-    // Fails with ERROR_NOT_FOUND if nothing matches.
-    bool (*find_newest)(struct catalog *catalog, const struct entry_filter *filter,
-                        struct entry *entry_out, struct error *err);
-    // Newest first.
-    bool (*list)(struct catalog *catalog, const struct entry_filter *filter, uint64_t offset,
-                 uint64_t limit, struct entry_page *page_out, struct error *err);
-    bool (*totals)(struct catalog *catalog, struct catalog_totals *totals_out, struct error *err);
-
-    // The same for artifacts. Removing a mapping that a trace uses fails with ERROR_CONFLICT.
-    bool (*put_artifact)(struct catalog *catalog, enum artifact_kind kind,
-                         const struct arrival *arrival, const char *file_name,
-                         struct artifact *artifact_out, bool *is_new_out, struct error *err);
-    bool (*get_artifact)(struct catalog *catalog, const struct content_id *id,
-                         struct artifact *artifact_out, struct error *err);
-    bool (*list_artifacts)(struct catalog *catalog, enum artifact_kind kind, uint64_t offset,
-                           uint64_t limit, struct artifact_page *page_out, struct error *err);
-    bool (*remove_artifact)(struct catalog *catalog, const struct content_id *id,
-                            struct error *err);
-
-    // Finds the oldest trace or artifact that the rules no longer allow; ERROR_NOT_FOUND if there
-    // is none. It is never a pinned trace or a mapping in use, nor the newest of its kind for its
-    // size alone.
-    bool (*find_expired)(struct catalog *catalog, const struct retention *rules,
-                         struct content_id *id_out, struct error *err);
-    // Removes it only if it still is what find_expired() finds: meanwhile it may have been pinned
-    // or uploaded again, or another replica may have made room. Otherwise fails with
-    // ERROR_NOT_FOUND.
-    bool (*remove_expired)(struct catalog *catalog, const struct retention *rules,
-                           const struct content_id *id, bool *was_trace_out, struct error *err);
-
-    bool (*get_secret)(struct catalog *catalog, const char *name, struct secret *secret_out,
-                       struct error *err);
-    // Without `replace`, a secret that exists stays as it is.
-    bool (*put_secret)(struct catalog *catalog, const char *name, const struct secret *secret,
-                       bool replace, struct error *err);
-
-    void (*destroy)(struct catalog *catalog);
+    struct database *database;
 };
 
-// These fill `err` for what a catalog does not have, and return false.
-bool error_no_such_trace(struct error *err, const char *id);
-bool error_no_match(struct error *err, const struct entry_filter *filter);
+// Takes `database` over. NULL is passed on as the failure to open it.
+MUST_CHECK struct catalog *catalog_create(struct database *database, struct error *err);
+void catalog_destroy(struct catalog *catalog); // Accepts NULL.
 
-struct database;
+MUST_CHECK bool catalog_totals(struct catalog *catalog, struct catalog_totals *totals_out,
+                               struct error *err);
 
-// Borrows `database`.
-MUST_CHECK struct catalog *sql_catalog_create(struct database *database, struct error *err);
+MUST_CHECK bool catalog_get_secret(struct catalog *catalog, const char *name,
+                                   struct secret *secret_out, struct error *err);
+
+// Without `replace`, a secret that exists stays as it is.
+MUST_CHECK bool catalog_put_secret(struct catalog *catalog, const char *name,
+                                   const struct secret *secret, bool replace, struct error *err);
+
+// Traces, in trace_table.c.
+
+// Adds the trace or updates it. Either way it becomes the newest.
+MUST_CHECK bool catalog_put(struct catalog *catalog, const struct arrival *arrival,
+                            const struct entry_changes *changes, struct entry *entry_out,
+                            bool *is_new_out, struct error *err);
+MUST_CHECK bool catalog_get(struct catalog *catalog, const struct content_id *id,
+                            struct entry *entry_out, struct error *err);
+MUST_CHECK bool catalog_update(struct catalog *catalog, const struct content_id *id,
+                               const struct entry_changes *changes, struct entry *entry_out,
+                               struct error *err);
+MUST_CHECK bool catalog_remove(struct catalog *catalog, const struct content_id *id,
+                               struct error *err);
+
+// Fails with ERROR_NOT_FOUND if nothing matches.
+MUST_CHECK bool catalog_find_newest(struct catalog *catalog, const struct entry_filter *filter,
+                                    struct entry *entry_out, struct error *err);
+
+// Newest first.
+MUST_CHECK bool catalog_list(struct catalog *catalog, const struct entry_filter *filter,
+                             uint64_t offset, uint64_t limit, struct entry_page *page_out,
+                             struct error *err);
+
+// Artifacts, in artifact_table.c. One of another kind counts as missing.
+
+MUST_CHECK bool catalog_put_artifact(struct catalog *catalog, enum artifact_kind kind,
+                                     const struct arrival *arrival, const char *file_name,
+                                     struct artifact *artifact_out, bool *is_new_out,
+                                     struct error *err);
+MUST_CHECK bool catalog_get_artifact(struct catalog *catalog, enum artifact_kind kind,
+                                     const struct content_id *id, struct artifact *artifact_out,
+                                     struct error *err);
+MUST_CHECK bool catalog_list_artifacts(struct catalog *catalog, enum artifact_kind kind,
+                                       uint64_t offset, uint64_t limit,
+                                       struct artifact_page *page_out, struct error *err);
+
+// Fails with ERROR_CONFLICT for a mapping that a trace or a profile uses.
+MUST_CHECK bool catalog_remove_artifact(struct catalog *catalog, enum artifact_kind kind,
+                                        const struct content_id *id, struct error *err);
+
+// Either, in catalog.c and expiry.c.
+
+MUST_CHECK bool catalog_has(struct catalog *catalog, const struct content_id *id, bool *has_out,
+                            struct error *err);
+
+// Finds the oldest that the rules no longer allow; ERROR_NOT_FOUND if there is none. It is never a
+// pinned trace or a mapping in use, nor the newest trace or the newest artifact for its size alone.
+MUST_CHECK bool catalog_find_expired(struct catalog *catalog, const struct retention *rules,
+                                     struct content_id *id_out, struct error *err);
+
+// Removes it only if it still is the one to be found: meanwhile it may have been pinned or uploaded
+// again, or another replica may have made room. Otherwise fails with ERROR_NOT_FOUND.
+MUST_CHECK bool catalog_remove_expired(struct catalog *catalog, const struct retention *rules,
+                                       const struct content_id *id, bool *was_trace_out,
+                                       struct error *err);

@@ -31,6 +31,7 @@ static const char *const migrations[] = {
     "  pinned INTEGER NOT NULL DEFAULT 0,"
     "  mapping_id " TEXT " REFERENCES artifacts);"
     "CREATE INDEX traces_by_mapping ON traces (mapping_id);"
+    "CREATE INDEX traces_by_age ON traces (uploaded_at_ms, sequence, size_bytes);"
     "CREATE TABLE labels ("
     "  trace_id " TEXT " NOT NULL REFERENCES traces ON DELETE CASCADE,"
     "  key " TEXT " NOT NULL,"

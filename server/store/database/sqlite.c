@@ -37,7 +37,8 @@ static const char *const migrations[] = {
     "  summary TEXT NOT NULL,"
     "  file_name TEXT);"
     "ALTER TABLE traces ADD COLUMN mapping_id TEXT REFERENCES artifacts;"
-    "CREATE INDEX traces_by_mapping ON traces (mapping_id);",
+    "CREATE INDEX traces_by_mapping ON traces (mapping_id);"
+    "CREATE INDEX traces_by_age ON traces (uploaded_at_ms, sequence, size_bytes);",
 };
 
 enum { BUSY_TIMEOUT_MS = 10000, HEADER_VERSION_OFFSET = 60 };

@@ -1,5 +1,5 @@
 // Turns a filter into a condition on the table `traces`.
-#include "server/store/catalog/sql_catalog.h"
+#include "server/store/catalog/tables.h"
 
 // A shorter word would match the start of some id by chance.
 enum { MIN_ID_DIGITS = 6 };

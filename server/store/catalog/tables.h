@@ -4,15 +4,9 @@
 #include "server/store/catalog/catalog.h"
 #include "server/store/database/sql.h"
 
-struct sql_catalog {
-    struct catalog interface;
-    struct database *database;
-};
-
-static inline struct database *database_of(struct catalog *catalog)
-{
-    return ((struct sql_catalog *)catalog)->database;
-}
+// A profile names its mapping in its summary.
+#define MAPPINGS_OF_PROFILES                                                                       \
+    "SELECT summary ->> 'mapping' AS id FROM artifacts WHERE summary ->> 'mapping' IS NOT NULL"
 
 static inline long long arrival_time_ms(const struct arrival *arrival)
 {
@@ -23,6 +17,9 @@ static inline long long arrival_time_ms(const struct arrival *arrival)
 MUST_CHECK bool read_id(const struct rows *rows, size_t row, struct content_id *id_out,
                         struct error *err);
 
+// Of traces and artifacts together.
+MUST_CHECK bool sum_sizes(struct sql *sql, uint64_t *bytes_out, struct error *err);
+
 // Deletes the id from "traces" or "artifacts", inside a transaction.
 MUST_CHECK bool delete_row(struct sql *sql, const char *table, const struct content_id *id,
                            bool *was_there_out, struct error *err);
@@ -31,7 +28,3 @@ MUST_CHECK bool delete_row(struct sql *sql, const char *table, const struct cont
 // database to choose the quicker form.
 MUST_CHECK char *filter_condition(struct sql *sql, const struct entry_filter *filter,
                                   struct error *err);
-
-// Each fills in its functions.
-void add_sql_traces(struct catalog *interface);
-void add_sql_artifacts(struct catalog *interface);

@@ -1,9 +1,7 @@
 // The catalog's traces and their labels.
-#include "server/store/catalog/sql_catalog.h"
+#include "server/store/catalog/tables.h"
 
 #include "server/store/blobs/blob_ledger.h"
-
-#include <inttypes.h>
 
 // Takes the dialect's `labels_object`.
 #define SELECT_ENTRIES                                                                             \
@@ -22,6 +20,14 @@ enum column {
     MAPPING_ID,
     LABELS
 };
+
+static bool error_no_such_trace(struct error *err, const char *id)
+{
+    return error_set(err, ERROR_NOT_FOUND, "trace_not_found",
+                     "There is no trace %s. It may have been deleted; check the link, or upload "
+                     "the file again.",
+                     id);
+}
 
 static bool read_entry(const struct rows *rows, size_t row, struct entry *entry, struct error *err)
 {
@@ -77,11 +83,7 @@ static bool merge_labels(struct sql *sql, const char *id, const struct entry_cha
     if (adds &&
         !sql_number(sql, &count, err, "SELECT count(*) FROM labels WHERE trace_id = %Q", id))
         return false;
-    return count <= changes->max_labels ||
-           error_set(err, ERROR_TOO_LARGE, "too_many_labels",
-                     "The trace would have %" PRIu64 " labels, and the limit is %" PRIu64
-                     ". Remove some, or raise --max-labels.",
-                     count, changes->max_labels);
+    return check_label_count(count, changes->max_labels, err);
 }
 
 static bool check_mapping(struct sql *sql, const char *id, struct error *err)
@@ -90,7 +92,7 @@ static bool check_mapping(struct sql *sql, const char *id, struct error *err)
     return !id || !*id ||
            (sql_number(sql, &count, err,
                        "SELECT count(*) FROM artifacts WHERE id = %Q AND kind = 'mapping'", id) &&
-            (count || error_no_such_artifact(err, "mapping", id)));
+            (count || error_no_such_artifact(err, ARTIFACT_MAPPING, id)));
 }
 
 static bool apply_changes(struct sql *sql, const struct content_id *id,
@@ -134,36 +136,35 @@ static bool insert_as_newest(struct sql *sql, const struct arrival *arrival, boo
                    summary);
 }
 
-static bool put_entry(struct catalog *catalog, const struct arrival *arrival,
-                      const struct entry_changes *changes, struct entry *entry_out,
-                      bool *is_new_out, struct error *err)
+bool catalog_put(struct catalog *catalog, const struct arrival *arrival,
+                 const struct entry_changes *changes, struct entry *entry_out, bool *is_new_out,
+                 struct error *err)
 {
-    CLEANUP(sql_release) struct sql *sql = sql_begin(database_of(catalog), SQL_WRITER, err);
+    CLEANUP(sql_release) struct sql *sql = sql_begin(catalog->database, SQL_WRITER, err);
     return sql && ledger_adopt(sql, &arrival->id, &arrival->blob, err) &&
            insert_as_newest(sql, arrival, is_new_out, err) &&
            apply_changes(sql, &arrival->id, changes, err) &&
            select_entry(sql, &arrival->id, entry_out, err) && sql_commit(sql, err);
 }
 
-static bool get_entry(struct catalog *catalog, const struct content_id *id, struct entry *entry_out,
-                      struct error *err)
+bool catalog_get(struct catalog *catalog, const struct content_id *id, struct entry *entry_out,
+                 struct error *err)
 {
-    CLEANUP(sql_release) struct sql *sql = sql_take(database_of(catalog), SQL_READER, err);
+    CLEANUP(sql_release) struct sql *sql = sql_take(catalog->database, SQL_READER, err);
     return sql && select_entry(sql, id, entry_out, err);
 }
 
-static bool update_entry(struct catalog *catalog, const struct content_id *id,
-                         const struct entry_changes *changes, struct entry *entry_out,
-                         struct error *err)
+bool catalog_update(struct catalog *catalog, const struct content_id *id,
+                    const struct entry_changes *changes, struct entry *entry_out, struct error *err)
 {
-    CLEANUP(sql_release) struct sql *sql = sql_begin(database_of(catalog), SQL_WRITER, err);
+    CLEANUP(sql_release) struct sql *sql = sql_begin(catalog->database, SQL_WRITER, err);
     return sql && apply_changes(sql, id, changes, err) && select_entry(sql, id, entry_out, err) &&
            sql_commit(sql, err);
 }
 
-static bool remove_entry(struct catalog *catalog, const struct content_id *id, struct error *err)
+bool catalog_remove(struct catalog *catalog, const struct content_id *id, struct error *err)
 {
-    CLEANUP(sql_release) struct sql *sql = sql_begin(database_of(catalog), SQL_WRITER, err);
+    CLEANUP(sql_release) struct sql *sql = sql_begin(catalog->database, SQL_WRITER, err);
     bool was_there = false;
     return sql && delete_row(sql, "traces", id, &was_there, err) &&
            (was_there || error_no_such_trace(err, id->text)) && sql_commit(sql, err);
@@ -185,37 +186,29 @@ static bool select_page(struct sql *sql, const char *condition, uint64_t offset,
     return true;
 }
 
-static bool find_newest(struct catalog *catalog, const struct entry_filter *filter,
-                        struct entry *entry_out, struct error *err)
+bool catalog_find_newest(struct catalog *catalog, const struct entry_filter *filter,
+                         struct entry *entry_out, struct error *err)
 {
-    CLEANUP(sql_release) struct sql *sql = sql_take(database_of(catalog), SQL_READER, err);
+    CLEANUP(sql_release) struct sql *sql = sql_take(catalog->database, SQL_READER, err);
     CLEANUP(sql_free_text) char *condition = sql ? filter_condition(sql, filter, err) : NULL;
     CLEANUP(entry_page_deinit) struct entry_page page = {0};
     if (!condition || !select_page(sql, condition, 0, 1, &page, err))
         return false;
     if (!page.entries.count)
-        return error_no_match(err, filter);
+        return error_set(err, ERROR_NOT_FOUND, "trace_not_found", "%s",
+                         filter->label_count
+                             ? "No trace has these labels yet. Upload one with -F label=KEY=VALUE."
+                             : "There are no traces yet. Upload one first.");
     *entry_out = page.entries.items[--page.entries.count];
     return true;
 }
 
-static bool list_entries(struct catalog *catalog, const struct entry_filter *filter,
-                         uint64_t offset, uint64_t limit, struct entry_page *page_out,
-                         struct error *err)
+bool catalog_list(struct catalog *catalog, const struct entry_filter *filter, uint64_t offset,
+                  uint64_t limit, struct entry_page *page_out, struct error *err)
 {
-    CLEANUP(sql_release) struct sql *sql = sql_begin(database_of(catalog), SQL_SCANNER, err);
+    CLEANUP(sql_release) struct sql *sql = sql_begin(catalog->database, SQL_SCANNER, err);
     CLEANUP(sql_free_text) char *condition = sql ? filter_condition(sql, filter, err) : NULL;
     return condition && select_page(sql, condition, offset, limit, page_out, err) &&
            sql_number(sql, &page_out->total, err, "SELECT count(*) FROM traces WHERE %s",
                       condition);
-}
-
-void add_sql_traces(struct catalog *interface)
-{
-    interface->put = put_entry;
-    interface->get = get_entry;
-    interface->update = update_entry;
-    interface->remove = remove_entry;
-    interface->find_newest = find_newest;
-    interface->list = list_entries;
 }

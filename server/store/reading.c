@@ -1,4 +1,4 @@
-// The part of the store that reads an index with its mapping, and rebuilds it when need be.
+// The part of the store that lends out an index, after rebuilding it if need be.
 #include "server/store/store.h"
 
 #include "parser/base/clock.h"
@@ -34,7 +34,7 @@ static struct cached_index *rebuild(struct store *store, const struct content_id
             return cached;
     }
     CLEANUP(entry_deinit) struct entry entry = {0};
-    if (!store->catalog->get(store->catalog, id, &entry, err) ||
+    if (!catalog_get(store->catalog, id, &entry, err) ||
         !slots_take_since(&store->ingests, asked_at_ns, err))
         return NULL;
     remove_index(store, id);
@@ -49,37 +49,33 @@ static struct cached_index *rebuild(struct store *store, const struct content_id
     return cached;
 }
 
-// The mutex of the index's renamings is held.
-static const struct renaming *add_renaming(struct store *store, struct cached_index *cached,
-                                           const struct content_id *mapping, struct error *err)
+struct mapping_job {
+    struct store *store;
+    const struct index *index;
+    const struct content_id *mapping;
+};
+
+static void *read_mapping(void *context, struct error *err)
 {
-    CLEANUP(close_descriptor) int fd = store_open_original(store, mapping, err);
-    if (fd < 0 || !array_reserve(&cached->renamings, 1, err))
+    const struct mapping_job *job = context;
+    CLEANUP(close_descriptor) int fd = store_open_original(job->store, job->mapping, err);
+    if (fd < 0)
         return NULL;
-    struct renaming *renaming =
-        rename_methods(cached->index, input_from_descriptor(&fd),
-                       store->settings.trace_limits.max_unpacked_bytes, err);
-    if (renaming)
-        cached->renamings.items[cached->renamings.count++] =
-            (struct cached_renaming){*mapping, renaming};
-    return renaming;
+    return rename_methods(job->index, input_from_descriptor(&fd),
+                          job->store->settings.trace_limits.max_unpacked_bytes, err);
 }
 
-// The mapping is read once, however many threads ask.
 static bool read_renamed(struct store *store, struct cached_index *cached,
                          const struct content_id *mapping, index_reader *read, void *context,
                          struct error *err)
 {
     if (!mapping->text[0])
         return read(cached->index, NULL, context, err);
-    const struct renaming *renaming = NULL;
-    pthread_mutex_lock(&cached->renamings_mutex);
-    for (size_t i = 0; i < cached->renamings.count; i++)
-        if (content_id_equals(&cached->renamings.items[i].mapping, mapping))
-            renaming = cached->renamings.items[i].renaming;
-    renaming = renaming ? renaming : add_renaming(store, cached, mapping, err);
-    pthread_mutex_unlock(&cached->renamings_mutex);
-    return renaming && read(cached->index, renaming, context, err);
+    struct mapping_job job = {store, cached->index, mapping};
+    CLEANUP(memo_release)
+    struct memo_item *renaming =
+        memo_acquire(&cached->renamings, mapping->text, read_mapping, &job, err);
+    return renaming && read(cached->index, renaming->value, context, err);
 }
 
 bool store_read_index(struct store *store, const struct entry *entry, index_reader *read,
