@@ -32,58 +32,45 @@ enum {
     IS_DEFINED = HAS_CODE | IS_NATIVE,
 };
 
-struct judge {
-    const struct selection *selection;
-    bool is_text;
-    bool has_code;
-    struct descriptor_bits known;
-    struct matcher matcher;
+struct learner {
+    struct descriptor_bits *known;
     struct text_buffer buffer;
-    uint32_t *frame_bits; // Of the trace's own names for each frame.
     uint64_t name_bytes;
 };
 
-static void judge_deinit(struct judge *judge)
-{
-    descriptor_bits_deinit(&judge->known);
-    matcher_deinit(&judge->matcher);
-    text_buffer_deinit(&judge->buffer);
-    free(judge->frame_bits);
-}
-
-static bool learn_definitions(struct judge *judge, const struct dex *dex, struct error *err)
+static bool learn_definitions(struct learner *learner, const struct dex *dex, struct error *err)
 {
     CLEANUP(free_pointer) uint8_t *definitions = dex_definitions(dex, err);
     for (uint32_t i = 0; definitions && i < dex->methods.count; i++) {
         struct span text;
-        text_clear(&judge->buffer);
+        text_clear(&learner->buffer);
         if (definitions[i] != ONLY_REFERRED_TO &&
-            (!dex_append_method(dex, i, &judge->buffer, err) ||
-             !text_result(&judge->buffer, &text, err) ||
-             !admit_name(&judge->name_bytes, text, err) ||
-             !descriptor_bits_add(&judge->known, text,
+            (!dex_append_method(dex, i, &learner->buffer, err) ||
+             !text_result(&learner->buffer, &text, err) ||
+             !admit_name(&learner->name_bytes, text, err) ||
+             !descriptor_bits_add(learner->known, text,
                                   definitions[i] == DEFINED ? HAS_CODE : IS_NATIVE, err)))
             return false;
     }
     return definitions != NULL;
 }
 
-static bool learn_listed(struct judge *judge, const struct names *names, uint32_t name,
+static bool learn_listed(struct learner *learner, const struct names *names, uint32_t name,
                          struct error *err)
 {
-    if (!descriptor_bits_add(&judge->known, own_name(names, name), LISTED_BY_OWN_NAME, err))
+    if (!descriptor_bits_add(learner->known, own_name(names, name), LISTED_BY_OWN_NAME, err))
         return false;
     struct descriptor original = split_descriptor(original_name(names, name));
-    for (struct span rest = original.name; next_candidate(&original, &rest, &judge->buffer);) {
+    for (struct span rest = original.name; next_candidate(&original, &rest, &learner->buffer);) {
         struct span candidate;
-        if (!text_result(&judge->buffer, &candidate, err) ||
-            !descriptor_bits_add(&judge->known, candidate, LISTED_BY_ORIGINAL_NAME, err))
+        if (!text_result(&learner->buffer, &candidate, err) ||
+            !descriptor_bits_add(learner->known, candidate, LISTED_BY_ORIGINAL_NAME, err))
             return false;
     }
     return true;
 }
 
-static bool learn_binary(struct judge *judge, const struct profile_file *file,
+static bool learn_binary(struct learner *learner, const struct profile_file *file,
                          const struct app *app, const struct input *mapping, struct error *err)
 {
     CLEANUP(listing_deinit) struct listing listing = {0};
@@ -91,9 +78,43 @@ static bool learn_binary(struct judge *judge, const struct profile_file *file,
         return false;
     for (size_t i = 0; i < listing.items.count; i++)
         if (listing.items.items[i].flags & RULE_FLAGS &&
-            !learn_listed(judge, &listing.names, listing.items.items[i].name, err))
+            !learn_listed(learner, &listing.names, listing.items.items[i].name, err))
             return false;
     return true;
+}
+
+bool known_names_init(struct known_names *known, const struct profile_file *file,
+                      const struct app *app, const struct input *mapping, struct error *err)
+{
+    *known = (struct known_names){.has_code = app->dexes.count > 0};
+    struct learner learner = {.known = &known->bits};
+    bool is_learnt = descriptor_bits_init(&known->bits, err) &&
+                     (file->is_text || learn_binary(&learner, file, app, mapping, err));
+    for (size_t i = 0; is_learnt && i < app->dexes.count; i++)
+        is_learnt = learn_definitions(&learner, &app->dexes.items[i], err);
+    text_buffer_deinit(&learner.buffer);
+    return is_learnt;
+}
+
+void known_names_deinit(struct known_names *known)
+{
+    descriptor_bits_deinit(&known->bits);
+}
+
+struct judge {
+    const struct selection *selection;
+    bool is_text;
+    const struct known_names *known;
+    struct matcher matcher;
+    struct text_buffer buffer;
+    uint32_t *frame_bits; // Of the trace's own names for each frame.
+};
+
+static void judge_deinit(struct judge *judge)
+{
+    matcher_deinit(&judge->matcher);
+    text_buffer_deinit(&judge->buffer);
+    free(judge->frame_bits);
 }
 
 // Lends it until the next.
@@ -116,7 +137,8 @@ static bool look_up_own_names(struct judge *judge, struct error *err)
         struct span text;
         if (!describe(judge, own, &text, err))
             return false;
-        judge->frame_bits[frame_of_method(frames, i)] |= descriptor_bits_get(&judge->known, text);
+        judge->frame_bits[frame_of_method(frames, i)] |=
+            descriptor_bits_get(&judge->known->bits, text);
     }
     return judge->frame_bits != NULL;
 }
@@ -162,9 +184,9 @@ static bool judge_frame(struct judge *judge, const struct frame *frame, uint32_t
     } else if (!is_nameable(frame, text)) {
         *standing_out = STANDING_UNKNOWN;
     } else {
-        uint32_t found = bits & IS_DEFINED
-                             ? bits & LISTED_BY_OWN_NAME
-                             : descriptor_bits_get(&judge->known, text) & LISTED_BY_ORIGINAL_NAME;
+        uint32_t found = bits & IS_DEFINED ? bits & LISTED_BY_OWN_NAME
+                                           : descriptor_bits_get(&judge->known->bits, text) &
+                                                 LISTED_BY_ORIGINAL_NAME;
         if (judge->is_text && !matcher_match(&judge->matcher, text, &found, err))
             return false;
         *standing_out = found & ~(uint32_t)RULE_MATCHES ? STANDING_COVERED : STANDING_MISSING;
@@ -197,7 +219,7 @@ static bool judge_methods(struct coverage *coverage, struct judge *judge, struct
         tally_add(&coverage->tallies[method.standing], &method);
         if (method.standing > STANDING_MISSING)
             continue;
-        coverage->foreign_count += judge->has_code && !(bits & IS_DEFINED);
+        coverage->foreign_count += judge->known->has_code && !(bits & IS_DEFINED);
         if (!array_push(&coverage->methods, err, method))
             return false;
     }
@@ -245,20 +267,14 @@ static bool sum_packages(struct coverage *coverage, struct error *err)
 }
 
 bool coverage_init(struct coverage *coverage, const struct selection *selection,
-                   const struct profile_file *file, const struct app *app,
-                   const struct input *mapping, struct error *err)
+                   const struct profile_file *file, const struct known_names *known,
+                   struct error *err)
 {
     *coverage = (struct coverage){.selection = selection, .file = file};
     CLEANUP(judge_deinit)
-    struct judge judge = {
-        .selection = selection, .is_text = file->is_text, .has_code = app->dexes.count > 0};
-    if (!descriptor_bits_init(&judge.known, err) ||
-        !(file->is_text ? matcher_init(&judge.matcher, &file->rules, err)
-                        : learn_binary(&judge, file, app, mapping, err)))
+    struct judge judge = {.selection = selection, .is_text = file->is_text, .known = known};
+    if (file->is_text && !matcher_init(&judge.matcher, &file->rules, err))
         return false;
-    for (size_t i = 0; i < app->dexes.count; i++)
-        if (!learn_definitions(&judge, &app->dexes.items[i], err))
-            return false;
     return look_up_own_names(&judge, err) && tree_init(&coverage->tree, selection, err) &&
            judge_methods(coverage, &judge, err) && sum_packages(coverage, err);
 }

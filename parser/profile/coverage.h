@@ -1,6 +1,7 @@
 // Which of the methods that a trace ran are in a profile.
 #pragma once
 #include "parser/profile/listing.h"
+#include "parser/profile/matcher.h"
 #include "parser/query/tree.h"
 
 // Only the first two count towards coverage.
@@ -45,13 +46,26 @@ struct coverage {
     uint64_t foreign_count; // How many of `methods` the app's code does not define.
 };
 
-// Text rules are held against the names that the selection shows. A binary profile is named through
-// `app` and `mapping` (see listing_init()), and held against the trace's own names where the app
-// defines them, so a trace of the same build needs no mapping.
+// What an app's code and a binary profile say about each name. This is the slow part of coverage,
+// and depends on no trace. It borrows nothing, and threads may share it.
+struct known_names {
+    struct descriptor_bits bits;
+    bool has_code;
+};
+
+// A binary profile is named through `app` and `mapping`; see listing_init().
+// Call known_names_deinit() even if this fails.
+MUST_CHECK bool known_names_init(struct known_names *known, const struct profile_file *file,
+                                 const struct app *app, const struct input *mapping,
+                                 struct error *err);
+void known_names_deinit(struct known_names *known);
+
+// Text rules are held against the names that the selection shows. A binary profile is held against
+// the trace's own names where the app defines them, so a trace of the same build needs no mapping.
 // Call coverage_deinit() even if this fails.
 MUST_CHECK bool coverage_init(struct coverage *coverage, const struct selection *selection,
-                              const struct profile_file *file, const struct app *app,
-                              const struct input *mapping, struct error *err);
+                              const struct profile_file *file, const struct known_names *known,
+                              struct error *err);
 void coverage_deinit(struct coverage *coverage);
 
 // The covered and the missing together.

@@ -148,9 +148,10 @@ enum exit_status profile_coverage_command(int argc, char **argv)
     if (!read_trace(&command, &input, &err) ||
         !selection_init(&selection, command.trace.index, &command.query, DEFAULT_MAIN_THREAD, &err))
         return trace_command_fail(&command, &err);
+    CLEANUP(known_names_deinit) struct known_names known = {0};
     CLEANUP(coverage_deinit) struct coverage coverage = {0};
-    if (!coverage_init(&coverage, &selection, &input.file, &input.app,
-                       profile_input_mapping(&input), &err))
+    if (!known_names_init(&known, &input.file, &input.app, profile_input_mapping(&input), &err) ||
+        !coverage_init(&coverage, &selection, &input.file, &known, &err))
         return profile_input_fail(&spec, input.path_at_fault, &err);
     if (!print_coverage(&coverage, arguments, &err))
         return profile_input_fail(&spec, NULL, &err);

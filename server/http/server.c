@@ -7,6 +7,7 @@
 #include "server/http/exchange.h"
 #include "server/http/log.h"
 #include "server/http/metrics.h"
+#include "server/http/resources/known_apps.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -77,6 +78,7 @@ struct server *server_create(const struct settings *settings, struct error *err)
     server->settings = settings;
     server->listener_fd = -1;
     server->guesses = GUESSES_INITIALIZER;
+    server->known_apps = known_apps_memo();
     pthread_mutex_init(&server->connections.mutex, NULL);
     slots_init(&server->queries, "queries", settings->max_queries, settings->store.max_wait_ns);
     slots_init(&server->exports, "exports", settings->max_exports, settings->store.max_wait_ns);
@@ -105,6 +107,7 @@ void server_destroy(struct server *server)
         MHD_stop_daemon(server->daemon);
     }
     close_descriptor(&server->listener_fd);
+    memo_deinit(&server->known_apps);
     store_destroy(server->store);
     free(server->metrics);
     free(server);

@@ -12,6 +12,7 @@ struct server {
     struct slots exports;
     struct connections connections;
     struct guesses guesses;
+    struct memo known_apps;
     struct metrics *metrics;
     atomic_uint_least64_t running_requests;
     atomic_uint_least64_t retention_due_ns;

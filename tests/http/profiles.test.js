@@ -16,6 +16,7 @@ import {
   postRaw,
   send,
   serve,
+  stores,
   TRACES,
   until,
 } from "./client.js";
@@ -182,4 +183,22 @@ test("coverage is what the command gives", async (t) => {
   ])
     assert.equal((await get(server, `${route}?${query}`)).status, 400, query);
   assert.equal((await get(server, `${route}?profile=${trace.id}`)).status, 404);
+});
+
+test("an app is read once for coverage, and anew when another is found", async (t) => {
+  const server = await serve(t);
+  const trace = await server.upload(appTrace());
+  const bare = await server.upload(writeProfile("015", app.entries));
+  const route = `${TRACES}/${trace.id}/coverage?profile=${bare.id}`;
+  assertFailure(await get(server, route), 400, "needs_app");
+
+  const apk = await server.upload(app.apk);
+  const [first, ...others] = await Promise.all([1, 2, 3].map(() => getJson(server, route)));
+  stores.loseOriginal(server, apk.id);
+  for (const again of [...others, await getJson(server, route)]) assert.deepEqual(again, first);
+  assert.doesNotMatch(JSON.stringify(first), /shop/);
+
+  await server.upload(app.aab);
+  for (const time of ["first", "second"])
+    assert.match((await get(server, route)).text, /com\.example\.shop/, time);
 });

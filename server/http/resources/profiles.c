@@ -50,14 +50,6 @@ bool load_profile(struct request *request, struct loaded_profile *loaded, struct
     return fd >= 0 && profile_file_init(&loaded->file, fd, err);
 }
 
-static bool add_code(struct request *request, struct app *app, const struct artifact *artifact,
-                     struct error *err)
-{
-    CLEANUP(close_descriptor)
-    int fd = store_open_original(request->server->store, &artifact->id, err);
-    return fd >= 0 && app_add(app, fd, err);
-}
-
 static bool has_checksum(const struct artifact *artifact, uint32_t checksum)
 {
     char wanted[16];
@@ -71,55 +63,83 @@ static bool has_checksum(const struct artifact *artifact, uint32_t checksum)
     return false;
 }
 
-// All that the profile needs, or nothing.
-static bool add_stored_apps(struct request *request, struct loaded_profile *loaded,
-                            struct error *err)
+static bool is_chosen(const struct loaded_profile *loaded, const struct content_id *id)
 {
-    struct catalog *catalog = request->server->store->catalog;
+    for (size_t i = 0; i < loaded->app_ids.count; i++)
+        if (content_id_equals(&loaded->app_ids.items[i], id))
+            return true;
+    return false;
+}
+
+// One that is chosen already, or else the newest. NULL if none has the checksum.
+static const struct content_id *find_app(const struct loaded_profile *loaded,
+                                         const struct artifact_page *page, uint32_t checksum)
+{
+    const struct content_id *newest = NULL;
+    for (size_t i = 0; i < page->artifacts.count; i++) {
+        const struct artifact *app = &page->artifacts.items[i];
+        if (!has_checksum(app, checksum))
+            continue;
+        if (is_chosen(loaded, &app->id))
+            return &app->id;
+        newest = newest ? newest : &app->id;
+    }
+    return newest;
+}
+
+// All that the profile needs, or none.
+static bool choose_stored_apps(struct catalog *catalog, struct loaded_profile *loaded,
+                               struct error *err)
+{
     const struct profile *profile = &loaded->file.binary;
     CLEANUP(artifact_page_deinit) struct artifact_page page = {0};
     if (!catalog_list_artifacts(catalog, ARTIFACT_PROFILE, 0, MAX_SEARCHED_APPS, &page, err))
         return false;
     for (size_t i = 0; i < profile->entries.count; i++) {
-        const struct profile_entry *entry = &profile->entries.items[i];
-        struct error mismatch;
-        if (app_find_dex(&loaded->app, profile, entry, &mismatch))
-            continue;
-        size_t at = 0;
-        while (at < page.artifacts.count &&
-               !has_checksum(&page.artifacts.items[at], entry->checksum))
-            at++;
-        if (at < page.artifacts.count &&
-            !add_code(request, &loaded->app, &page.artifacts.items[at], err))
-            return false;
-        if (!app_find_dex(&loaded->app, profile, entry, &mismatch)) {
-            app_deinit(&loaded->app);
-            loaded->app = (struct app){0};
+        const struct content_id *id = find_app(loaded, &page, profile->entries.items[i].checksum);
+        if (!id) {
+            loaded->app_ids.count = 0;
             break;
         }
+        if (!is_chosen(loaded, id) && !array_push(&loaded->app_ids, err, *id))
+            return false;
     }
     return true;
 }
 
-bool load_app(struct request *request, struct loaded_profile *loaded, struct error *err)
+bool choose_apps(struct request *request, struct loaded_profile *loaded, struct error *err)
 {
     for (size_t i = 0; i < request->parameters.count; i++) {
         struct parameter parameter = request->parameters.items[i];
         CLEANUP(artifact_deinit) struct artifact given = {0};
         if (strcmp(parameter.name, "apk") == 0 &&
             (!find_given_artifact(request, ARTIFACT_PROFILE, parameter.value, &given, err) ||
-             !add_code(request, &loaded->app, &given, err)))
+             !array_push(&loaded->app_ids, err, given.id)))
             return false;
     }
-    if (loaded->app.dexes.count || loaded->file.is_text)
+    if (loaded->app_ids.count || loaded->file.is_text)
         return true;
-    return loaded->file.has_code ? add_code(request, &loaded->app, &loaded->artifact, err)
-                                 : add_stored_apps(request, loaded, err);
+    return loaded->file.has_code ? array_push(&loaded->app_ids, err, loaded->artifact.id)
+                                 : choose_stored_apps(request->server->store->catalog, loaded, err);
+}
+
+bool load_app(struct request *request, struct loaded_profile *loaded, struct error *err)
+{
+    if (loaded->app.dexes.count)
+        return true;
+    for (size_t i = 0; i < loaded->app_ids.count; i++) {
+        CLEANUP(close_descriptor)
+        int fd = store_open_original(request->server->store, &loaded->app_ids.items[i], err);
+        if (fd < 0 || !app_add(&loaded->app, fd, err))
+            return false;
+    }
+    return true;
 }
 
 void loaded_profile_deinit(struct loaded_profile *loaded)
 {
     artifact_deinit(&loaded->artifact);
     profile_file_deinit(&loaded->file);
+    free(loaded->app_ids.items);
     app_deinit(&loaded->app);
 }

@@ -14,6 +14,7 @@ MUST_CHECK json_t *describe_profile(struct request *request, const struct artifa
 struct loaded_profile {
     struct artifact artifact;
     struct profile_file file;
+    ARRAY(struct content_id) app_ids;
     struct app app;
 };
 
@@ -22,8 +23,12 @@ struct loaded_profile {
 MUST_CHECK bool load_profile(struct request *request, struct loaded_profile *loaded,
                              struct error *err);
 
-// Then its code: that of each `apk` parameter, or else its own, or else that of the stored apps
-// which have its checksums, if there are such.
+// Then finds its code: that of each `apk` parameter, or else its own, or else that of the stored
+// apps which have its checksums, if there are such.
+MUST_CHECK bool choose_apps(struct request *request, struct loaded_profile *loaded,
+                            struct error *err);
+
+// Then reads that code, unless it has been read.
 MUST_CHECK bool load_app(struct request *request, struct loaded_profile *loaded, struct error *err);
 void loaded_profile_deinit(struct loaded_profile *loaded);
 

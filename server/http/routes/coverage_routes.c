@@ -4,7 +4,7 @@
 #include "parser/findings/startup_range.h"
 #include "server/http/reply.h"
 #include "server/http/resources/artifacts.h"
-#include "server/http/resources/profiles.h"
+#include "server/http/resources/known_apps.h"
 #include "server/http/resources/traces.h"
 
 enum coverage_format { COVERAGE_JSON, COVERAGE_RULES, COVERAGE_FRAMES };
@@ -15,6 +15,7 @@ struct coverage_job {
     bool is_startup;
     struct query query;
     struct loaded_profile profile;
+    const struct known_app *known;
 };
 
 static void coverage_job_deinit(struct coverage_job *job)
@@ -55,16 +56,13 @@ static bool reply_coverage(const struct coverage_job *job, const struct coverage
 static bool answer_named(const struct coverage_job *job, const struct index *index,
                          const struct renaming *renaming, struct error *err)
 {
-    const struct app *app = &job->profile.app;
     struct query query = job->query;
     query.renaming = renaming;
-    struct input mapping = app->bundle ? app_mapping(app) : (struct input){0};
     CLEANUP(selection_deinit) struct selection selection = {0};
     CLEANUP(coverage_deinit) struct coverage coverage = {0};
     return (!job->is_startup || narrow_to_startup(index, &query, err)) &&
            selection_init(&selection, index, &query, DEFAULT_MAIN_THREAD, err) &&
-           coverage_init(&coverage, &selection, &job->profile.file, app,
-                         app->bundle ? &mapping : NULL, err) &&
+           coverage_init(&coverage, &selection, &job->profile.file, &job->known->names, err) &&
            reply_coverage(job, &coverage, err);
 }
 
@@ -72,9 +70,11 @@ static bool answer_named(const struct coverage_job *job, const struct index *ind
 static bool answer(const struct index *index, const struct renaming *renaming, void *context,
                    struct error *err)
 {
-    const struct coverage_job *job = context;
-    if (renaming || !job->profile.app.bundle || job->format == COVERAGE_FRAMES)
+    struct coverage_job *job = context;
+    if (renaming || !job->known->has_mapping || job->format == COVERAGE_FRAMES)
         return answer_named(job, index, renaming, err);
+    if (!load_app(job->request, &job->profile, err))
+        return false;
     struct renaming *from_app =
         rename_methods(index, app_mapping(&job->profile.app), MAX_APP_UNPACKED_BYTES, err);
     bool was_answered = from_app && answer_named(job, index, from_app, err);
@@ -87,10 +87,15 @@ bool handle_coverage(struct request *request, struct error *err)
     CLEANUP(entry_deinit) struct entry entry = {0};
     CLEANUP(coverage_job_deinit) struct coverage_job job = {.request = request};
     query_init(&job.query);
-    return find_trace(request, &entry, err) && read_choices(&job, err) &&
-           read_query_except(request, "profile, apk, startup", &entry, &job.query, err) &&
-           find_given_artifact(request, ARTIFACT_PROFILE, request_parameter(request, "profile"),
-                               &job.profile.artifact, err) &&
-           load_profile(request, &job.profile, err) && load_app(request, &job.profile, err) &&
-           store_read_index(request->server->store, &entry, answer, &job, err);
+    if (!find_trace(request, &entry, err) || !read_choices(&job, err) ||
+        !read_query_except(request, "profile, apk, startup", &entry, &job.query, err) ||
+        !find_given_artifact(request, ARTIFACT_PROFILE, request_parameter(request, "profile"),
+                             &job.profile.artifact, err) ||
+        !load_profile(request, &job.profile, err) || !choose_apps(request, &job.profile, err))
+        return false;
+    CLEANUP(memo_release) struct memo_item *known = acquire_known_app(request, &job.profile, err);
+    if (!known)
+        return false;
+    job.known = known->value;
+    return store_read_index(request->server->store, &entry, answer, &job, err);
 }

@@ -64,8 +64,8 @@ static bool list_profile(struct request *request, struct loaded_profile *loaded,
 {
     CLEANUP(close_descriptor) int fd = -1;
     if (!find_artifact(request, ARTIFACT_PROFILE, &loaded->artifact, err) ||
-        !load_profile(request, loaded, err) || !load_app(request, loaded, err) ||
-        !open_mapping(request, &loaded->artifact, &fd, err))
+        !load_profile(request, loaded, err) || !choose_apps(request, loaded, err) ||
+        !load_app(request, loaded, err) || !open_mapping(request, &loaded->artifact, &fd, err))
         return false;
     bool uses_bundle = fd < 0 && loaded->app.bundle;
     struct input mapping = uses_bundle ? app_mapping(&loaded->app) : input_from_descriptor(&fd);
