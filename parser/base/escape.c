@@ -2,8 +2,6 @@
 
 #include "parser/base/text.h"
 
-#define REPLACEMENT_CHARACTER "\xef\xbf\xbd"
-
 void write_json_string(struct writer *out, const char *text)
 {
     write_char(out, '"');

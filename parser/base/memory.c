@@ -10,6 +10,14 @@ void *allocate(size_t count, size_t item_bytes, struct error *err)
     return items;
 }
 
+void *allocate_unzeroed(size_t count, size_t item_bytes, struct error *err)
+{
+    void *items = reallocarray(NULL, count ? count : 1, item_bytes);
+    if (!items)
+        error_no_memory(err);
+    return items;
+}
+
 bool array_grow(void *items_address, size_t *capacity, size_t needed, size_t item_bytes,
                 struct error *err)
 {

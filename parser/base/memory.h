@@ -43,6 +43,9 @@ static inline size_t shift_to_match(const void *address, uint64_t file_offset)
 // Zeroed room for `count` items, which may be 0. The caller frees it.
 MUST_CHECK void *allocate(size_t count, size_t item_bytes, struct error *err);
 
+// The same without the zeros, for a large array that is about to be filled.
+MUST_CHECK void *allocate_unzeroed(size_t count, size_t item_bytes, struct error *err);
+
 // A growable array. All zeros is an empty one; free `items` when done.
 #define ARRAY(type)                                                                                \
     struct {                                                                                       \

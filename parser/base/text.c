@@ -108,7 +108,7 @@ size_t text_repair(struct span text, char *repaired_out, uint64_t *bad_bytes)
             out = join_surrogate_pair(in, out);
             in += SURROGATE_PAIR_BYTES;
         } else {
-            out = mempcpy(out, "\xef\xbf\xbd", TEXT_REPAIR_GROWTH);
+            out = mempcpy(out, REPLACEMENT_CHARACTER, TEXT_REPAIR_GROWTH);
             ++*bad_bytes;
             in++;
         }

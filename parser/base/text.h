@@ -5,11 +5,19 @@
 #include <stdint.h>
 #include <string.h>
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define REPLACEMENT_CHARACTER "\xef\xbf\xbd" // U+FFFD
+
 // Borrowed bytes, not terminated.
 struct span {
     const char *start;
     size_t length;
 };
+
+// Initialises a span in a static table. The literal may hold NULs.
+// clang-format off
+#define SPAN_LITERAL(text) {text, sizeof(text) - 1}
+// clang-format on
 
 static inline struct span span_of(const char *text)
 {
@@ -31,6 +39,12 @@ static inline bool span_starts_with(struct span span, const char *prefix)
     return span.length >= strlen(prefix) && memcmp(span.start, prefix, strlen(prefix)) == 0;
 }
 
+// What follows the first `count` bytes, which it must have.
+static inline struct span span_after(struct span span, size_t count)
+{
+    return (struct span){span.start + count, span.length - count};
+}
+
 static inline bool is_blank(char character)
 {
     return character == ' ' || character == '\t' || character == '\r';
@@ -40,7 +54,7 @@ static inline bool is_blank(char character)
 static inline struct span span_trim(struct span span)
 {
     while (span.length && is_blank(span.start[0]))
-        span = (struct span){span.start + 1, span.length - 1};
+        span = span_after(span, 1);
     while (span.length && is_blank(span.start[span.length - 1]))
         span.length--;
     return span;

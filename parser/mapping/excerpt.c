@@ -44,7 +44,7 @@ bool next_descriptor_class(struct span *rest, struct span *before_out, struct sp
         return false;
     before_out->length = (size_t)(letter + 1 - rest->start);
     *class_out = (struct span){letter + 1, (size_t)(end - letter - 1)};
-    *rest = (struct span){end, rest->length - (size_t)(end - rest->start)};
+    *rest = span_after(*rest, (size_t)(end - rest->start));
     return true;
 }
 

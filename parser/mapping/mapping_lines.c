@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #define ARROW " -> "
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 enum { MAX_LINE_BYTES = 1 << 20 };
 
@@ -35,14 +34,12 @@ static bool refuse_line(const struct mapping_lines *lines, const char *problem, 
 {
     if (lines->has_class)
         return error_set(err, ERROR_DAMAGED, "damaged_mapping",
-                         "Line %" PRIu64
-                         " of the mapping %s. The file is cut off or was edited; use "
-                         "the build's own mapping.txt.",
+                         "Line %" PRIu64 " of the mapping %s. "
+                         "The file is cut off or was edited; use the build's own mapping.txt.",
                          lines->number, problem);
     return error_set(err, ERROR_UNSUPPORTED, "not_a_mapping",
-                     "This is not an R8 or ProGuard mapping: line %" PRIu64
-                     " %s. Use the mapping.txt "
-                     "from the build's outputs/mapping folder.",
+                     "This is not an R8 or ProGuard mapping: line %" PRIu64 " %s. "
+                     "Use the mapping.txt from the build's outputs/mapping folder.",
                      lines->number, problem);
 }
 
@@ -71,7 +68,7 @@ static bool split_at_arrow(struct span text, struct mapping_line *line_out)
         if (text.start[after - 1] == ' ' &&
             memcmp(text.start + after - strlen(ARROW), ARROW, strlen(ARROW)) == 0) {
             line_out->original = span_trim((struct span){text.start, after - strlen(ARROW)});
-            line_out->renamed = span_trim((struct span){text.start + after, text.length - after});
+            line_out->renamed = span_trim(span_after(text, after));
             return line_out->renamed.length > 0;
         }
     }

@@ -2,35 +2,30 @@
 
 #include "parser/base/memory.h"
 
-#define SPAN(text)                                                                                 \
-    {                                                                                              \
-        text, sizeof(text) - 1                                                                     \
-    }
-
 // The first row that matches decides. Each names a package, a class or one method.
 static const struct {
     struct span name;
     enum category category;
 } rules[] = {
-    {SPAN("android.os.MessageQueue.nativePollOnce"), CATEGORY_IDLE},
-    {SPAN("java.lang.Object.wait"), CATEGORY_BLOCKED},
-    {SPAN("java.lang.Thread.sleep"), CATEGORY_BLOCKED},
-    {SPAN("sun.misc.Unsafe.park"), CATEGORY_BLOCKED},
-    {SPAN("jdk.internal.misc.Unsafe.park"), CATEGORY_BLOCKED},
-    {SPAN("androidx"), CATEGORY_ANDROIDX},
-    {SPAN("android.support"), CATEGORY_ANDROIDX},
-    {SPAN("android.arch"), CATEGORY_ANDROIDX},
-    {SPAN("android"), CATEGORY_ANDROID},
-    {SPAN("com.android"), CATEGORY_ANDROID},
-    {SPAN("dalvik"), CATEGORY_ANDROID},
-    {SPAN("libcore"), CATEGORY_ANDROID},
-    {SPAN("java"), CATEGORY_JAVA},
-    {SPAN("javax"), CATEGORY_JAVA},
-    {SPAN("jdk"), CATEGORY_JAVA},
-    {SPAN("sun"), CATEGORY_JAVA},
-    {SPAN("com.sun"), CATEGORY_JAVA},
-    {SPAN("kotlin"), CATEGORY_KOTLIN},
-    {SPAN("kotlinx"), CATEGORY_KOTLIN},
+    {SPAN_LITERAL("android.os.MessageQueue.nativePollOnce"), CATEGORY_IDLE},
+    {SPAN_LITERAL("java.lang.Object.wait"), CATEGORY_BLOCKED},
+    {SPAN_LITERAL("java.lang.Thread.sleep"), CATEGORY_BLOCKED},
+    {SPAN_LITERAL("sun.misc.Unsafe.park"), CATEGORY_BLOCKED},
+    {SPAN_LITERAL("jdk.internal.misc.Unsafe.park"), CATEGORY_BLOCKED},
+    {SPAN_LITERAL("androidx"), CATEGORY_ANDROIDX},
+    {SPAN_LITERAL("android.support"), CATEGORY_ANDROIDX},
+    {SPAN_LITERAL("android.arch"), CATEGORY_ANDROIDX},
+    {SPAN_LITERAL("android"), CATEGORY_ANDROID},
+    {SPAN_LITERAL("com.android"), CATEGORY_ANDROID},
+    {SPAN_LITERAL("dalvik"), CATEGORY_ANDROID},
+    {SPAN_LITERAL("libcore"), CATEGORY_ANDROID},
+    {SPAN_LITERAL("java"), CATEGORY_JAVA},
+    {SPAN_LITERAL("javax"), CATEGORY_JAVA},
+    {SPAN_LITERAL("jdk"), CATEGORY_JAVA},
+    {SPAN_LITERAL("sun"), CATEGORY_JAVA},
+    {SPAN_LITERAL("com.sun"), CATEGORY_JAVA},
+    {SPAN_LITERAL("kotlin"), CATEGORY_KOTLIN},
+    {SPAN_LITERAL("kotlinx"), CATEGORY_KOTLIN},
 };
 
 // Libraries, and device makers' additions to the framework. In strcmp order, for a binary search.

@@ -15,30 +15,28 @@
 #define PROFILE_MESSAGE                                                                            \
     "This is an ART compilation profile, not a method trace: it holds no calls or times. "         \
     "Use 'artflame profile show'."
-#define MAGIC(text)                                                                                \
-    {                                                                                              \
-        text, sizeof(text) - 1                                                                     \
-    }
 
 static const struct {
     struct span magic;
     const char *message;
 } other_formats[] = {
-    {MAGIC("PERFILE2"), "This is raw simpleperf output. Convert it first with 'simpleperf "
-                        "report-sample --protobuf --show-callchain -i perf.data -o perf.trace'."},
-    {MAGIC("PK"), "This is a zip inside another zip or gzip. Unpack the outer one first."},
-    {MAGIC("pro\0"), PROFILE_MESSAGE},
-    {MAGIC("prm\0"), PROFILE_MESSAGE},
-    {MAGIC("TRACE:"), "This is a system trace (atrace), " SYSTEM_TRACE_ADVICE},
-    {MAGIC("# tracer"), "This is a system trace (ftrace), " SYSTEM_TRACE_ADVICE},
-    {MAGIC("JAVA PROFILE"), "This is a heap dump, not a method trace. Open it in Android Studio's "
-                            "memory profiler."},
-    {MAGIC("\xff\xfe"), UTF16_MESSAGE},
-    {MAGIC("\xfe\xff"), UTF16_MESSAGE},
-    {MAGIC("\xef\xbb\xbf*version"),
+    {SPAN_LITERAL("PERFILE2"),
+     "This is raw simpleperf output. Convert it first with 'simpleperf "
+     "report-sample --protobuf --show-callchain -i perf.data -o perf.trace'."},
+    {SPAN_LITERAL("PK"), "This is a zip inside another zip or gzip. Unpack the outer one first."},
+    {SPAN_LITERAL("pro\0"), PROFILE_MESSAGE},
+    {SPAN_LITERAL("prm\0"), PROFILE_MESSAGE},
+    {SPAN_LITERAL("TRACE:"), "This is a system trace (atrace), " SYSTEM_TRACE_ADVICE},
+    {SPAN_LITERAL("# tracer"), "This is a system trace (ftrace), " SYSTEM_TRACE_ADVICE},
+    {SPAN_LITERAL("JAVA PROFILE"),
+     "This is a heap dump, not a method trace. Open it in Android Studio's "
+     "memory profiler."},
+    {SPAN_LITERAL("\xff\xfe"), UTF16_MESSAGE},
+    {SPAN_LITERAL("\xfe\xff"), UTF16_MESSAGE},
+    {SPAN_LITERAL(BYTE_ORDER_MARK "*version"),
      "This trace was re-saved as UTF-8 text, which destroys its binary "
      "part. Copy it from the device again with 'adb pull'."},
-    {MAGIC("<"), HTML_MESSAGE},
+    {SPAN_LITERAL("<"), HTML_MESSAGE},
 };
 
 // A magic number may hold a NUL.
@@ -66,26 +64,31 @@ static bool is_perfetto(struct span start)
 
 static struct span without_leading_space(struct span text)
 {
-    if (span_starts_with(text, "\xef\xbb\xbf"))
-        text = (struct span){text.start + 3, text.length - 3};
+    if (span_starts_with(text, BYTE_ORDER_MARK))
+        text = span_after(text, strlen(BYTE_ORDER_MARK));
     while (text.length && *text.start && strchr(" \t\r\n", *text.start))
-        text = (struct span){text.start + 1, text.length - 1};
+        text = span_after(text, 1);
     return text;
 }
 
-static const char *describe_other_format(struct span start)
+static const char *describe_by_magic(struct span start)
 {
-    struct span text = without_leading_space(start);
     for (size_t i = 0; i < COUNT_OF(other_formats); i++)
         if (has_magic(start, other_formats[i].magic))
             return other_formats[i].message;
+    return NULL;
+}
+
+// Perfetto's first byte is a line feed, so it is ruled out before any space is skipped.
+static const char *describe_other_format(struct span start)
+{
     if (is_perfetto(start))
         return "This is a Perfetto system trace, " SYSTEM_TRACE_ADVICE;
-    for (size_t i = 0; i < COUNT_OF(other_formats); i++)
-        if (has_magic(text, other_formats[i].magic))
-            return other_formats[i].message;
-    return "This is not a format that artflame reads. It reads Dalvik and ART method traces "
-           "and simpleperf callstack samples, plain, gzipped or in a zip.";
+    const char *message = describe_by_magic(start);
+    message = message ? message : describe_by_magic(without_leading_space(start));
+    return message ? message
+                   : "This is not a format that artflame reads. It reads Dalvik and ART method "
+                     "traces and simpleperf callstack samples, plain, gzipped or in a zip.";
 }
 
 static bool sniff_version(unsigned version, enum layout *layout_out, struct error *err)

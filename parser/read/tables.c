@@ -29,7 +29,7 @@ bool read_method_line(struct recording *recording, struct span line, struct erro
 {
     struct span digits = span_split(&line, '\t');
     if (digits.length > 2 && digits.start[0] == '0' && (digits.start[1] | 0x20) == 'x')
-        digits = (struct span){digits.start + 2, digits.length - 2};
+        digits = span_after(digits, 2);
     uint64_t id;
     if (!line.length || !span_to_u64(digits, 16, &id))
         return skip_bad_line(recording);

@@ -51,13 +51,18 @@ static json_t *list_properties(const struct index *index)
 static json_t *describe_thread(const struct index *index, const struct index_thread *thread)
 {
     const struct index_facts *facts = &index->facts;
-    return json_pack("{sI ss sb sI sI sI so so sI}", "id", (json_int_t)thread->id, "name",
-                     index->text + thread->name, "main", thread->is_main != 0, "records",
-                     (json_int_t)thread->record_count, "start_ns", (json_int_t)thread->start_ns,
-                     "end_ns", (json_int_t)thread->end_ns, "wall_ns",
-                     number_or_null(facts->has_wall, thread_wall_ns(index, thread)), "cpu_ns",
-                     number_or_null(facts->has_cpu, thread_cpu_ns(index, thread)), "assumed_ns",
-                     (json_int_t)thread_assumed_ns(index, thread));
+    // clang-format off
+    return json_pack("{sI ss sb sI sI sI so so sI}",
+        "id", (json_int_t)thread->id,
+        "name", index->text + thread->name,
+        "main", thread->is_main != 0,
+        "records", (json_int_t)thread->record_count,
+        "start_ns", (json_int_t)thread->start_ns,
+        "end_ns", (json_int_t)thread->end_ns,
+        "wall_ns", number_or_null(facts->has_wall, thread_wall_ns(index, thread)),
+        "cpu_ns", number_or_null(facts->has_cpu, thread_cpu_ns(index, thread)),
+        "assumed_ns", (json_int_t)thread_assumed_ns(index, thread));
+    // clang-format on
 }
 
 static json_t *list_threads(const struct index *index)
@@ -106,18 +111,25 @@ json_t *report_info(const struct index *index, const struct query *query, struct
         return NULL;
     const struct index_facts *facts = &index->facts;
     uint32_t first = default_thread(index);
-    json_t *info = json_pack(
-        "{ss ss ss ss so so sI sI sb sb so so so so so so}", "kind", "trace", "layout",
-        layout_names[facts->layout], "mode", mode_names[selection.mode], "mode_evidence",
-        mode_evidence(&selection), "interval_ns",
-        number_or_null(selection.interval_ns, selection.interval_ns), "clocks", list_clocks(facts),
-        "records", (json_int_t)facts->record_count, "duration_ns", (json_int_t)facts->duration_ns,
-        "overflow", facts->warnings[WARNING_OVERFLOW] != 0, "truncated",
-        facts->warnings[WARNING_TRUNCATED] != 0, "app_packages",
-        list_app_packages(&selection.frames), "mapping_result", describe_renaming(query->renaming),
-        "properties", list_properties(index), "default_thread",
-        number_or_null(first != NONE, first != NONE ? index->threads[first].id : 0), "threads",
-        list_threads(index), "warnings", list_warnings(facts, query->renaming));
+    // clang-format off
+    json_t *info = json_pack("{ss ss ss ss so so sI sI sb sb so so so so so so}",
+        "kind", "trace",
+        "layout", layout_names[facts->layout],
+        "mode", mode_names[selection.mode],
+        "mode_evidence", mode_evidence(&selection),
+        "interval_ns", number_or_null(selection.interval_ns, selection.interval_ns),
+        "clocks", list_clocks(facts),
+        "records", (json_int_t)facts->record_count,
+        "duration_ns", (json_int_t)facts->duration_ns,
+        "overflow", facts->warnings[WARNING_OVERFLOW] != 0,
+        "truncated", facts->warnings[WARNING_TRUNCATED] != 0,
+        "app_packages", list_app_packages(&selection.frames),
+        "mapping_result", describe_renaming(query->renaming),
+        "properties", list_properties(index),
+        "default_thread", first == NONE ? json_null() : json_integer(index->threads[first].id),
+        "threads", list_threads(index),
+        "warnings", list_warnings(facts, query->renaming));
+    // clang-format on
     if (!info)
         error_no_memory(err);
     return info;

@@ -21,7 +21,7 @@ void write_markdown_code(struct writer *out, const char *text, bool is_in_table)
         size_t control = text_control_length(text);
         // Renderers disagree on whether a backslash before the escaped bar undoes the escape.
         if (control || (is_in_table && text_starts_with(text, "\\|")))
-            write_unescaped(out, "\xef\xbf\xbd");
+            write_unescaped(out, REPLACEMENT_CHARACTER);
         else if (is_in_table && *text == '|')
             write_unescaped(out, "\\|");
         else

@@ -1,27 +1,23 @@
 // Files that are not method traces, are beyond repair, or pass a limit.
 #include "tests/unit/support/replies.h"
 
-#define SPAN(literal)                                                                              \
-    {                                                                                              \
-        literal, sizeof(literal) - 1                                                               \
-    }
-
 static const struct {
     struct span start;
     const char *code;
     const char *message_part;
 } other_files[] = {
-    {SPAN(""), "empty_file", "never stopped"},
-    {SPAN("PERFILE2\x68\0\0\0"), "not_a_method_trace",
+    {SPAN_LITERAL(""), "empty_file", "never stopped"},
+    {SPAN_LITERAL("PERFILE2\x68\0\0\0"), "not_a_method_trace",
      "simpleperf report-sample --protobuf --show-callchain"},
-    {SPAN("TRACE:\n# tracer: nop\n"), "not_a_method_trace", "Perfetto"},
-    {SPAN("# tracer: nop\n"), "not_a_method_trace", "Perfetto"},
-    {SPAN("\x0a\x02\x08\x01\x0a\x02\x08\x02"), "not_a_method_trace", "Perfetto"},
-    {SPAN("JAVA PROFILE 1.0.3\0"), "not_a_method_trace", "heap dump"},
-    {SPAN("\xff\xfe*\0v\0e\0r\0"), "not_a_method_trace", "UTF-16"},
-    {SPAN("<!doctype html>"), "not_a_method_trace", "HTML"},
-    {SPAN("SLOW\x06\0 and then at least thirty-two bytes"), "unsupported_version", "version 6"},
-    {SPAN("Some text"), "not_a_method_trace", "ART method traces"},
+    {SPAN_LITERAL("TRACE:\n# tracer: nop\n"), "not_a_method_trace", "Perfetto"},
+    {SPAN_LITERAL("# tracer: nop\n"), "not_a_method_trace", "Perfetto"},
+    {SPAN_LITERAL("\x0a\x02\x08\x01\x0a\x02\x08\x02"), "not_a_method_trace", "Perfetto"},
+    {SPAN_LITERAL("JAVA PROFILE 1.0.3\0"), "not_a_method_trace", "heap dump"},
+    {SPAN_LITERAL("\xff\xfe*\0v\0e\0r\0"), "not_a_method_trace", "UTF-16"},
+    {SPAN_LITERAL("<!doctype html>"), "not_a_method_trace", "HTML"},
+    {SPAN_LITERAL("SLOW\x06\0 and then at least thirty-two bytes"), "unsupported_version",
+     "version 6"},
+    {SPAN_LITERAL("Some text"), "not_a_method_trace", "ART method traces"},
 };
 
 LOOP_TEST(another_kind_of_file_is_named, COUNT_OF(other_files))

@@ -4,8 +4,6 @@
 #include <nettle/memops.h>
 #include <stdio.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 const char *const access_names[ACCESS_COUNT] = {"none", "link", "read", "write", "open"};
 
 void tokens_deinit(struct tokens *tokens)
