@@ -1,16 +1,19 @@
 #include "parser/index/facts.h"
 
-// The name decides first: recent ART numbers threads from 1, so an id can equal the pid by chance.
+// In ART's layouts the name decides first: recent ART numbers threads from 1, so an id can equal
+// the pid by chance. simpleperf has true ids, but Linux's names, and "main" is what the zygote and
+// its fresh children are called.
 static void mark_main_thread(struct sections *sections, const struct recording *recording)
 {
     uint64_t pid = UINT64_MAX;
     recording_number(recording, "pid", &pid);
+    int id_score = recording->layout == LAYOUT_SIMPLEPERF ? 3 : 1;
     struct index_thread *best = NULL;
     int best_score = 0;
     for (size_t i = 0; i < sections->threads.count; i++) {
         struct index_thread *thread = &sections->threads.items[i];
         int score = 2 * (strcmp(sections->text.bytes.items + thread->name, "main") == 0) +
-                    (thread->id == pid);
+                    id_score * (thread->id == pid);
         if (score > best_score) {
             best = thread;
             best_score = score;

@@ -11,7 +11,7 @@
 
 #include <stdint.h>
 
-enum { INDEX_VERSION = 2 };
+enum { INDEX_VERSION = 3 };
 #define INDEX_MAGIC "artflame"
 
 // Strings are offsets into SECTION_TEXT.

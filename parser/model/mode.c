@@ -112,16 +112,50 @@ static bool is_settled_as_instrumented(const struct mode_signs *signs, bool has_
 
 // Real sampled traces share 86% or more, instrumented ones 30% or less. In between, a few records
 // are too few to tell a sampler from calls that merely follow each other at once.
-static bool shows_sampling(const struct mode_signs *signs, unsigned shared_percent,
-                           uint32_t tick_ns)
+static bool shares_times_like_a_sampler(const struct mode_signs *signs, unsigned shared_percent)
 {
     enum { PLAINLY_SHARED = 80, OFTEN_SHARED = 45, MANY_GAPS = 20 };
-    if (!signs->gap_count)
-        return shared_percent >= PLAINLY_SHARED;
-    if (signs->has_sampler_thread && shared_percent > 0)
-        return true;
-    return gap_at_rank(signs, signs->gap_count / 10) * tick_ns >= MIN_INTERVAL_NS &&
-           shared_percent >= (signs->gap_count >= MANY_GAPS ? OFTEN_SHARED : PLAINLY_SHARED);
+    return shared_percent >= (signs->gap_count >= MANY_GAPS ? OFTEN_SHARED : PLAINLY_SHARED);
+}
+
+// Where stacks change by one frame at a time, few records share a time, but the gaps still fall on
+// whole multiples of the period. A slow instrumented device has gaps of about one size too, so
+// several multiples must show, with next to nothing between them. Beyond the first few, the
+// sampler's jitter adds up and blurs them.
+static bool has_gaps_at_multiples(const struct mode_signs *signs)
+{
+    enum { MULTIPLES = 4, ENOUGH_GAPS = 50, ENOUGH_AT_A_MULTIPLE = 5 };
+    uint64_t period = estimate_period(signs);
+    uint64_t at_multiple[MULTIPLES + 1] = {0};
+    uint64_t near_count = 0;
+    uint64_t stray_count = 0;
+    for (const struct gap_bucket *bucket = signs->gaps; bucket < signs->gaps + GAP_BUCKETS;
+         bucket++) {
+        uint64_t gap = bucket->count ? bucket->sum / bucket->count : 0;
+        uint64_t multiple = (gap + period / 2) / period;
+        if (multiple > MULTIPLES)
+            break;
+        uint64_t error = max_u64(gap, multiple * period) - min_u64(gap, multiple * period);
+        bool is_near = multiple && error <= period / 5;
+        at_multiple[multiple] += is_near ? bucket->count : 0;
+        *(is_near ? &near_count : &stray_count) += bucket->count;
+    }
+    return near_count >= ENOUGH_GAPS && stray_count <= near_count / 9 &&
+           min_u64(at_multiple[2], at_multiple[3]) >= ENOUGH_AT_A_MULTIPLE;
+}
+
+enum sampling_sign { SIGN_NONE, SIGN_SHARED_TIMES, SIGN_MULTIPLES };
+
+static enum sampling_sign find_sampling_sign(const struct mode_signs *signs,
+                                             unsigned shared_percent, uint32_t tick_ns)
+{
+    if (signs->gap_count && signs->has_sampler_thread && shared_percent > 0)
+        return SIGN_SHARED_TIMES;
+    if (signs->gap_count && gap_at_rank(signs, signs->gap_count / 10) * tick_ns < MIN_INTERVAL_NS)
+        return SIGN_NONE;
+    if (shares_times_like_a_sampler(signs, shared_percent))
+        return SIGN_SHARED_TIMES;
+    return signs->gap_count && has_gaps_at_multiples(signs) ? SIGN_MULTIPLES : SIGN_NONE;
 }
 
 struct mode_verdict judge_mode(const struct mode_signs *signs, uint32_t tick_ns, bool has_wall)
@@ -134,16 +168,18 @@ struct mode_verdict judge_mode(const struct mode_signs *signs, uint32_t tick_ns,
 
     unsigned shared_percent =
         (unsigned)scale_u64(signs->same_time_followers, 100, signs->followers);
-    if (shows_sampling(signs, shared_percent, tick_ns)) {
+    enum sampling_sign sign = find_sampling_sign(signs, shared_percent, tick_ns);
+    if (sign != SIGN_NONE) {
         verdict.mode = MODE_SAMPLED;
         verdict.interval_ns =
             signs->gap_count ? keep_three_digits(estimate_period(signs) * tick_ns) : 0;
     }
     (void)snprintf(verdict.evidence, sizeof verdict.evidence,
-                   "%u%% of records share their time with the one before, and %s%s%s",
+                   "%u%% of records share their time with the one before, and %s%s%s%s",
                    shared_percent,
                    signs->gap_count ? "the smallest gap is about " : "there is no gap",
                    signs->gap_count ? format_duration(gap_at_rank(signs, 0) * tick_ns).text : "",
+                   sign == SIGN_MULTIPLES ? "; the gaps are whole multiples of one period" : "",
                    signs->has_sampler_thread ? "; the sampler's thread is listed" : "");
     return verdict;
 }

@@ -46,6 +46,13 @@ test("a recording is described like any other trace", () => {
   );
 });
 
+test("the main thread is the process's own, even beside one that Linux calls main", () => {
+  const other = MAIN_THREAD + 7;
+  const named = { 4: { 1: other, 2: MAIN_THREAD, 3: "main" } };
+  const bytes = writeSimpleperf([sample(100, ["a"], 100), sample(200, ["b"], 100, other), named]);
+  assert.equal(json("info", file("input.trace", bytes)).default_thread, MAIN_THREAD);
+});
+
 test("a sample's CPU time is its stack's, and time off the CPU lasts until the thread runs", () => {
   const run = "main;com.example.app.Main.run";
   const onCpu = {

@@ -39,6 +39,51 @@ LOOP_TEST(a_sampled_trace_is_known_with_its_interval, 6)
     expect_text(json_at(ask(index, &flame_report, ""), "nodes.calls"), "null");
 }
 
+// One frame comes and goes, so no two records share a time. `next_gap_us` says when.
+static json_t *judge_shallow_changes(uint64_t (*next_gap_us)(uint64_t *seed), uint64_t seed)
+{
+    struct synth_trace *trace = empty_trace();
+    struct synth_record record = {.method_id = 4, .thread_id = 1};
+    for (int i = 0; i < 200; i++) {
+        record.cpu_ns = record.wall_ns += next_gap_us(&seed) * NS_PER_US;
+        record.action = i % 2 ? SYNTH_EXIT : SYNTH_ENTER;
+        must(synth_trace_add_record(trace, record, &last_error));
+    }
+    return info(load(encode(trace, "regular")), "");
+}
+
+// Each round finds the stack changed or not, at even odds.
+static uint64_t sampler_gap_us(uint64_t *seed)
+{
+    uint64_t gap_us = 0;
+    do
+        gap_us += 950 + random_below(seed, 101);
+    while (random_below(seed, 2));
+    return gap_us;
+}
+
+static uint64_t even_gap_us(uint64_t *seed)
+{
+    return 950 + random_below(seed, 101);
+}
+
+static uint64_t scattered_gap_us(uint64_t *seed)
+{
+    return 100 + (random_below(seed, 1000) >> random_below(seed, 5));
+}
+
+LOOP_TEST(gaps_at_whole_multiples_show_a_sampler_without_shared_times, 10)
+{
+    json_t *facts = judge_shallow_changes(sampler_gap_us, (uint64_t)_i);
+    expect_text(string_at(facts, "mode"), "sampled");
+    expect_contains(string_at(facts, "mode_evidence"), "multiples");
+    ck_assert_int_le(labs(integer_at(facts, "interval_ns") - 1000000), 50000);
+    expect_text(string_at(judge_shallow_changes(even_gap_us, (uint64_t)_i), "mode"),
+                "instrumented");
+    expect_text(string_at(judge_shallow_changes(scattered_gap_us, (uint64_t)_i), "mode"),
+                "instrumented");
+}
+
 #define LOOKS_SAMPLED "0 +a +b +c +d +e +f 1000 -f -e -d +g +h +i 2000 -i -h -g -c -b"
 
 static const struct {
