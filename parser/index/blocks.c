@@ -41,7 +41,7 @@ bool decode_block(const struct index *index, const struct index_thread *thread, 
         now.wall_ns += gap_ns;
         now.cpu_ns += has_wall ? triples[i].cpu * tick_ns : gap_ns;
         now.node = node_numbers[number];
-        now.enters = triples[i].tag & 1;
+        now.enters = tag_enters(triples[i].tag);
         block_out->moments[i + 1] = now;
     }
     block_out->count = count;

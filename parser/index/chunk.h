@@ -36,6 +36,11 @@ static inline uint64_t step_tag(uint32_t previous_node, uint32_t node, bool ente
     return (uint64_t)(change << 1 ^ -(change >> 31)) << 1 | enters;
 }
 
+static inline uint32_t tag_enters(uint64_t tag)
+{
+    return tag & 1;
+}
+
 static inline uint32_t node_after_tag(uint32_t previous_node, uint64_t tag)
 {
     uint32_t folded = (uint32_t)(tag >> 1);

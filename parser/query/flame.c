@@ -114,7 +114,7 @@ static struct flame_node choose_groups(struct layout_state *state, const struct 
         bool is_wide = view->open_children ? is_open && i < view->open_children
                                            : group->box.width_ns >= view->min_ns;
         group->is_wanted = is_wide && is_in_view(view, &group->box);
-        if (group->frame && (group->is_wanted || is_open))
+        if (group->frame && (group->is_wanted || (is_open && state->marks.entries.count)))
             group->box.key = path_key(parent->box.key, frame_hash(group->frame));
         group->is_wanted |= has_mark(state, group->box.key, MARK_ON_SELECTED_PATH);
         if (!is_wide && !group->is_wanted && (is_open || !view->open_children))
@@ -192,8 +192,11 @@ bool flame_init(struct flame *flame, const struct selection *selection, const st
     struct group top = {0};
     if (!grouping_init(&state.grouping, selection, tree,
                        is_bottom_up(selection->query) && !view.has_thread_rows, err) ||
-        !mark_keys(&state, selection->query, err) ||
-        !find_first_groups(&state.grouping, view.has_thread_rows, &top.box.total, err))
+        !mark_keys(&state, selection->query, err))
+        return false;
+    // Narrow siblings all go into one block, unless one of them is marked to stay in its place.
+    state.grouping.min_sorted_ns = state.marks.entries.count ? 0 : view.min_ns;
+    if (!find_first_groups(&state.grouping, view.has_thread_rows, &top.box.total, err))
         return false;
     flame->total_ns = top.value_ns = top.box.width_ns = on_clock(selection->clock, top.box.total);
     top.box.key = state.grouping.is_bottom_up ? BOTTOM_UP_KEY : 0;

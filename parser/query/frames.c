@@ -13,7 +13,7 @@ enum { KEY_BITS = 44 };
 static struct span trim_package(struct span package)
 {
     while (package.length && package.start[0] == ' ')
-        package = (struct span){package.start + 1, package.length - 1};
+        package = span_after(package, 1);
     while (package.length && strchr(" .*", package.start[package.length - 1]))
         package.length--;
     return package;
@@ -89,15 +89,18 @@ void frames_deinit(struct frames *frames)
     free(frames->app_packages.items);
 }
 
+bool names_frame(const char *method, const struct frame *frame)
+{
+    size_t length = strlen(frame->name);
+    return strncmp(method, frame->name, length) == 0 &&
+           (!method[length] || strcmp(method + length, frame->signature) == 0);
+}
+
 bool *frames_named(const struct frames *frames, const char *method, struct error *err)
 {
     bool *is_named = allocate(frames->count, sizeof *is_named, err);
-    for (uint32_t i = 0; is_named && i < frames->count; i++) {
-        const struct frame *frame = &frames->items[i];
-        size_t length = strlen(frame->name);
-        is_named[i] = strncmp(method, frame->name, length) == 0 &&
-                      (!method[length] || strcmp(method + length, frame->signature) == 0);
-    }
+    for (uint32_t i = 0; is_named && i < frames->count; i++)
+        is_named[i] = names_frame(method, &frames->items[i]);
     return is_named;
 }
 

@@ -35,7 +35,10 @@ MUST_CHECK bool frames_init(struct frames *frames, const struct index *index,
                             const struct query *query, struct error *err);
 void frames_deinit(struct frames *frames);
 
-// For each frame, whether `method` (see struct transform) names it. The caller frees it.
+// `method` is "class.name" for all overloads, or that with a signature for one.
+bool names_frame(const char *method, const struct frame *frame);
+
+// For each frame, whether `method` names it. The caller frees it.
 MUST_CHECK bool *frames_named(const struct frames *frames, const char *method, struct error *err);
 
 // Depends on the frame's text alone, so it is the same in every trace.

@@ -15,7 +15,9 @@ bool grouping_init(struct grouping *grouping, const struct selection *selection,
     // Each thread's root has a slot after those of the frames.
     size_t slots = selection->frames.count + selection->threads.count;
     grouping->group_of_frame = allocate(slots, sizeof *grouping->group_of_frame, err);
-    return grouping->group_of_frame != NULL;
+    const char *method = bottom_up ? selection->query->callers_of : NULL;
+    grouping->is_leaf_frame = method ? frames_named(&selection->frames, method, err) : NULL;
+    return grouping->group_of_frame && (!method || grouping->is_leaf_frame);
 }
 
 void grouping_deinit(struct grouping *grouping)
@@ -24,6 +26,7 @@ void grouping_deinit(struct grouping *grouping)
     free(grouping->found.items);
     free(grouping->groups.items);
     free(grouping->group_of_frame);
+    free(grouping->is_leaf_frame);
 }
 
 static uint32_t *slot_of_node(const struct grouping *grouping, const struct tree_node *node)
@@ -50,8 +53,8 @@ static bool start_group(struct grouping *grouping, const struct tree_node *node,
     return array_push(&grouping->groups, err, group);
 }
 
-static inline bool add_member(struct grouping *grouping, struct member member, struct times self,
-                              struct error *err)
+static inline bool add_to_group(struct grouping *grouping, struct member member, struct times self,
+                                struct error *err)
 {
     const struct tree_node *node = &grouping->tree->nodes[member.node];
     const uint32_t *slot = slot_of_node(grouping, node);
@@ -63,7 +66,13 @@ static inline bool add_member(struct grouping *grouping, struct member member, s
     group->box.calls += member.calls;
     add_times(&group->box.total, member.weight);
     add_times(&group->box.self, self);
-    return array_push(&grouping->found, err, member);
+    return true;
+}
+
+static inline bool add_member(struct grouping *grouping, struct member member, struct times self,
+                              struct error *err)
+{
+    return add_to_group(grouping, member, self, err) && array_push(&grouping->found, err, member);
 }
 
 static bool add_subtree(struct grouping *grouping, uint32_t number, struct error *err)
@@ -89,30 +98,37 @@ static uint32_t bottom_up_flags(const struct grouping *grouping, const struct tr
     return (node->flags & ~(uint32_t)FLAG_HOLDS_MATCH) | (matches ? FLAG_HOLDS_MATCH : 0U);
 }
 
-// Starts a walk up at each node with its self time, or at each outermost call of the named method
-// with its total.
-static bool add_leaves(struct grouping *grouping, struct times *total_out, struct error *err)
+// A walk up starts at each node with its self time, or at each outermost call of the named method
+// with its total. Gives the first such node from `*next` on, and moves that past it.
+static inline bool next_leaf(const struct grouping *grouping, uint32_t *next,
+                             struct member *leaf_out)
 {
-    const char *method = grouping->selection->query->callers_of;
-    CLEANUP(free_pointer)
-    bool *is_named = method ? frames_named(&grouping->selection->frames, method, err) : NULL;
-    if (method && !is_named)
-        return false;
-    *total_out = (struct times){0};
-    for (uint32_t i = 0; i < grouping->tree->count; i++) {
+    const bool *is_named = grouping->is_leaf_frame;
+    for (uint32_t i = *next; i < grouping->tree->count; i++) {
         const struct tree_node *node = &grouping->tree->nodes[i];
         if (node->frame == NONE || (is_named && !is_named[node->frame]))
             continue;
-        struct member leaf = {i, bottom_up_flags(grouping, node), node->calls,
-                              is_named ? node->total : node->self};
-        if (!leaf.weight.wall_ns && !leaf.weight.cpu_ns &&
-            !(leaf.calls && has_calls(grouping->selection)))
-            continue;
-        if (!add_member(grouping, leaf, leaf.weight, err))
-            return false;
-        add_times(total_out, leaf.weight);
-        i = is_named ? node->end - 1 : i;
+        struct times weight = is_named ? node->total : node->self;
+        if (weight.wall_ns || weight.cpu_ns || (node->calls && has_calls(grouping->selection))) {
+            *leaf_out = (struct member){i, bottom_up_flags(grouping, node), node->calls, weight};
+            *next = is_named ? node->end : i + 1;
+            return true;
+        }
     }
+    return false;
+}
+
+static bool add_leaves(struct grouping *grouping, struct times *total_out, struct error *err)
+{
+    struct times total = {0};
+    struct member leaf;
+    for (uint32_t next = 0; next_leaf(grouping, &next, &leaf);) {
+        if (!add_to_group(grouping, leaf, leaf.weight, err))
+            return false;
+        add_times(&total, leaf.weight);
+    }
+    grouping->found_leaves = true;
+    *total_out = total;
     return true;
 }
 
@@ -128,12 +144,18 @@ static int compare_groups(const void *left, const void *right)
 
 static void sort_groups(struct grouping *grouping)
 {
+    struct group *groups = grouping->groups.items;
+    size_t sorted_count = 0;
     for (size_t i = 0; i < grouping->groups.count; i++) {
-        struct group *group = &grouping->groups.items[i];
-        group->value_ns = on_clock(grouping->selection->clock, group->box.total);
+        groups[i].value_ns = on_clock(grouping->selection->clock, groups[i].box.total);
+        if (groups[i].value_ns < grouping->min_sorted_ns && groups[i].frame)
+            continue;
+        struct group heavy = groups[i];
+        groups[i] = groups[sorted_count];
+        groups[sorted_count++] = heavy;
     }
-    if (grouping->groups.count > 1)
-        qsort(grouping->groups.items, grouping->groups.count, sizeof(struct group), compare_groups);
+    if (sorted_count > 1)
+        qsort(groups, sorted_count, sizeof *groups, compare_groups);
 }
 
 bool find_first_groups(struct grouping *grouping, bool has_thread_rows, struct times *total_out,
@@ -171,6 +193,7 @@ bool find_groups_below(struct grouping *grouping, const struct group *parent, st
                          "look at fewer rows.");
     grouping->steps_left -= parent->member_count;
     grouping->groups.count = grouping->found.count = 0;
+    grouping->found_leaves = false;
     const struct member *members = grouping->members.items + parent->first_member;
     for (size_t i = 0; i < parent->member_count; i++)
         if (!(grouping->is_bottom_up ? add_caller(grouping, members[i], err)
@@ -181,24 +204,32 @@ bool find_groups_below(struct grouping *grouping, const struct group *parent, st
     return true;
 }
 
+// For a moment, a wanted group's slot is where its next member goes, plus one.
+static inline void keep_if_wanted(struct grouping *grouping, struct member member)
+{
+    uint32_t *slot = slot_of_node(grouping, &grouping->tree->nodes[member.node]);
+    if (*slot)
+        grouping->members.items[(*slot)++ - 1] = member;
+}
+
 bool keep_wanted_members(struct grouping *grouping, struct error *err)
 {
-    if (!array_reserve(&grouping->members, grouping->found.count, err))
-        return false;
-    // For a moment, a wanted group's slot is where its next member goes, plus one.
     struct group *groups = grouping->groups.items;
+    size_t end = grouping->members.count;
     for (size_t i = grouping->groups.count; i--;) {
-        groups[i].first_member = grouping->members.count;
-        *slot_of_group(grouping, &groups[i]) =
-            groups[i].is_wanted ? (uint32_t)groups[i].first_member + 1 : 0;
-        grouping->members.count += groups[i].is_wanted ? groups[i].member_count : 0;
+        groups[i].first_member = end;
+        *slot_of_group(grouping, &groups[i]) = groups[i].is_wanted ? (uint32_t)end + 1 : 0;
+        end += groups[i].is_wanted ? groups[i].member_count : 0;
     }
-    for (size_t i = 0; i < grouping->found.count; i++) {
-        struct member member = grouping->found.items[i];
-        uint32_t *slot = slot_of_node(grouping, &grouping->tree->nodes[member.node]);
-        if (*slot)
-            grouping->members.items[(*slot)++ - 1] = member;
-    }
+    if (!array_reserve(&grouping->members, end - grouping->members.count, err))
+        return false;
+    grouping->members.count = end;
+
+    struct member leaf;
+    for (uint32_t next = 0; grouping->found_leaves && next_leaf(grouping, &next, &leaf);)
+        keep_if_wanted(grouping, leaf);
+    for (size_t i = 0; i < grouping->found.count; i++)
+        keep_if_wanted(grouping, grouping->found.items[i]);
     for (size_t i = 0; i < grouping->groups.count; i++)
         *slot_of_group(grouping, &groups[i]) = 0;
     return true;

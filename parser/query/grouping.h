@@ -25,9 +25,14 @@ struct grouping {
     const struct tree *tree;
     bool is_bottom_up;
     ARRAY(struct member) members; // A stack: of all groups waiting their turn, the next on top.
-    ARRAY(struct member) found;
+    ARRAY(struct member) found;   // By the last step, unless that found the leaves.
+    // The members of the first bottom-up row are the leaves. They are nearly the whole tree, and
+    // few are wanted, so they are found twice rather than listed.
+    bool found_leaves;
+    bool *is_leaf_frame;        // By frame, for `callers_of`; NULL if all are.
     ARRAY(struct group) groups; // What the last step found, the heaviest first.
     uint32_t *group_of_frame;   // Its place plus one; all 0 between steps.
+    uint64_t min_sorted_ns; // The caller may set it: lighter methods then come last, in any order.
     uint64_t steps_left;
 };
 

@@ -33,49 +33,89 @@ void query_deinit(struct query *query)
 
 // One parameter on its way in.
 struct given {
-    const char *name;
+    const struct parameter_spec *spec;
     const char *value;
+    struct query *query;
     struct error *err;
 };
 
-static bool refuse(struct given given, const char *wanted)
+struct parameter_spec {
+    const char *name;
+    bool (*take)(struct given given);
+    size_t field; // The offset in the query, for a `take` that several parameters share.
+    uint64_t min; // Of a number.
+    uint64_t max;
+};
+
+static void *field_of(struct given given)
 {
-    return error_set(given.err, ERROR_USAGE, "bad_parameter", "%s must be %s, not '%.80s'.",
-                     given.name, wanted, given.value);
+    return (char *)given.query + given.spec->field;
 }
 
-static bool take_number(struct given given, uint64_t min, uint64_t max, uint64_t *value_out)
+static bool refuse_part(struct given given, struct span part, const char *wanted)
 {
+    return error_set(given.err, ERROR_USAGE, "bad_parameter", "%s must be %s, not '%.*s'.",
+                     given.spec->name, wanted, part.length < 80 ? (int)part.length : 80,
+                     part.start);
+}
+
+static bool refuse(struct given given, const char *wanted)
+{
+    return refuse_part(given, span_of(given.value), wanted);
+}
+
+static bool read_number(struct given given, uint64_t *value_out)
+{
+    const struct parameter_spec *spec = given.spec;
     uint64_t value;
-    if (span_to_u64(span_of(given.value), 10, &value) && value >= min && value <= max) {
+    if (span_to_u64(span_of(given.value), 10, &value) && value >= spec->min && value <= spec->max) {
         *value_out = value;
         return true;
     }
     char wanted[80] = "a whole number, 0 or more";
-    if (max != UINT64_MAX)
-        (void)snprintf(wanted, sizeof wanted, "a whole number from %" PRIu64 " to %" PRIu64, min,
-                       max);
+    if (spec->max != UINT64_MAX)
+        (void)snprintf(wanted, sizeof wanted, "a whole number from %" PRIu64 " to %" PRIu64,
+                       spec->min, spec->max);
     return refuse(given, wanted);
 }
 
-static bool take_duration(struct given given, uint64_t *ns_out)
+static bool take_number(struct given given)
 {
-    return parse_duration(given.value, ns_out) ||
+    return read_number(given, field_of(given));
+}
+
+static bool take_duration(struct given given)
+{
+    return parse_duration(given.value, field_of(given)) ||
            refuse(given, "a time with a unit, such as 1.5s, 20ms or 100us");
 }
 
-static bool take_flag(struct given given, bool *flag_out)
+static bool take_interval(struct given given)
 {
-    *flag_out = strcmp(given.value, "true") == 0 || strcmp(given.value, "1") == 0;
-    return *flag_out || strcmp(given.value, "false") == 0 || strcmp(given.value, "0") == 0 ||
+    return take_duration(given) && (given.query->interval_ns || refuse(given, "more than zero"));
+}
+
+static bool take_flag(struct given given)
+{
+    bool *flag = field_of(given);
+    *flag = strcmp(given.value, "true") == 0 || strcmp(given.value, "1") == 0;
+    return *flag || strcmp(given.value, "false") == 0 || strcmp(given.value, "0") == 0 ||
            refuse(given, "true or false");
 }
 
 // An empty text counts as none.
-static bool take_text(struct given given, const char **text_out)
+static bool take_text(struct given given)
 {
-    *text_out = *given.value ? given.value : NULL;
+    *(const char **)field_of(given) = *given.value ? given.value : NULL;
     return true;
+}
+
+static bool take_search(struct given given)
+{
+    if (strlen(given.value) > MAX_PATTERN_BYTES)
+        return error_set(given.err, ERROR_USAGE, "bad_pattern",
+                         "A search can be at most %d bytes long.", MAX_PATTERN_BYTES);
+    return take_text(given);
 }
 
 // The position of `word` in `names`, from `first` on; -1, with an error, if it is not there.
@@ -86,14 +126,11 @@ static int choose(struct given given, struct span word, const char *const *names
     for (int i = first; i < count; i++) {
         if (span_equals(word, names[i]))
             return i;
+        const char *joint = i + 1 < count ? ", " : " or ";
         size_t used = strlen(wanted);
-        (void)snprintf(wanted + used, sizeof wanted - used, "%s%s",
-                       i == first      ? ""
-                       : i + 1 < count ? ", "
-                                       : " or ",
-                       names[i]);
+        (void)snprintf(wanted + used, sizeof wanted - used, "%s%s", used ? joint : "", names[i]);
     }
-    refuse(given, wanted);
+    refuse_part(given, word, wanted);
     return -1;
 }
 
@@ -105,14 +142,41 @@ static int choose(struct given given, struct span word, const char *const *names
         choice >= 0;                                                                               \
     })
 
+static bool take_clock(struct given given)
+{
+    return take_choice(given, clock_names, CLOCK_WALL, given.query->clock);
+}
+
+static bool take_mode(struct given given)
+{
+    return take_choice(given, mode_names, MODE_SAMPLED, given.query->mode);
+}
+
+static bool take_order(struct given given)
+{
+    return take_choice(given, order_names, 0, given.query->order);
+}
+
+static bool take_theme(struct given given)
+{
+    return take_choice(given, theme_names, 0, given.query->theme);
+}
+
 static bool has_room(struct given given, size_t count, size_t max)
 {
     return count < max || error_set(given.err, ERROR_USAGE, "bad_parameter",
-                                    "%s can be given at most %zu times.", given.name, max);
+                                    "%s can be given at most %zu times.", given.spec->name, max);
 }
 
-static bool take_apps(struct given given, struct query *query)
+static bool take_thread(struct given given)
 {
+    return has_room(given, given.query->threads.count, MAX_REPEATS) &&
+           array_push(&given.query->threads, given.err, given.value);
+}
+
+static bool take_apps(struct given given)
+{
+    struct query *query = given.query;
     if (!array_push(&query->apps, given.err, given.value))
         return false;
     size_t count = 0;
@@ -124,132 +188,85 @@ static bool take_apps(struct given given, struct query *query)
                      MAX_APP_PACKAGES);
 }
 
-static bool take_categories(struct given given, struct query *query)
+static bool take_categories(struct given given)
 {
     for (struct span rest = span_of(given.value); rest.length;) {
-        int category = choose(given, span_split(&rest, ','), category_names, 0, CATEGORY_COUNT);
+        struct span word = span_trim(span_split(&rest, ','));
+        int category = choose(given, word, category_names, 0, CATEGORY_COUNT);
         if (category < 0)
             return false;
-        query->categories |= 1U << category;
+        given.query->categories |= 1U << category;
     }
     return true;
 }
 
-static bool take_transform(struct given given, struct query *query)
+static bool take_transform(struct given given)
 {
     struct span method = span_of(given.value);
     struct span word = span_split(&method, ':');
     if (!method.length)
         return refuse(given, "KIND:METHOD, such as focus:android.view.View.draw");
     int kind = choose(given, word, transform_names, 0, (int)COUNT_OF(transform_names));
-    return kind >= 0 && has_room(given, query->transforms.count, MAX_TRANSFORMS) &&
-           array_push(&query->transforms, given.err,
+    return kind >= 0 && has_room(given, given.query->transforms.count, MAX_TRANSFORMS) &&
+           array_push(&given.query->transforms, given.err,
                       (struct transform){(enum transform_kind)kind, method.start});
 }
 
-static bool take_open_key(struct given given, struct query *query)
+static bool take_open_key(struct given given)
 {
     uint64_t key = 0;
-    return take_number(given, 0, UINT64_MAX, &key) &&
-           has_room(given, query->open_keys.count, MAX_REPEATS) &&
-           array_push(&query->open_keys, given.err, key);
+    return read_number(given, &key) && has_room(given, given.query->open_keys.count, MAX_REPEATS) &&
+           array_push(&given.query->open_keys, given.err, key);
 }
 
-static bool take_interval(struct given given, struct query *query)
-{
-    return take_duration(given, &query->interval_ns) &&
-           (query->interval_ns || refuse(given, "more than zero"));
-}
+#define FIELD(name) .field = offsetof(struct query, name)
 
-static bool take_search(struct given given, struct query *query)
-{
-    if (strlen(given.value) > MAX_PATTERN_BYTES)
-        return error_set(given.err, ERROR_USAGE, "bad_pattern",
-                         "A search can be at most %d bytes long.", MAX_PATTERN_BYTES);
-    return take_text(given, &query->search);
-}
-
-#define FIELD(name) offsetof(struct query, name)
-
-// The parameters that only set one field of a plain type.
-static const struct plain_parameter {
-    const char *name;
-    enum { NUMBER, DURATION, FLAG, TEXT } type;
-    size_t field;
-    uint64_t min;
-    uint64_t max;
-} plain_parameters[] = {
-    {"from_ns", NUMBER, FIELD(from_ns), 0, UINT64_MAX},
-    {"to_ns", NUMBER, FIELD(to_ns), 0, UINT64_MAX},
-    {"from", DURATION, FIELD(from_ns), 0, 0},
-    {"to", DURATION, FIELD(to_ns), 0, 0},
-    {"hide_idle", FLAG, FIELD(hide_idle), 0, 0},
-    {"hide_assumed", FLAG, FIELD(hide_assumed), 0, 0},
-    {"limit", NUMBER, FIELD(limit), 0, UINT64_MAX},
-    {"offset", NUMBER, FIELD(offset), 0, UINT64_MAX},
-    {"method", TEXT, FIELD(method), 0, 0},
-    {"width", NUMBER, FIELD(width_px), 0, 16384},
-    {"left_ns", NUMBER, FIELD(left_ns), 0, UINT64_MAX},
-    {"right_ns", NUMBER, FIELD(right_ns), 0, UINT64_MAX},
-    {"top_row", NUMBER, FIELD(top_row), 0, INT32_MAX},
-    {"rows", NUMBER, FIELD(row_count), 1, 4096},
-    {"tracks", FLAG, FIELD(tracks), 0, 0},
-    {"inverted", FLAG, FIELD(inverted), 0, 0},
-    {"callers_of", TEXT, FIELD(callers_of), 0, 0},
-    {"select", NUMBER, FIELD(selected_key), 0, UINT64_MAX},
-    {"unfolded", FLAG, FIELD(unfolded), 0, 0},
-    {"title", TEXT, FIELD(title), 0, 0},
+static const struct parameter_spec parameters[] = {
+    // The selection.
+    {"thread", .take = take_thread},
+    {"clock", .take = take_clock},
+    {"from_ns", take_number, FIELD(from_ns), .max = UINT64_MAX},
+    {"to_ns", take_number, FIELD(to_ns), .max = UINT64_MAX},
+    {"from", take_duration, FIELD(from_ns)},
+    {"to", take_duration, FIELD(to_ns)},
+    {"app", .take = take_apps},
+    {"mode", .take = take_mode},
+    {"interval", take_interval, FIELD(interval_ns)},
+    // Filters and transforms.
+    {"hide_idle", take_flag, FIELD(hide_idle)},
+    {"hide_assumed", take_flag, FIELD(hide_assumed)},
+    {"category", .take = take_categories},
+    {"transform", .take = take_transform},
+    {"search", take_search, FIELD(search)},
+    // Tables.
+    {"sort", .take = take_order},
+    {"limit", take_number, FIELD(limit), .max = UINT64_MAX},
+    {"offset", take_number, FIELD(offset), .max = UINT64_MAX},
+    {"method", take_text, FIELD(method)},
+    // Pictures.
+    {"width", take_number, FIELD(width_px), .max = 16384},
+    {"left_ns", take_number, FIELD(left_ns), .max = UINT64_MAX},
+    {"right_ns", take_number, FIELD(right_ns), .max = UINT64_MAX},
+    {"top_row", take_number, FIELD(top_row), .max = INT32_MAX},
+    {"rows", take_number, FIELD(row_count), .min = 1, .max = 4096},
+    {"tracks", take_flag, FIELD(tracks)},
+    {"inverted", take_flag, FIELD(inverted)},
+    {"callers_of", take_text, FIELD(callers_of)},
+    {"select", take_number, FIELD(selected_key), .max = UINT64_MAX},
+    {"open", take_open_key, .max = UINT64_MAX},
+    {"unfolded", take_flag, FIELD(unfolded)},
+    {"theme", .take = take_theme},
+    {"title", take_text, FIELD(title)},
 };
-
-static bool take_plain(struct given given, struct query *query)
-{
-    for (size_t i = 0; i < COUNT_OF(plain_parameters); i++) {
-        const struct plain_parameter *parameter = &plain_parameters[i];
-        if (strcmp(given.name, parameter->name) != 0)
-            continue;
-        void *field = (char *)query + parameter->field;
-        switch (parameter->type) {
-        case NUMBER:
-            return take_number(given, parameter->min, parameter->max, field);
-        case DURATION:
-            return take_duration(given, field);
-        case FLAG:
-            return take_flag(given, field);
-        case TEXT:
-            return take_text(given, field);
-        }
-    }
-    return error_set(given.err, ERROR_USAGE, "unknown_parameter", "There is no parameter '%.80s'.",
-                     given.name);
-}
 
 bool query_set(struct query *query, const char *name, const char *value, struct error *err)
 {
-    struct given given = {name, value ? value : "", err};
-    if (!text_is_utf8(span_of(given.value)))
-        return refuse(given, "UTF-8 text");
-    if (strcmp(name, "thread") == 0)
-        return has_room(given, query->threads.count, MAX_REPEATS) &&
-               array_push(&query->threads, err, given.value);
-    if (strcmp(name, "app") == 0)
-        return take_apps(given, query);
-    if (strcmp(name, "clock") == 0)
-        return take_choice(given, clock_names, CLOCK_WALL, query->clock);
-    if (strcmp(name, "mode") == 0)
-        return take_choice(given, mode_names, MODE_SAMPLED, query->mode);
-    if (strcmp(name, "sort") == 0)
-        return take_choice(given, order_names, 0, query->order);
-    if (strcmp(name, "theme") == 0)
-        return take_choice(given, theme_names, 0, query->theme);
-    if (strcmp(name, "interval") == 0)
-        return take_interval(given, query);
-    if (strcmp(name, "category") == 0)
-        return take_categories(given, query);
-    if (strcmp(name, "transform") == 0)
-        return take_transform(given, query);
-    if (strcmp(name, "search") == 0)
-        return take_search(given, query);
-    if (strcmp(name, "open") == 0)
-        return take_open_key(given, query);
-    return take_plain(given, query);
+    for (size_t i = 0; i < COUNT_OF(parameters); i++) {
+        if (strcmp(name, parameters[i].name) != 0)
+            continue;
+        struct given given = {&parameters[i], value ? value : "", query, err};
+        return text_is_utf8(span_of(given.value)) ? given.spec->take(given)
+                                                  : refuse(given, "UTF-8 text");
+    }
+    return error_set(err, ERROR_USAGE, "unknown_parameter", "There is no parameter '%.80s'.", name);
 }

@@ -72,7 +72,12 @@ struct query {
 void query_init(struct query *query);
 void query_deinit(struct query *query);
 
+static inline bool has_range(const struct query *query)
+{
+    return query->from_ns > 0 || query->to_ns != END_OF_TIME;
+}
+
 // Sets the parameter that the HTTP API calls `name`. Fails with ERROR_USAGE for a malformed value,
-// and for an unknown name (with the code "unknown_parameter").
+// and for an unknown name (with the code "unknown_parameter"), whatever its value.
 MUST_CHECK bool query_set(struct query *query, const char *name, const char *value,
                           struct error *err);

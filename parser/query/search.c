@@ -3,7 +3,6 @@
 #include "parser/base/clock.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
-#include <ctype.h>
 #include <pcre2.h>
 
 // The step limit holds for one place in one name. This bounds the sum over millions of names.
@@ -23,13 +22,14 @@ static void matcher_deinit(struct matcher *matcher)
     pcre2_code_free(matcher->code);
 }
 
-// Java names are full of '$', and as an anchor before more of a name it could never match.
+// Java names are full of '$', so it is an anchor only where a pattern, a group or an alternative
+// ends. Anywhere else an anchor could never be followed by more of a name.
 static void escape_inner_dollars(const char *pattern, char *escaped_out)
 {
     for (const char *at = pattern; *at; at++) {
         if (*at == '\\' && at[1])
             *escaped_out++ = *at++;
-        else if (*at == '$' && (isalnum((unsigned char)at[1]) || at[1] == '_' || at[1] == '$'))
+        else if (*at == '$' && at[1] && at[1] != '|' && at[1] != ')')
             *escaped_out++ = '\\';
         *escaped_out++ = *at;
     }

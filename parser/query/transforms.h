@@ -2,10 +2,12 @@
 #pragma once
 #include "parser/query/tree.h"
 
-// Takes out the nodes that were on no stack in the selected range.
-MUST_CHECK bool drop_absent_nodes(struct tree *tree, const struct selection *selection,
-                                  struct error *err);
+struct transform_options {
+    bool drops_absent;  // Also takes out the nodes that were on no stack in the selected range.
+    bool keeps_nesting; // See tree_init_shape().
+};
 
-// Applies all that the query asks for, and then fills in every sum of the tree and its nodes.
+// Applies all that the query asks for, and fills in every sum of the tree and its nodes. Each
+// node's `end` and `total` must be zero before.
 MUST_CHECK bool apply_transforms(struct tree *tree, const struct selection *selection,
-                                 bool keeps_nesting, struct error *err);
+                                 struct transform_options options, struct error *err);

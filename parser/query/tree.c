@@ -57,8 +57,10 @@ static void add_both_ends(struct tree *tree, const struct selection *selection,
     tree->assumed.wall_ns += stretched_ns(selection, thread, false) - added_ns;
     if (query->to_ns >= thread_close_ns(selection->index, thread))
         flag_path(nodes, shape, thread->end_node, FLAG_STILL_RUNNING);
-    if (added_ns && !thread->is_main)
+    if (added_ns && !thread->is_main) {
+        tree->kept_assumed_ns += added_ns;
         flag_path(nodes, shape, thread->end_node, FLAG_ASSUMED);
+    }
 }
 
 static bool allocate_nodes(struct tree *tree, const struct selection *selection, size_t first,
@@ -70,7 +72,7 @@ static bool allocate_nodes(struct tree *tree, const struct selection *selection,
     *tree = (struct tree){0};
     if (!check_count(count, MAX_ORIGIN, "distinct call paths", err))
         return false;
-    tree->nodes = allocate(count, sizeof *tree->nodes, err);
+    tree->nodes = allocate_unzeroed(count, sizeof *tree->nodes, err);
     return tree->nodes != NULL;
 }
 
@@ -87,9 +89,8 @@ bool tree_init(struct tree *tree, const struct selection *selection, struct erro
         add_both_ends(tree, selection, thread, nodes);
     }
     // Over the whole trace, every node has a call.
-    bool has_range = selection->query->from_ns || selection->query->to_ns != END_OF_TIME;
-    return (!has_range || drop_absent_nodes(tree, selection, err)) &&
-           apply_transforms(tree, selection, false, err);
+    struct transform_options options = {.drops_absent = has_range(selection->query)};
+    return apply_transforms(tree, selection, options, err);
 }
 
 bool tree_init_shape(struct tree *tree, const struct selection *selection, size_t thread,
@@ -104,7 +105,8 @@ bool tree_init_shape(struct tree *tree, const struct selection *selection, size_
         return false;
     for (uint32_t i = 0; i < tree->count; i++)
         tree->node_of[i] = i;
-    return apply_transforms(tree, selection, keeps_nesting, err);
+    return apply_transforms(tree, selection,
+                            (struct transform_options){.keeps_nesting = keeps_nesting}, err);
 }
 
 void tree_deinit(struct tree *tree)

@@ -18,8 +18,8 @@ struct tree_node {
     uint32_t parent; // NONE for a root.
     uint32_t end;    // One past its last descendant.
     uint32_t frame;  // NONE for a root.
-    uint32_t
-        origin : 27; // Its number in its thread's index nodes; a root's place in the selection.
+    // Its number in its thread's index nodes; a root's place in the selection.
+    uint32_t origin : 27;
     uint32_t flags : 5;
     uint64_t calls;
     struct times self; // Zero for a root: time with an empty stack belongs to no method.
@@ -35,7 +35,8 @@ struct tree {
     uint32_t index_node_count;
 
     struct times total;
-    struct times assumed; // What was left out, and why.
+    uint64_t kept_assumed_ns; // The wall time that is assumed, before any other filter.
+    struct times assumed;     // What was left out, and why.
     struct times idle;
     struct times filtered;
     struct times by_category[CATEGORY_COUNT]; // Self time before the filter by category.

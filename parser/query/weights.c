@@ -14,12 +14,30 @@ struct scale {
     struct error *err;
 };
 
+// From the ticks of a chunk to signed nanoseconds.
+struct factors {
+    uint64_t signed_tick_ns;
+    bool has_wall; // If not, the CPU time is where the wall time would be.
+};
+
+static struct factors factors_of(const struct index *index, uint64_t sign)
+{
+    return (struct factors){sign * index->facts.tick_ns, index->facts.has_wall};
+}
+
+static inline void add_self(struct tree_node *node, const struct triple *triple,
+                            struct factors factors)
+{
+    node->self.wall_ns += factors.signed_tick_ns * triple->wall;
+    node->self.cpu_ns += factors.signed_tick_ns * (factors.has_wall ? triple->cpu : triple->wall);
+}
+
 static bool add_checkpoint(const struct scale *scale, const struct index_checkpoint *checkpoint,
                            uint64_t sign)
 {
     const struct index *index = scale->index;
     const uint32_t *node_numbers = index->node_numbers + scale->thread->nodes.first;
-    uint64_t signed_tick_ns = sign * index->facts.tick_ns;
+    const struct factors factors = factors_of(index, sign);
     uint64_t offset = checkpoint->offset;
     for (size_t done = 0; done < checkpoint->node_count;) {
         struct triple triples[BLOCK_STEPS];
@@ -29,16 +47,15 @@ static bool add_checkpoint(const struct scale *scale, const struct index_checkpo
         for (size_t i = 0; i < count; i++) {
             struct tree_node *node = &scale->nodes[node_numbers[done++]];
             node->calls += sign * triples[i].tag;
-            node->self.wall_ns += signed_tick_ns * triples[i].wall;
-            node->self.cpu_ns +=
-                signed_tick_ns * (index->facts.has_wall ? triples[i].cpu : triples[i].wall);
+            add_self(node, &triples[i], factors);
         }
     }
     return true;
 }
 
 // Adds the part of a block that lies before `end_ns`.
-static bool add_block(const struct scale *scale, uint32_t block, uint64_t end_ns, uint64_t sign)
+static bool add_block_until(const struct scale *scale, uint32_t block, uint64_t end_ns,
+                            uint64_t sign)
 {
     struct decoded_block decoded;
     if (!decode_block(scale->index, scale->thread, block, &decoded, scale->err))
@@ -59,12 +76,39 @@ static bool add_block(const struct scale *scale, uint32_t block, uint64_t end_ns
     return true;
 }
 
+// Most of a range query's time goes here. It needs only the gaps between steps, so it takes them
+// from the chunk as they are.
+static bool add_block(const struct scale *scale, uint32_t block, uint64_t sign)
+{
+    const struct index *index = scale->index;
+    const struct index_block *stored = &index->blocks[scale->thread->blocks.first + block];
+    const uint32_t *node_numbers = index->node_numbers + scale->thread->nodes.first;
+    const uint32_t node_count = scale->thread->nodes.count;
+    const struct factors factors = factors_of(index, sign);
+    struct triple triples[BLOCK_STEPS];
+    uint64_t offset = stored->offset;
+    size_t count = chunk_read(index->file, index->chunks_end, &offset, triples);
+
+    struct tree_node *const nodes = scale->nodes;
+    struct tree_node *top = &nodes[stored->start_node];
+    uint32_t number = 0;
+    for (size_t i = 0; i < count; i++) {
+        add_self(top, &triples[i], factors);
+        number = node_after_tag(number, triples[i].tag);
+        if (UNLIKELY(number >= node_count))
+            return error_bad_index(scale->err, "timeline");
+        top = &nodes[node_numbers[number]];
+        top->calls += sign * tag_enters(triples[i].tag);
+    }
+    return count || error_bad_index(scale->err, "timeline");
+}
+
 // Adds the blocks from `first` up to `end`, or takes away those from `end` up to `first`.
 static bool replay(const struct scale *scale, uint32_t first, uint32_t end, uint64_t sign)
 {
     uint64_t direction = first <= end ? sign : sign * SUBTRACT;
     for (uint64_t block = min_u64(first, end); block < max_u64(first, end); block++)
-        if (!add_block(scale, (uint32_t)block, END_OF_TIME, direction))
+        if (!add_block(scale, (uint32_t)block, direction))
             return false;
     return true;
 }
@@ -114,6 +158,6 @@ bool add_weights(const struct index *index, const struct index_thread *thread, u
     uint32_t first = find_block(index, thread, from_ns);
     uint32_t last = find_block(index, thread, to_ns);
     return add_whole_blocks(&scale, first, last) &&
-           (last == thread->blocks.count || add_block(&scale, last, to_ns, ADD)) &&
-           (first == thread->blocks.count || add_block(&scale, first, from_ns, SUBTRACT));
+           (last == thread->blocks.count || add_block_until(&scale, last, to_ns, ADD)) &&
+           (first == thread->blocks.count || add_block_until(&scale, first, from_ns, SUBTRACT));
 }

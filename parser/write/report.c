@@ -90,7 +90,7 @@ const struct report *find_export_format(const char *name, struct error *err)
 
 bool report_needs_timeline(const struct report *report, const struct query *query)
 {
-    return report->reads_timeline || query->from_ns > 0 || query->to_ns != END_OF_TIME;
+    return report->reads_timeline || has_range(query);
 }
 
 bool report_write(const struct report *report, const struct index *index, const struct query *query,

@@ -4,10 +4,13 @@ import { test } from "node:test";
 import { file, json, output } from "../support/cli.js";
 import {
   ODD_NAMES,
+  call,
   deepTrace,
+  enter,
   noRecordsTrace,
   oddNamesTrace,
   smallTrace,
+  writeTrace,
 } from "../support/traces.js";
 
 const trace = file("small.trace", smallTrace());
@@ -51,6 +54,19 @@ test("info as JSON", () => {
 test("info and top as text have units", () => {
   assert.match(output("info", trace), /200\.0 ms.*worker/s);
   assert.match(output("top", trace), /60\.0 ms.* com\.example\.app\.Store\.parse/);
+});
+
+test("top says how much of its time is only assumed", () => {
+  const threads = [
+    { name: "main", steps: [call("a.B.run", 100000)] },
+    { name: "io", steps: [call("a.B.load", 10000), enter("a.B.last")] },
+  ];
+  const ended = file("ended.trace", writeTrace({ threads }));
+  const caption = (...args) => output("top", ended, "--thread", "all", ...args).split("\n")[0];
+  assert.match(caption(), /200\.0 ms of wall time, 90\.0 ms of it assumed/);
+  assert.match(caption("--transform", "drop:a.B.load"), /, up to 90\.0 ms of it assumed/);
+  assert.match(caption("--hide-assumed"), /110\.0 ms of wall time · 90\.0 ms assumed hidden/);
+  assert.doesNotMatch(caption("--clock", "cpu"), /assumed/);
 });
 
 test("top takes the selection", () => {

@@ -204,6 +204,56 @@ LOOP_TEST(any_range_equals_a_plain_replay, 8)
     }
 }
 
+// Bottom-up, a method's box is its self time, whether or not its narrow siblings were sorted.
+static void check_bottom_up(struct trial trial)
+{
+    json_t *reply =
+        ask(trial.index, &flame_report, text_of("%s&inverted=true&width=12", trial.query));
+    json_t *nodes = at(reply, "nodes");
+    const struct replayed_numbers *wanted = numbers_by_method(trial.replay, trial.filter);
+    int64_t unsent_ns = integer_at(reply, "total_ns");
+    int64_t before_ns = INT64_MAX;
+    for (size_t i = 0; i < json_array_size(at(nodes, "frame")); i++) {
+        int64_t width_ns = cell(nodes, "width_ns", i);
+        if (cell(nodes, "depth", i))
+            continue;
+        unsent_ns -= width_ns;
+        if (cell(nodes, "frame", i) < 0)
+            continue;
+        const char *name = frame_name(reply, cell(nodes, "frame", i));
+        struct replayed_numbers own = wanted[method_number(name)];
+        expect_numbers(&trial, name,
+                       (struct replayed_numbers){cell(nodes, "calls", i), width_ns, own.total_ns},
+                       own);
+        expect(width_ns <= before_ns, "%s: %s is out of order", trial.query, name);
+        before_ns = width_ns;
+    }
+    ck_assert_int_eq(unsent_ns, 0);
+}
+
+LOOP_TEST(filters_account_for_all_time_and_bottom_up_equals_a_plain_replay, 4)
+{
+    static const char *const kinds[] = {"focus", "merge", "collapse", "drop", "recursion"};
+    uint64_t seed = 40 + (uint64_t)_i;
+    const struct synth_trace *trace = random_trace(seed, 20000, _i % 2 ? UNBALANCED : BALANCED);
+    const struct index *index = load(encode(trace, "regular"));
+    const struct replay *replay = replay_trace(trace, SYNTH_BOTH_CLOCKS);
+    for (int i = 0; i < RANGES_PER_TRACE; i++) {
+        size_t mark = kept_count();
+        struct trial trial = trial_of(index, replay, random_range(replay, &seed));
+        check_bottom_up(trial);
+        const char *query = trial.query;
+        for (int count = 0; count < 3; count++)
+            query =
+                text_of("%s&transform=%s:t.m%" PRIu64, query,
+                        kinds[random_below(&seed, COUNT_OF(kinds))], 1 + random_below(&seed, 12));
+        json_t *reply = ask(index, &flame_report, query);
+        ck_assert_int_eq(integer_at(reply, "total_ns") + integer_at(reply, "filtered_ns"),
+                         integer_at(ask(index, &methods_report, trial.query), "total_ns"));
+        release_since(mark);
+    }
+}
+
 TEST(an_index_without_a_timeline_has_the_same_totals)
 {
     const struct synth_trace *trace = random_trace(7, 20000, UNBALANCED);

@@ -93,6 +93,11 @@ TEST(a_dollar_inside_a_searched_name_is_not_an_anchor)
     expect_text(table(index, "search=a$b"), "a$b 1 1 x1\n");
     expect_text(table(index, "search=a\\$b$"), "a$b 1 1 x1\n");
     expect_text(table(index, "search=a$"), "a 2 2 x1\n");
+    expect_text(table(index, "search=(x$|a$)"), "a 2 2 x1\n");
+    index = load_script("0 +j$.util.A$-CC.f 1");
+    for (const char *const *pattern = (const char *[]){"j$.util", "A$-CC", "A$.*f$", NULL};
+         *pattern; pattern++)
+        expect_text(table(index, text_of("search=%s", *pattern)), "j$.util.A$-CC.f 0 0 x1\n");
 }
 
 TEST(a_search_that_would_take_too_long_is_refused)
@@ -154,6 +159,9 @@ TEST(idle_time_can_be_hidden_with_all_below_it)
     const struct index *index = load_script("0 +a 10 +" IDLE " 50 +b 60 -b 70 -" IDLE " 75 -a");
     expect_text(tree(index, "hide_idle=true"), "a 15 15 x1\n");
     expect_text(json_at(ask(index, &flame_report, "hide_idle=true"), "idle_ns"), "60000");
+    expect_text(tree(index, "hide_idle=true&from=5us&to=45us"), "a 5 5 x0\n");
+    expect_text(json_at(ask(index, &flame_report, "hide_idle=true&from=5us&to=55us"), "idle_ns"),
+                "45000");
 }
 
 TEST(assumed_time_can_be_hidden_except_on_the_main_thread)
