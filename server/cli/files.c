@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -60,15 +61,51 @@ int open_input_file(const char *path, uint64_t *size_bytes_out, struct error *er
     return copy >= 0 && copy_all(fd, copy, size_bytes_out, err) ? take_descriptor(&copy) : -1;
 }
 
-bool is_same_file(const char *path, const char *other_path)
+bool is_same_file(const char *output_path, const char *input_path)
 {
-    struct stat file;
-    struct stat other;
-    return stat(path, &file) == 0 && stat(other_path, &other) == 0 && S_ISREG(file.st_mode) &&
-           file.st_dev == other.st_dev && file.st_ino == other.st_ino;
+    struct stat output;
+    struct stat input;
+    return stat(output_path, &output) == 0 && S_ISREG(output.st_mode) &&
+           (strcmp(input_path, "-") == 0 ? fstat(STDIN_FILENO, &input)
+                                         : stat(input_path, &input)) == 0 &&
+           output.st_dev == input.st_dev && output.st_ino == input.st_ino;
 }
 
-static bool open_side_file(struct output_file *output, const char *path, struct error *err)
+// The side file to remove if a signal ends the command, or NULL. A command writes one at a time.
+static const char *_Atomic unfinished_path;
+
+static void remove_unfinished_and_end(int number)
+{
+    const char *path = unfinished_path;
+    if (path)
+        unlink(path);
+    (void)raise(number);
+}
+
+static void remove_on_signals(const char *path)
+{
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    const struct sigaction removal = {.sa_handler = remove_unfinished_and_end,
+                                      .sa_flags = (int)SA_RESETHAND};
+    unfinished_path = path;
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        struct sigaction before;
+        if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler == SIG_DFL)
+            sigaction(numbers[i], &removal, NULL);
+    }
+}
+
+static void forget_side_file(struct output_file *output)
+{
+    if (output->side_path)
+        unfinished_path = NULL;
+    free(output->side_path);
+    output->side_path = NULL;
+}
+
+// `replaced` is the status of the file at `path`, whose permissions stay, or NULL if there is none.
+static bool open_side_file(struct output_file *output, const char *path,
+                           const struct stat *replaced, struct error *err)
 {
     // Through a link, it is the file behind it that gets replaced.
     output->path = realpath(path, NULL);
@@ -76,25 +113,31 @@ static bool open_side_file(struct output_file *output, const char *path, struct 
     char *side_path;
     if (!output->path || asprintf(&side_path, "%s.%d.part", output->path, (int)getpid()) < 0)
         return error_no_memory(err);
-    output->fd = open(side_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (output->fd >= 0) {
-        output->side_path = side_path;
-        return true;
+    mode_t mode = replaced ? replaced->st_mode & ACCESSPERMS : DEFFILEMODE;
+    output->fd = open(side_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    if (output->fd < 0) {
+        error_from_errno(err, "Creating %s failed", path);
+        free(side_path);
+        return false;
     }
-    error_from_errno(err, "Creating %s failed", path);
-    free(side_path);
-    return false;
+    output->side_path = side_path;
+    remove_on_signals(side_path);
+    if (replaced)
+        (void)fchmod(output->fd, mode); // Past the umask, where the file system has permissions.
+    return true;
 }
 
 static bool open_output(struct output_file *output, const char *path, struct error *err)
 {
-    struct stat status;
-    if (strcmp(path, "-") == 0)
+    if (strcmp(path, "-") == 0) {
         output->fd = STDOUT_FILENO;
-    else if (stat(path, &status) != 0 || S_ISREG(status.st_mode))
-        return open_side_file(output, path, err);
-    else
-        output->fd = open(path, O_WRONLY | O_CLOEXEC); // A device or a pipe.
+        return true;
+    }
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    if (!exists || S_ISREG(status.st_mode))
+        return open_side_file(output, path, exists ? &status : NULL, err);
+    output->fd = open(path, O_WRONLY | O_CLOEXEC); // A device or a pipe.
     return output->fd >= 0 || error_from_errno(err, "Opening %s failed", path);
 }
 
@@ -129,7 +172,7 @@ void output_file_deinit(struct output_file *output)
         close(output->fd);
     if (output->side_path)
         unlink(output->side_path);
-    free(output->side_path);
+    forget_side_file(output);
     free(output->path);
 }
 
@@ -139,7 +182,6 @@ bool output_file_commit(struct output_file *output, struct error *err)
         return false;
     if (output->side_path && rename(output->side_path, output->path) != 0)
         return error_from_errno(err, "Creating %s failed", output->path);
-    free(output->side_path);
-    output->side_path = NULL;
+    forget_side_file(output);
     return true;
 }

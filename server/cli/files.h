@@ -10,10 +10,10 @@ MUST_CHECK int create_scratch_file(struct error *err);
 MUST_CHECK int open_input_file(const char *path, uint64_t *size_bytes_out, struct error *err);
 
 // Whether both paths lead to one regular file, through links or not.
-bool is_same_file(const char *path, const char *other_path);
+bool is_same_file(const char *output_path, const char *input_path);
 
-// A regular file is written beside its path and renamed when whole, so that a failure leaves
-// whatever was there before.
+// A regular file is written beside its path and renamed when whole, so that a failure or an
+// interrupt leaves whatever was there before, and nothing else.
 struct output_file {
     struct writer writer;
     int fd;     // Owned, unless it is standard output.

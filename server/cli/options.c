@@ -3,6 +3,7 @@
 #include "parser/base/text.h"
 
 #include <ctype.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <strings.h>
 
@@ -49,7 +50,7 @@ static const struct option_spec *find_option(const struct command_spec *command,
     bool is_long = word.length > 2 && word.start[1] == '-';
     for (size_t i = 0; i < COUNT_OF(command->tables) && command->tables[i]; i++)
         for (const struct option_spec *option = command->tables[i]; option->name; option++)
-            if (is_long ? span_equals((struct span){word.start + 2, word.length - 2}, option->name)
+            if (is_long ? span_equals(span_after(word, 2), option->name)
                         : word.length == 2 && word.start[1] == option->letter)
                 return option;
     return NULL;
@@ -168,18 +169,39 @@ const char *arguments_value(const struct arguments *arguments, const char *name)
     return NULL;
 }
 
+bool check_not_both(const struct arguments *arguments, const char *name, const char *other_name,
+                    struct error *err)
+{
+    return !arguments_value(arguments, name) || !arguments_value(arguments, other_name) ||
+           error_set(err, ERROR_USAGE, "bad_option", "--%s does not go with --%s.", name,
+                     other_name);
+}
+
+static void print_line(const char *label, const char *subject, const char *message)
+{
+    char line[2048];
+    (void)snprintf(line, sizeof line, "%s: %.1024s%s%s", label, subject ? subject : "",
+                   subject ? ": " : "", message);
+    text_make_printable(line);
+    (void)fprintf(stderr, "%s\n", line);
+}
+
+void print_warning(const char *subject, const char *format, ...)
+{
+    char message[512];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    print_line("warning", subject, message);
+}
+
 enum exit_status report_failure(const char *command_name, const char *subject,
                                 const struct error *err)
 {
-    if (err->kind == ERROR_USAGE) {
-        (void)fprintf(stderr, "artflame: %s\nSee 'artflame %s --help'.\n", err->message,
-                      command_name);
-        return STATUS_USAGE;
-    }
-    char prefix[1024] = "";
-    if (subject)
-        (void)snprintf(prefix, sizeof prefix, "%s: ", subject);
-    text_make_printable(prefix);
-    (void)fprintf(stderr, "artflame: %s%s\n", prefix, err->message);
-    return STATUS_FAILED;
+    print_line("artflame", err->kind == ERROR_USAGE ? NULL : subject, err->message);
+    if (err->kind != ERROR_USAGE)
+        return STATUS_FAILED;
+    (void)fprintf(stderr, "See 'artflame %s --help'.\n", command_name);
+    return STATUS_USAGE;
 }

@@ -43,6 +43,14 @@ void arguments_deinit(struct arguments *arguments);
 // The last value given for the option, or NULL.
 const char *arguments_value(const struct arguments *arguments, const char *name);
 
+// Fails with ERROR_USAGE if both options were given.
+MUST_CHECK bool check_not_both(const struct arguments *arguments, const char *name,
+                               const char *other_name, struct error *err);
+
+// Prints a line to standard error, after `subject` (a file name) unless that is NULL.
+void print_warning(const char *subject, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
 // Prints the error to standard error, after `subject` (a file name) unless that is NULL, and
 // returns the exit status for its kind.
 enum exit_status report_failure(const char *command_name, const char *subject,

@@ -1,6 +1,7 @@
 #include "server/cli/trace_command.h"
 
 #include "server/cli/files.h"
+#include "server/cli/query_warnings.h"
 
 #include <stdio.h>
 
@@ -22,9 +23,14 @@ const struct option_spec selection_options[] = {
 const struct option_spec filter_options[] = {
     {"hide-idle", NULL, "Leave out the time that a thread waits for messages", 0},
     {"hide-assumed", NULL, "Leave out the time after a thread's last record", 0},
-    {"category", "NAME", "Keep only frames of these categories, such as app. Repeatable", 0},
-    {"transform", "KIND:METHOD", "focus, merge, collapse, drop or recursion. Repeatable", 0},
-    {"search", "PATTERN", "Only (in a picture: highlight) methods that match", 0},
+    {"category", "NAME",
+     "Keep only frames of a category: app, other, android, androidx,\njava, kotlin, native, "
+     "blocked or idle. Repeatable",
+     0},
+    {"transform", "KIND:METHOD",
+     "KIND is focus, merge, collapse, drop or recursion, and METHOD\nis like "
+     "android.view.View.draw. Repeatable",
+     0},
     {0},
 };
 
@@ -37,15 +43,24 @@ struct short_text parameter_name(const struct given_option *option)
     return name;
 }
 
-// An option is the API's parameter of the same name. The rest are the command's own.
+bool set_query_option(struct query *query, const struct given_option *option, struct error *err)
+{
+    struct short_text name = parameter_name(option);
+    struct error refusal;
+    if (query_set(query, name.text, option->value, &refusal) ||
+        strcmp(refusal.code, "unknown_parameter") == 0)
+        return true;
+    bool names_parameter = text_starts_with(refusal.message, name.text);
+    return names_parameter ? error_set(err, refusal.kind, refusal.code, "--%s%s", option->name,
+                                       refusal.message + strlen(name.text))
+                           : error_set(err, refusal.kind, refusal.code, "%s", refusal.message);
+}
+
 static bool fill_query(struct trace_command *command, struct error *err)
 {
-    for (size_t i = 0; i < command->arguments.options.count; i++) {
-        const struct given_option *option = &command->arguments.options.items[i];
-        if (!query_set(&command->query, parameter_name(option).text, option->value, err) &&
-            strcmp(err->code, "unknown_parameter") != 0)
+    for (size_t i = 0; i < command->arguments.options.count; i++)
+        if (!set_query_option(&command->query, &command->arguments.options.items[i], err))
             return false;
-    }
     return true;
 }
 
@@ -92,7 +107,7 @@ bool trace_command_read(struct trace_command *command, bool with_timeline, struc
     }
     command->query.renaming = command->trace.renaming;
     trace_file_print_warnings(&command->trace, NULL);
-    return true;
+    return print_query_warnings(command->trace.index, &command->query, err);
 }
 
 static bool open_output(const struct trace_command *command, const struct report *report,
@@ -102,6 +117,10 @@ static bool open_output(const struct trace_command *command, const struct report
     if (path && is_same_file(path, command->path))
         return error_set(err, ERROR_USAGE, "bad_option",
                          "Writing to %s would destroy the trace itself. Name another file.", path);
+    const char *mapping_path = arguments_value(&command->arguments, "mapping");
+    if (path && mapping_path && is_same_file(path, mapping_path))
+        return error_set(err, ERROR_USAGE, "bad_option",
+                         "Writing to %s would destroy the mapping. Name another file.", path);
     const char *limit = arguments_value(&command->arguments, "max-export");
     uint64_t max_bytes;
     if (!parse_size(limit ? limit : DEFAULT_MAX_EXPORT, &max_bytes))

@@ -6,9 +6,8 @@
 #include "parser/read/read_trace.h"
 #include "server/cli/files.h"
 #include "server/cli/heap.h"
+#include "server/cli/options.h"
 #include "server/cli/progress.h"
-
-#include <stdio.h>
 
 static bool read_index(struct trace_file *trace, struct input source, const char *name,
                        uint64_t size_bytes, bool with_timeline, struct error *err)
@@ -24,30 +23,35 @@ static bool read_index(struct trace_file *trace, struct input source, const char
     return trace->index != NULL;
 }
 
+// Such an entry may well be a trace, so if the zip has no other, this is the error to show.
+static bool hides_its_content(const struct error *err)
+{
+    return err->kind != ERROR_UNSUPPORTED || strcmp(err->code, "unsupported_zip") == 0 ||
+           strcmp(err->code, "unsupported_version") == 0;
+}
+
 static bool find_only_trace(struct archive *archive, size_t *number_out, struct error *err)
 {
     size_t count = archive_count(archive);
-    struct error unreadable = {0};
+    struct error best_reason;
+    error_no_trace_in_zip(&best_reason, count);
     *number_out = count;
     for (size_t i = 0; i < count; i++) {
         if (!check_starts_as_trace(archive_input(archive, i), err)) {
-            unreadable = err->kind != ERROR_UNSUPPORTED || strcmp(err->code, "unsupported_zip") == 0
-                             ? *err
-                             : unreadable;
-            continue;
+            if (hides_its_content(err))
+                best_reason = *err;
+        } else if (*number_out == count) {
+            *number_out = i;
+        } else {
+            return error_set(err, ERROR_UNSUPPORTED, "several_traces",
+                             "The zip holds more than one trace: '%.100s' and '%.100s'. Unpack it "
+                             "and name one, or upload the zip to the server, which stores each.",
+                             archive_entry(archive, *number_out).name,
+                             archive_entry(archive, i).name);
         }
-        if (*number_out < count)
-            return error_set(
-                err, ERROR_UNSUPPORTED, "several_traces",
-                "The zip holds more than one trace: '%.100s' and '%.100s'. Unpack it and "
-                "name one, or upload the zip to the server, which stores each.",
-                archive_entry(archive, *number_out).name, archive_entry(archive, i).name);
-        *number_out = i;
     }
-    if (*number_out < count)
-        return true;
-    *err = unreadable;
-    return unreadable.kind == ERROR_NONE && error_no_trace_in_zip(err, count);
+    *err = best_reason;
+    return *number_out < count;
 }
 
 static bool read_from_zip(struct trace_file *trace, int fd, bool with_timeline, struct error *err)
@@ -100,23 +104,14 @@ bool trace_file_apply_mapping(struct trace_file *trace, const char *mapping_path
     return trace->renaming != NULL;
 }
 
-static void print_warning(const char *name, const char *message)
-{
-    char prefix[256] = "";
-    if (name)
-        (void)snprintf(prefix, sizeof prefix, "%s: ", name);
-    text_make_printable(prefix);
-    (void)fprintf(stderr, "warning: %s%s\n", prefix, message);
-}
-
 void trace_file_print_warnings(const struct trace_file *trace, const char *name)
 {
     const uint64_t *counts = trace->index->facts.warnings;
     for (enum warning warning = 0; warning < WARNING_COUNT; warning++)
         if (counts[warning])
-            print_warning(name, describe_warning(warning, counts[warning]).text);
+            print_warning(name, "%s", describe_warning(warning, counts[warning]).text);
     struct renaming_warning others[MAX_RENAMING_WARNINGS];
     size_t other_count = trace->renaming ? renaming_warnings(trace->renaming, others) : 0;
     for (size_t i = 0; i < other_count; i++)
-        print_warning(name, others[i].message);
+        print_warning(name, "%s", others[i].message);
 }

@@ -1,7 +1,9 @@
 // What all commands share: help, exit statuses, files and standard streams.
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
-import { dirname } from "node:path";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { chmodSync, readdirSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { directory, execute, file, json, output, read, run } from "../support/cli.js";
@@ -47,7 +49,11 @@ test("wrong usage has status 2, names the mistake and prints no result", () => {
     [["top", trace, "--colour"], /--colour/],
     [["top", trace, "--limit"], /--limit/],
     [["top", trace, "--limit", "many"], /many/],
-    [["top", trace, "--from", "5"], /from/],
+    [["top", trace, "--from", "5"], /: --from must be a time/],
+    [["top", trace, "--category", "app,mine"], /--category .* not 'mine'/],
+    [["top", trace, "--method", "a.b", "--sort", "name"], /--sort .* --method/],
+    [["convert", trace, "--format", "folded", "--inverted"], /--inverted .* svg/],
+    [["convert", trace, "--search", "x"], /--search .* svg/],
     [["top", trace, "--json", "--csv"], /--json/],
     [["convert", trace, "--format", "pdf"], /gecko/],
     [["example", "extra"], /extra/],
@@ -123,7 +129,69 @@ test("a failed conversion leaves an earlier output alone, and nothing else behin
 test("the input is never overwritten", () => {
   const name = file("only-copy.trace", smallTrace());
   assert.notEqual(run(["convert", name, "-o", `./${name}`]).status, 0);
+  assert.equal(shell(`artflame convert - -o ${name} < ${name}`).status, 2);
   assert.deepEqual(read(name), smallTrace());
+  const mapping = file("mapping.txt", "a.B -> c.d:\n");
+  assert.equal(run(["convert", trace, "--mapping", mapping, "-o", mapping]).status, 2);
+  assert.equal(String(read(mapping)), "a.B -> c.d:\n");
+});
+
+test("a replaced output keeps its permissions", () => {
+  const path = join(directory, file("private.json", "earlier"));
+  chmodSync(path, 0o600);
+  output("convert", trace, "-o", path);
+  assert.equal(statSync(path).mode & 0o777, 0o600);
+});
+
+test("an interrupted conversion leaves nothing behind", async () => {
+  const leftovers = () => readdirSync(directory).filter((name) => name.startsWith("stopped."));
+  const child = spawn(program, ["convert", "-", "-o", "stopped.json"], { cwd: directory });
+  // The pipe holds far less than this, so once it is written the command is reading.
+  await new Promise((resolve) => child.stdin.write(Buffer.alloc(8 << 20), resolve));
+  assert.equal(leftovers().length, 1);
+  child.kill("SIGINT");
+  assert.deepEqual(await once(child, "exit"), [null, "SIGINT"]);
+  assert.deepEqual(leftovers(), []);
+});
+
+test("the output's name chooses the format, unless --format does", () => {
+  for (const [name, format] of [
+    ["a.svg", "svg"],
+    ["a.speedscope.json", "speedscope"],
+    ["a.folded.txt.gz", "folded"],
+    ["a.pb.gz", "pprof"],
+    ["a.json", "gecko"],
+    ["not-svg", "gecko"],
+  ]) {
+    output("convert", trace, "-o", name);
+    const inferred = read(name);
+    output("convert", trace, "--format", format, "-o", name);
+    assert.deepEqual(inferred, read(name), name);
+  }
+  output("convert", trace, "--format", "folded", "-o", "a.svg");
+  assert.match(String(read("a.svg")), /^main;/);
+});
+
+test("file names need not be UTF-8", () => {
+  const { status, stdout, stderr } = shell(
+    `name=$'caf\\xe9' && cp ${trace} $name.trace && ` +
+      "artflame convert $name.trace --format speedscope -o $name.json && cat $name.json",
+  );
+  assert.equal(status, 0, stderr);
+  assert.equal(JSON.parse(stdout).name, "caf?.trace");
+});
+
+test("an option that finds nothing in the trace is a warning", () => {
+  const warnings = (...options) => {
+    const { status, stderr } = run(["top", trace, ...options]);
+    assert.equal(status, 0);
+    return stderr;
+  };
+  assert.match(warnings("--transform", "drop:Store.parse"), /^warning: .*'Store\.parse'/);
+  assert.match(warnings("--app", "com.example,com.exmaple"), /^warning: .*'com\.exmaple'.*\n$/);
+  assert.match(warnings("--from", "200s"), /^warning: .* lasts 200\.0 ms/);
+  const fitting = ["--transform", "drop:com.example.app.Store.parse", "--app", "com.example"];
+  assert.equal(warnings(...fitting, "--from", "199ms"), "");
 });
 
 test("output that cannot be written is a failure", () => {

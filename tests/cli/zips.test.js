@@ -18,6 +18,7 @@ test("any other zip is refused with what it holds", () => {
   for (const [bytes, message] of [
     [zip({ "a.trace": smallTrace(), "b.trace": smallTrace() }), /'a\.trace' and 'b\.trace'/],
     [zip({ "log.txt": "text" }), /no method trace .* 1 entry/],
+    [zip({ "log.txt": "text", "new.trace": "SLOW\x09\0" }), /version 9/],
     [zip({ "a.trace": smallTrace() }).subarray(0, 200), /damaged or cut off/],
   ]) {
     const { status, stderr } = run(["info", file("a.zip", bytes)]);
