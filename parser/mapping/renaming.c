@@ -247,17 +247,17 @@ void renaming_destroy(struct renaming *renaming)
     free(renaming);
 }
 
-static struct renaming_warning make_warning(const char *code, uint64_t count, uint64_t whole,
-                                            const char *advice)
+static struct described_warning make_warning(const char *code, uint64_t count, uint64_t whole,
+                                             const char *advice)
 {
-    struct renaming_warning warning = {.code = code, .count = count};
+    struct described_warning warning = {.code = code, .count = count};
     (void)snprintf(warning.message, sizeof warning.message, "For %s of %s methods, %s",
                    format_count(count).text, format_count(whole).text, advice);
     return warning;
 }
 
 size_t renaming_warnings(const struct renaming *renaming,
-                         struct renaming_warning warnings_out[MAX_RENAMING_WARNINGS])
+                         struct described_warning warnings_out[MAX_RENAMING_WARNINGS])
 {
     // Another build's mapping lists many of the same short class names, but with other methods.
     const struct renaming_counts *counts = &renaming->counts;

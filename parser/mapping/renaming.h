@@ -4,6 +4,7 @@
 // does not matter.
 #pragma once
 #include "parser/base/string_set.h"
+#include "parser/model/warnings.h"
 #include "parser/read/input.h"
 
 struct symbol {
@@ -37,14 +38,8 @@ MUST_CHECK struct renaming *renaming_create(struct input mapping, uint64_t max_u
                                             struct error *err);
 void renaming_destroy(struct renaming *renaming); // Accepts NULL.
 
-struct renaming_warning {
-    const char *code;
-    uint64_t count;
-    char message[256];
-};
-
 enum { MAX_RENAMING_WARNINGS = 3 };
 
 // What the user should know about the result; returns how many.
 size_t renaming_warnings(const struct renaming *renaming,
-                         struct renaming_warning warnings_out[MAX_RENAMING_WARNINGS]);
+                         struct described_warning warnings_out[MAX_RENAMING_WARNINGS]);

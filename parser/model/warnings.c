@@ -84,13 +84,13 @@ const char *warning_code(enum warning warning)
     return texts[warning].code;
 }
 
-struct warning_message describe_warning(enum warning warning, uint64_t count)
+struct described_warning describe_warning(enum warning warning, uint64_t count)
 {
-    struct warning_message message;
+    struct described_warning described = {.code = texts[warning].code, .count = count};
     if (count == 1 || !texts[warning].many)
-        (void)snprintf(message.text, sizeof message.text, "%s", texts[warning].one);
+        (void)snprintf(described.message, sizeof described.message, "%s", texts[warning].one);
     else
-        (void)snprintf(message.text, sizeof message.text, "%s %s", format_count(count).text,
-                       texts[warning].many);
-    return message;
+        (void)snprintf(described.message, sizeof described.message, "%s %s",
+                       format_count(count).text, texts[warning].many);
+    return described;
 }

@@ -28,12 +28,15 @@ enum warning {
     WARNING_COUNT,
 };
 
-struct warning_message {
-    char text[256];
+// A warning as the user sees it, whether of a trace, a mapping or a profile.
+struct described_warning {
+    const char *code; // Static, in snake case. Public: programs match on it.
+    uint64_t count;
+    char message[256];
 };
 
 // The public name, in snake case.
 const char *warning_code(enum warning warning);
 
 // What happened `count` times, and what was done about it.
-struct warning_message describe_warning(enum warning warning, uint64_t count);
+struct described_warning describe_warning(enum warning warning, uint64_t count);

@@ -6,7 +6,7 @@ struct names {
     struct string_set text;
     ARRAY(uint32_t) originals; // Empty until names_apply_mapping().
     uint64_t added_bytes;
-    struct renaming_warning warnings[MAX_RENAMING_WARNINGS];
+    struct described_warning warnings[MAX_RENAMING_WARNINGS];
     size_t warning_count;
 };
 

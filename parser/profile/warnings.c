@@ -8,8 +8,8 @@
 __attribute__((format(printf, 4, 5))) static void
 warn(struct profile_warnings *warnings, const char *code, uint64_t count, const char *format, ...)
 {
-    struct renaming_warning *warning = &warnings->items[warnings->count++];
-    *warning = (struct renaming_warning){.code = code, .count = count};
+    struct described_warning *warning = &warnings->items[warnings->count++];
+    *warning = (struct described_warning){.code = code, .count = count};
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(warning->message, sizeof warning->message, format, arguments);

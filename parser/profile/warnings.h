@@ -3,7 +3,7 @@
 #include "parser/profile/coverage.h"
 
 struct profile_warnings {
-    struct renaming_warning items[MAX_RENAMING_WARNINGS + 4];
+    struct described_warning items[MAX_RENAMING_WARNINGS + 4];
     size_t count;
 };
 

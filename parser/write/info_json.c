@@ -1,5 +1,6 @@
 // The facts about a trace, as `info --json` and the API give them.
 #include "parser/query/selection.h"
+#include "parser/query/trace_warnings.h"
 #include "parser/write/report.h"
 
 // Jansson's functions pass a NULL on as a failure, so each list is checked once, where it is
@@ -83,25 +84,16 @@ static json_t *describe_renaming(const struct renaming *renaming)
                      "guessed", (json_int_t)counts->guessed);
 }
 
-static json_t *describe(const char *code, uint64_t count, const char *message)
+static json_t *list_warnings(const struct index *index, const struct renaming *renaming)
 {
-    return json_pack("{ss sI ss}", "code", code, "count", (json_int_t)count, "message", message);
-}
-
-static json_t *list_warnings(const struct index_facts *facts, const struct renaming *renaming)
-{
-    json_t *warnings = json_array();
-    struct renaming_warning others[MAX_RENAMING_WARNINGS];
-    size_t other_count = renaming ? renaming_warnings(renaming, others) : 0;
-    for (size_t i = 0; i < other_count; i++)
-        warnings = append(warnings, describe(others[i].code, others[i].count, others[i].message));
-    for (enum warning warning = 0; warning < WARNING_COUNT; warning++) {
-        uint64_t count = facts->warnings[warning];
-        if (count)
-            warnings = append(warnings, describe(warning_code(warning), count,
-                                                 describe_warning(warning, count).text));
+    struct trace_warnings warnings = warnings_of_trace(index, renaming);
+    json_t *list = json_array();
+    for (size_t i = 0; i < warnings.count; i++) {
+        const struct described_warning *warning = &warnings.items[i];
+        list = append(list, json_pack("{ss sI ss}", "code", warning->code, "count",
+                                      (json_int_t)warning->count, "message", warning->message));
     }
-    return warnings;
+    return list;
 }
 
 json_t *report_info(const struct index *index, const struct query *query, struct error *err)
@@ -128,7 +120,7 @@ json_t *report_info(const struct index *index, const struct query *query, struct
         "properties", list_properties(index),
         "default_thread", first == NONE ? json_null() : json_integer(index->threads[first].id),
         "threads", list_threads(index),
-        "warnings", list_warnings(facts, query->renaming));
+        "warnings", list_warnings(index, query->renaming));
     // clang-format on
     if (!info)
         error_no_memory(err);

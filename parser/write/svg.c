@@ -4,6 +4,7 @@
 #include "parser/query/flame.h"
 #include "parser/write/caption.h"
 #include "parser/write/svg_labels.h"
+#include "parser/write/svg_style.h"
 #include "parser/write/text_table.h"
 #include "parser/write/writers.h"
 
@@ -11,23 +12,6 @@
 
 enum { MARGIN_PX = 10, HEADER_PX = 70, ROW_PX = 19, BOX_PX = 18, PADDING_PX = 4 };
 enum { MIN_WIDTH_PX = 320, MAX_NODES = 50000 };
-
-// Those of the viewer.
-static const struct category_style {
-    enum category category;
-    const char *label;
-    const char *colours[2]; // Light and dark.
-} styles[CATEGORY_COUNT] = {
-    {CATEGORY_APP, "App", {"#6fd39a", "#1c7549"}},
-    {CATEGORY_ANDROID, "Android", {"#f3cf9e", "#76562b"}},
-    {CATEGORY_ANDROIDX, "AndroidX", {"#f0e2a0", "#66602a"}},
-    {CATEGORY_OTHER, "Other", {"#a9c8f0", "#33557f"}},
-    {CATEGORY_KOTLIN, "Kotlin", {"#cdb9ee", "#57458a"}},
-    {CATEGORY_JAVA, "Java", {"#9fdbe0", "#24636a"}},
-    {CATEGORY_NATIVE, "Native", {"#d9c3b0", "#5c4a3d"}},
-    {CATEGORY_BLOCKED, "Blocked", {"#f2a9a2", "#8f3b36"}},
-    {CATEGORY_IDLE, "Idle", {"#e6e8eb", "#2b2f36"}},
-};
 
 // Where a node is drawn once chains of framework frames are folded.
 struct place {
@@ -100,32 +84,6 @@ static bool fold_chains(struct picture *picture, struct error *err)
     return places != NULL;
 }
 
-static void write_colours(struct writer *out, bool is_dark)
-{
-    write_unescaped(
-        out, is_dark
-                 ? "text{fill:#f2f4f7}.note{fill:#a9b1bd}.page{fill:#14171c}.plain{fill:#3a404a}"
-                 : "text{fill:#14171c}.note{fill:#59616e}.page{fill:#fff}.plain{fill:#d3d7dd}");
-    for (size_t i = 0; i < CATEGORY_COUNT; i++)
-        write_format(out, ".%s{fill:%s}", category_names[styles[i].category],
-                     styles[i].colours[is_dark]);
-}
-
-static void write_style(struct writer *out, enum theme theme)
-{
-    write_unescaped(
-        out,
-        "<style>text{font:12px Helvetica,Arial,'Liberation Sans',sans-serif;pointer-events:none}"
-        ".heading{font-size:15px;font-weight:600}.dim{opacity:.3}");
-    write_colours(out, theme == THEME_DARK);
-    if (theme == THEME_AUTO) {
-        write_unescaped(out, "@media (prefers-color-scheme:dark){");
-        write_colours(out, true);
-        write_char(out, '}');
-    }
-    write_unescaped(out, "</style>\n");
-}
-
 static void write_text(struct writer *out, const char *style, double x_px, unsigned y_px,
                        const char *text)
 {
@@ -143,7 +101,8 @@ static void write_legend(const struct picture *picture, unsigned y_px)
     for (size_t i = 0; i < CATEGORY_COUNT; i++)
         whole_ns += on_clock(clock, picture->tree.by_category[i]);
     double x_px = MARGIN_PX;
-    for (const struct category_style *style = styles; style < styles + CATEGORY_COUNT; style++) {
+    for (const struct category_style *style = category_styles;
+         style < category_styles + CATEGORY_COUNT; style++) {
         uint64_t share_ns = on_clock(clock, picture->tree.by_category[style->category]);
         char text[64];
         (void)snprintf(text, sizeof text, "%s %s", style->label,
@@ -171,7 +130,7 @@ static void write_header(const struct picture *picture, unsigned height_px)
                  "<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" width=\"%u\" "
                  "height=\"%u\" viewBox=\"0 0 %u %u\">\n",
                  picture->width_px, height_px, picture->width_px, height_px);
-    write_style(out, query->theme);
+    write_svg_style(out, query->theme);
     write_unescaped(out, "<rect class=\"page\" width=\"100%\" height=\"100%\"/>");
     write_text(out, " class=\"heading\"", MARGIN_PX, 22, fit_label(title, room_px * 0.75).text);
     write_text(

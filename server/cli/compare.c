@@ -59,8 +59,8 @@ static void job_deinit(struct job *job)
 
 static bool take_settings(struct job *job, struct error *err)
 {
-    if (arguments_value(&job->arguments, "json") && arguments_value(&job->arguments, "markdown"))
-        return error_set(err, ERROR_USAGE, "bad_option", "--markdown does not go with --json.");
+    if (!check_not_both(&job->arguments, "markdown", "json", err))
+        return false;
     if (!arguments_value(&job->arguments, "json"))
         job->query.limit = DEFAULT_ROWS_FOR_PEOPLE;
     for (size_t i = 0; i < job->arguments.options.count; i++) {
@@ -70,7 +70,7 @@ static bool take_settings(struct job *job, struct error *err)
              strcmp(err->code, "unknown_parameter") != 0) ||
             (!query_set(&job->query, name.text, option->value, err) &&
              strcmp(err->code, "unknown_parameter") != 0))
-            return false;
+            return refuse_option(option, err);
     }
     return true;
 }

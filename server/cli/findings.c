@@ -27,11 +27,9 @@ enum exit_status findings_command(int argc, char **argv)
         return status;
     bool as_json = arguments_value(&command.arguments, "json");
     bool as_markdown = arguments_value(&command.arguments, "markdown");
-    if (as_json && as_markdown) {
-        struct error err;
-        error_set(&err, ERROR_USAGE, "bad_option", "--markdown does not go with --json.");
+    struct error err;
+    if (!check_not_both(&command.arguments, "markdown", "json", &err))
         return trace_command_fail(&command, &err);
-    }
     return trace_command_run(&command, as_json       ? &findings_report
                                        : as_markdown ? &findings_markdown_report
                                                      : &findings_text_report);

@@ -54,8 +54,8 @@ static bool check_usage(const struct arguments *arguments, uint64_t *min_out, st
     if (arguments->operands.count != 1 || !arguments_value(arguments, "trace"))
         return error_set(err, ERROR_USAGE, "bad_option",
                          "Name one profile, and a trace with --trace.");
-    if (arguments_value(arguments, "json") && arguments_value(arguments, "rules"))
-        return error_set(err, ERROR_USAGE, "bad_option", "--rules does not go with --json.");
+    if (!check_not_both(arguments, "rules", "json", err))
+        return false;
     return !min || parse_percent(min, min_out) ||
            error_set(err, ERROR_USAGE, "bad_option", "--min must be a percentage from 0 to 100.");
 }

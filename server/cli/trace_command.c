@@ -43,24 +43,24 @@ struct short_text parameter_name(const struct given_option *option)
     return name;
 }
 
-bool set_query_option(struct query *query, const struct given_option *option, struct error *err)
+bool refuse_option(const struct given_option *option, struct error *err)
 {
     struct short_text name = parameter_name(option);
-    struct error refusal;
-    if (query_set(query, name.text, option->value, &refusal) ||
-        strcmp(refusal.code, "unknown_parameter") == 0)
-        return true;
-    bool names_parameter = text_starts_with(refusal.message, name.text);
-    return names_parameter ? error_set(err, refusal.kind, refusal.code, "--%s%s", option->name,
-                                       refusal.message + strlen(name.text))
-                           : error_set(err, refusal.kind, refusal.code, "%s", refusal.message);
+    struct error refusal = *err;
+    return text_starts_with(refusal.message, name.text) &&
+           error_set(err, refusal.kind, refusal.code, "--%s%s", option->name,
+                     refusal.message + strlen(name.text));
 }
 
+// An option is the API's parameter of the same name. The rest are the command's own.
 static bool fill_query(struct trace_command *command, struct error *err)
 {
-    for (size_t i = 0; i < command->arguments.options.count; i++)
-        if (!set_query_option(&command->query, &command->arguments.options.items[i], err))
-            return false;
+    for (size_t i = 0; i < command->arguments.options.count; i++) {
+        const struct given_option *option = &command->arguments.options.items[i];
+        if (!query_set(&command->query, parameter_name(option).text, option->value, err) &&
+            strcmp(err->code, "unknown_parameter") != 0)
+            return refuse_option(option, err);
+    }
     return true;
 }
 

@@ -11,9 +11,8 @@ extern const struct option_spec filter_options[];
 // What the HTTP API calls the option: hide_idle for --hide-idle.
 struct short_text parameter_name(const struct given_option *option);
 
-// Sets the query's parameter of the same name, if there is one; a refusal names the option.
-MUST_CHECK bool set_query_option(struct query *query, const struct given_option *option,
-                                 struct error *err);
+// Makes an error about that parameter name the option instead, and returns false.
+bool refuse_option(const struct given_option *option, struct error *err);
 
 struct trace_command {
     const struct command_spec *spec;

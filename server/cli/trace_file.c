@@ -2,6 +2,7 @@
 
 #include "parser/index/ingest.h"
 #include "parser/query/frames.h"
+#include "parser/query/trace_warnings.h"
 #include "parser/read/archive.h"
 #include "parser/read/read_trace.h"
 #include "server/cli/files.h"
@@ -106,12 +107,7 @@ bool trace_file_apply_mapping(struct trace_file *trace, const char *mapping_path
 
 void trace_file_print_warnings(const struct trace_file *trace, const char *name)
 {
-    const uint64_t *counts = trace->index->facts.warnings;
-    for (enum warning warning = 0; warning < WARNING_COUNT; warning++)
-        if (counts[warning])
-            print_warning(name, "%s", describe_warning(warning, counts[warning]).text);
-    struct renaming_warning others[MAX_RENAMING_WARNINGS];
-    size_t other_count = trace->renaming ? renaming_warnings(trace->renaming, others) : 0;
-    for (size_t i = 0; i < other_count; i++)
-        print_warning(name, "%s", others[i].message);
+    struct trace_warnings warnings = warnings_of_trace(trace->index, trace->renaming);
+    for (size_t i = 0; i < warnings.count; i++)
+        print_warning(name, "%s", warnings.items[i].message);
 }

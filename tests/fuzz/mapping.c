@@ -46,7 +46,7 @@ void run_mapping(const uint8_t *bytes, size_t size)
                     error_set(&err, ERROR_SYSTEM, "bad_text", "%s is not text", renamed.name),
                 &err);
     }
-    struct renaming_warning warnings[MAX_RENAMING_WARNINGS];
+    struct described_warning warnings[MAX_RENAMING_WARNINGS];
     renaming_warnings(renaming, warnings);
     renaming_destroy(renaming);
 }
