@@ -22,8 +22,7 @@ import {
   until,
   WRITE_TOKEN,
 } from "./client.js";
-
-const FIXTURES = new URL("data-directories/", import.meta.url);
+import { assertHoldsFormat2, FIXTURES } from "./fixtures.js";
 
 test("traces and what was said about them survive a restart", async (t) => {
   const dataDir = join(temporaryFolder(), "made", "on demand");
@@ -38,7 +37,7 @@ test("traces and what was said about them survive a restart", async (t) => {
   assert.equal(await metric(second, "rebuilt_indexes_total"), 0);
 });
 
-// A fixture is a directory that a release wrote. It never changes; a new format adds another.
+// Opening this one is what tests a migration of stored traces.
 test("the data directory of format 1 opens, with its signed link", async (t) => {
   const dataDir = temporaryFolder();
   cpSync(new URL("format-1", FIXTURES), dataDir, { recursive: true });
@@ -67,20 +66,7 @@ test("the data directory of format 1 opens, with its signed link", async (t) => 
 test("the data directory of format 2 opens, with its mapping and its profile", async (t) => {
   const dataDir = temporaryFolder();
   cpSync(new URL("format-2", FIXTURES), dataDir, { recursive: true });
-  const server = await serve(t, { dataDir });
-  const [samples, shrunk] = (await getJson(server, TRACES)).traces;
-  const heaviest = async ({ id }) => {
-    const [{ name, self_ns }] = (await getJson(server, `${TRACES}/${id}/methods?clock=cpu`))
-      .methods;
-    return [name, self_ns];
-  };
-  assert.deepEqual(await heaviest(samples), ["com.example.app.Main.load", 200e3]);
-  assert.deepEqual(await heaviest(shrunk), ["com.example.shop.Cart.add", 5e6]);
-
-  const [profile] = (await getJson(server, "/api/v1/profiles")).profiles;
-  assert.equal(profile.title, "Baseline");
-  const coverage = await getJson(server, `${TRACES}/${shrunk.id}/coverage?profile=${profile.id}`);
-  assert.deepEqual([coverage.covered_methods, coverage.total_methods], [1, 3]);
+  await assertHoldsFormat2(await serveWithTokens(t, { dataDir }));
 });
 
 function snapshot(folder) {

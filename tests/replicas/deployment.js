@@ -39,6 +39,7 @@ export function createDeployment() {
   return {
     ...{ args, options, objects, prefix, replica },
     pair: (t, given) => Promise.all([replica(t, given), replica(t, given)]),
+    root: `/${name}/${prefix}`,
     objectPath: (id) => `/${name}/${prefix}${objects().find((key) => key.startsWith(id))}`,
     storedIds: () => objects().map((key) => key.slice(0, 32)),
     query: (text) => postgres.query(`SET search_path = ${name}; ${text}`),

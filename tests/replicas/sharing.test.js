@@ -1,8 +1,9 @@
 // Two replicas on stores that work.
 import assert from "node:assert/strict";
-import { cpSync, statSync } from "node:fs";
+import { cpSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { fileURLToPath } from "node:url";
 import { MAPPING, shrunkTrace } from "../support/shrunk.js";
 import { largeTrace } from "../support/traces.js";
 import {
@@ -22,9 +23,12 @@ import {
   until,
   WRITE_TOKEN,
 } from "../http/client.js";
+import { assertHoldsFormat2, FIXTURES } from "../http/fixtures.js";
 import { createDeployment } from "./deployment.js";
 import { bucketRelay } from "./relays.js";
 import { minio } from "./services.js";
+
+const UNSIGNED = ["-H", "x-amz-content-sha256: UNSIGNED-PAYLOAD"];
 
 const original = (server, id) => get(server, `${TRACES}/${id}/export?format=original`);
 const times = (count, make) => Promise.all(Array.from({ length: count }, (_, n) => make(n)));
@@ -165,8 +169,7 @@ test("a changed or lost object is reported, and an upload mends it", async (t) =
   const [a, b] = await stores.pair(t);
   const { id } = await a.upload(runTrace(1));
   const path = stores.objectPath(id);
-  const unsigned = ["-H", "x-amz-content-sha256: UNSIGNED-PAYLOAD"];
-  minio.request("PUT", path, [...unsigned, "--data-binary", "x".repeat(runTrace(1).length)]);
+  minio.request("PUT", path, [...UNSIGNED, "--data-binary", "x".repeat(runTrace(1).length)]);
   assertFailure(await get(b, `${TRACES}/${id}/flame`), 500, "original_damaged");
   assertFailure(await original(b, id), 500, "original_damaged");
   minio.request("DELETE", path);
@@ -187,4 +190,14 @@ test("a large file goes in parts, and a part that fails is sent again", async (t
   assert.equal((await postRaw(a, bytes)).status, 201);
   assert.deepEqual(relay.seen.join().match(/(?<=partNumber=)\d/g), ["1", "2", "2"]);
   assert.ok(bytes.equals((await original(b, idOf(bytes))).bytes));
+});
+
+test("the database of format 1 opens, with its bucket", async (t) => {
+  const stores = createDeployment();
+  stores.query(readFileSync(new URL("databases/format-1.sql", import.meta.url), "utf8"));
+  for (const name of stores.query("SELECT name FROM blobs").split("\n")) {
+    const file = fileURLToPath(new URL(`format-2/originals/${name.slice(0, 32)}`, FIXTURES));
+    minio.request("PUT", stores.root + name, [...UNSIGNED, "--data-binary", `@${file}`]);
+  }
+  await assertHoldsFormat2(await stores.replica(t, { args: ["--tokens", tokenFile()] }));
 });
