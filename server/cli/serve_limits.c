@@ -10,7 +10,7 @@ const struct option_spec request_limit_options[] = {
     {"max-field", "SIZE", "The longest title, label or list of packages (1K)", 0},
     {"max-labels", "N", "Labels on one trace (64)", 0},
     {"max-connections", "N", "Connections open at once (1000)", 0},
-    {"max-ingests", "N", "Uploads being indexed at once (4)", 0},
+    {"max-ingests", "N", "Uploads being received and indexed at once (4)", 0},
     {"max-exports", "N", "Exports being written or sent at once (4)", 0},
     {"max-queries", "N", "Queries being computed at once (twice the processors)", 0},
     {"max-wait", "TIME", "How long those three wait for a turn before 503 (10s)", 0},

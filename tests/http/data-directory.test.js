@@ -108,7 +108,7 @@ test("a directory or port that cannot be used is refused by name", async (t) => 
 
 test("the documented backup of a running server restores everything", async (t) => {
   const manual = readFileSync(new URL("../../docs/operations.md", import.meta.url), "utf8");
-  const [, script] = /## Backup.*?```sh\n(.*?)```/s.exec(manual);
+  const [, script, check] = /## Backup.*?```sh\n(.*?)```.*?```sh\n(.*?)```/s.exec(manual);
   const server = await serveWithTokens(t);
   const headers = bearer(WRITE_TOKEN);
   await server.upload(runTrace(1), { title: "Kept", labels: { a: "b" } });
@@ -129,6 +129,11 @@ test("the documented backup of a running server restores everything", async (t) 
     );
   const linked = await getJson(restored, `${TRACES}/latest?signature=${link.json.signature}`);
   assert.equal(linked.id, idOf(runTrace(3)));
+
+  const damaged = () => execFileSync("sh", ["-eu", "-c", check], { env, encoding: "utf8" });
+  assert.equal(damaged(), "");
+  writeFileSync(join(backup, "originals", linked.id), "cut off");
+  assert.match(damaged(), new RegExp(`^\\w+ +\\./${linked.id}\\n$`));
 });
 
 const pin = (server, id, pinned) => send(server, "PATCH", `${TRACES}/${id}`, { json: { pinned } });

@@ -25,7 +25,7 @@ import {
 } from "../http/client.js";
 import { assertHoldsFormat2, FIXTURES } from "../http/fixtures.js";
 import { createDeployment } from "./deployment.js";
-import { bucketRelay } from "./relays.js";
+import { bucketRelay, signal } from "./relays.js";
 import { minio } from "./services.js";
 
 const UNSIGNED = ["-H", "x-amz-content-sha256: UNSIGNED-PAYLOAD"];
@@ -162,6 +162,22 @@ test("the cache holds indexes and fetched files to --max-cache, across a restart
   await times(24, async (n) =>
     assert.deepEqual(await getJson(tiny, `${TRACES}/${ids[n % 6]}/flame`), flames[n % 6]),
   );
+});
+
+test("no more files are fetched at once than --max-ingests", async (t) => {
+  const stores = createDeployment();
+  const relay = await bucketRelay(t);
+  const args = ["--max-ingests", "1", "--max-wait", "100ms"];
+  const server = await stores.replica(t, { args, ports: { bucketPort: relay.port } });
+  const [first, second] = [await server.upload(runTrace(1)), await server.upload(runTrace(2))];
+  const refused = signal();
+  relay.handle = (request, forward) => refused.then(forward);
+  const download = original(server, first.id);
+  await until(() => relay.seen.at(-1).startsWith("GET"));
+  assertFailure(await original(server, second.id), 503, "busy", /downloads/);
+  refused.resolve();
+  assert.deepEqual((await download).bytes, runTrace(1));
+  assert.deepEqual((await original(server, second.id)).bytes, runTrace(2));
 });
 
 test("a changed or lost object is reported, and an upload mends it", async (t) => {

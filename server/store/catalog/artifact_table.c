@@ -96,7 +96,7 @@ static bool check_unused(struct sql *sql, const struct content_id *id, struct er
                     id->text) ||
         !sql_number(sql, &profiles, err,
                     "SELECT count(*) FROM (" MAPPINGS_OF_PROFILES ") AS used WHERE id = %Q",
-                    id->text))
+                    sql->database->dialect.summary_mapping, id->text))
         return false;
     if (traces)
         return error_set(

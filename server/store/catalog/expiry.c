@@ -4,7 +4,7 @@
 
 #include "parser/base/numbers.h"
 
-// Each takes a condition.
+// Each takes a condition, and the second then the dialect's `summary_mapping`.
 #define OLDEST_TRACE                                                                               \
     "SELECT id, uploaded_at_ms, sequence FROM traces WHERE pinned = 0 AND %s"                      \
     " ORDER BY uploaded_at_ms, sequence LIMIT 1"
@@ -48,7 +48,8 @@ static bool select_expired(struct sql *sql, const struct retention *rules,
                    " SELECT * FROM (" OLDEST_ARTIFACT ") AS artifact"
                    " ORDER BY uploaded_at_ms, sequence LIMIT 1",
                    may_go("traces", oldest_ms, is_too_large).text,
-                   may_go("artifacts", oldest_ms, is_too_large).text))
+                   may_go("artifacts", oldest_ms, is_too_large).text,
+                   sql->database->dialect.summary_mapping))
         return false;
     return rows.count ? read_id(&rows, 0, id_out, err) : error_none_expired(err);
 }

@@ -40,11 +40,13 @@ static void add_search(sqlite3_str *out, const struct dialect *dialect, const ch
 
 static void add_word(sqlite3_str *out, const struct dialect *dialect, struct span word)
 {
+    char names[160];
+    sqlite3_snprintf(
+        sizeof names, names,
+        "coalesce(title, '') || ' ' || coalesce(file_name, '') || ' ' || coalesce(app, %s, '')",
+        dialect->summary_packages);
     sqlite3_str_appendall(out, " AND (");
-    add_search(out, dialect,
-               "coalesce(title, '') || ' ' || coalesce(file_name, '') || ' ' ||"
-               " coalesce(app, summary ->> 'app_packages', '')",
-               word);
+    add_search(out, dialect, names, word);
     sqlite3_str_appendall(out, " OR EXISTS (SELECT 1 FROM labels WHERE trace_id = traces.id AND ");
     add_search(out, dialect, "key || '=' || value", word);
     sqlite3_str_appendall(out, ")");

@@ -4,9 +4,8 @@
 #include "server/store/catalog/catalog.h"
 #include "server/store/database/sql.h"
 
-// A profile names its mapping in its summary.
-#define MAPPINGS_OF_PROFILES                                                                       \
-    "SELECT summary ->> 'mapping' AS id FROM artifacts WHERE summary ->> 'mapping' IS NOT NULL"
+// Takes the dialect's `summary_mapping`, which is where a profile names its mapping.
+#define MAPPINGS_OF_PROFILES "SELECT coalesce(%s, '') AS id FROM artifacts"
 
 static inline long long arrival_time_ms(const struct arrival *arrival)
 {

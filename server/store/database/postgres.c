@@ -56,6 +56,8 @@ static const struct dialect dialect = {
     .labels_object = "coalesce(json_object_agg(key, value ORDER BY key), '{}')",
     .position = "strpos",
     .as_bytes = " COLLATE \"C\"",
+    .summary_packages = "summary ->> 'app_packages'",
+    .summary_mapping = "summary ->> 'mapping'",
 };
 
 // Writers take turns anyway, so a second would only wait in the database.

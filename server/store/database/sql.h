@@ -33,6 +33,9 @@ struct dialect {
     const char *labels_object; // Gathers `key` and `value` into a JSON object.
     const char *position;      // The function that finds a text in another.
     const char *as_bytes;      // After a text, keeps lower() to ASCII.
+    // Fields of the column `summary`, as text.
+    const char *summary_packages;
+    const char *summary_mapping;
 };
 
 // Lets opening a trace wait neither for a commit to reach the disk nor for a search.
