@@ -59,6 +59,16 @@ static bool multiply(struct decimal number, uint64_t factor, uint64_t *product_o
     return true;
 }
 
+bool parse_real(const char *text, const char *suffix, double *number_out)
+{
+    struct decimal number;
+    const char *rest = parse_decimal(text, &number);
+    if (!rest || (*rest && strcmp(rest, suffix) != 0))
+        return false;
+    *number_out = (double)number.digits / (double)number.divisor;
+    return true;
+}
+
 bool parse_duration(const char *text, uint64_t *ns_out)
 {
     struct decimal number;

@@ -19,6 +19,9 @@ bool parse_duration(const char *text, uint64_t *ns_out);
 // "4096", "512K", "1.5G": bytes, or K, M, G or T with or without B or iB, all in powers of 1024.
 bool parse_size(const char *text, uint64_t *bytes_out);
 
+// "5", "0.025": digits with or without a point, and then nothing or `suffix`.
+bool parse_real(const char *text, const char *suffix, double *number_out);
+
 struct short_text format_duration(uint64_t ns); // "244.8 ms", "6.37 s"
 struct short_text format_size(uint64_t bytes);  // "4 GiB", "1.2 MiB"
 struct short_text format_count(uint64_t count); // "13,295"

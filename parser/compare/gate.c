@@ -3,20 +3,9 @@
 #include "parser/base/text.h"
 #include "parser/base/units.h"
 
-#include <stdlib.h>
-
-// Plain digits with or without a point, and then nothing or `suffix`.
-static bool parse_number(const char *text, const char *suffix, double min, double max,
-                         double *number_out)
+static bool parse_alpha(const char *text, double *alpha_out)
 {
-    size_t length = strspn(text, "0123456789.");
-    char *end;
-    double number = strtod(text, &end);
-    if (!length || end != text + length || (*end && strcmp(end, suffix) != 0) || number < min ||
-        number > max)
-        return false;
-    *number_out = number;
-    return true;
+    return parse_real(text, "", alpha_out) && *alpha_out >= 0.001 && *alpha_out <= 0.2;
 }
 
 // NULL if the value was taken, else what it must be; empty for an unknown name.
@@ -25,17 +14,17 @@ static const char *take(struct gate *gate, const char *name, const char *value)
     static const char percent[] = "a percentage, such as 5";
     static const char whole[] = "a whole number, 0 or more";
     if (strcmp(name, "alpha") == 0)
-        return parse_number(value, "", 0.001, 0.2, &gate->alpha) ? NULL : "from 0.001 to 0.2";
+        return parse_alpha(value, &gate->alpha) ? NULL : "from 0.001 to 0.2";
     if (strcmp(name, "min_time") == 0)
         return parse_duration(value, &gate->time.absolute) ? NULL : "a time, such as 20ms";
     if (strcmp(name, "min_time_ns") == 0)
         return span_to_u64(span_of(value), 10, &gate->time.absolute) ? NULL : whole;
     if (strcmp(name, "min_time_percent") == 0)
-        return parse_number(value, "%", 0, 1e9, &gate->time.percent) ? NULL : percent;
+        return parse_real(value, "%", &gate->time.percent) ? NULL : percent;
     if (strcmp(name, "min_calls") == 0)
         return span_to_u64(span_of(value), 10, &gate->calls.absolute) ? NULL : whole;
     if (strcmp(name, "min_calls_percent") == 0)
-        return parse_number(value, "%", 0, 1e9, &gate->calls.percent) ? NULL : percent;
+        return parse_real(value, "%", &gate->calls.percent) ? NULL : percent;
     return "";
 }
 

@@ -5,11 +5,6 @@
 
 #define PRIMITIVES "ZBSCIJFDV"
 
-static struct span span_from(struct span text, size_t start)
-{
-    return (struct span){text.start + start, text.length - start};
-}
-
 struct descriptor split_descriptor(struct span text)
 {
     const char *arrow = memmem(text.start, text.length, "->", 2);
@@ -17,7 +12,7 @@ struct descriptor split_descriptor(struct span text)
         return (struct descriptor){.owner = text};
     struct descriptor method = {.owner = {text.start, (size_t)(arrow - text.start)},
                                 .is_method = true};
-    struct span rest = span_from(text, method.owner.length + 2);
+    struct span rest = span_after(text, method.owner.length + 2);
     method.name = span_split(&rest, '(');
     method.has_signature = memchr(rest.start, ')', rest.length);
     method.parameters = span_split(&rest, ')');
@@ -77,7 +72,7 @@ static bool are_parameters(struct span text)
         return is_type(text);
     if (has_stray_character(text))
         return false;
-    for (size_t length; text.length; text = span_from(text, length))
+    for (size_t length; text.length; text = span_after(text, length))
         if (text.start[0] == 'V' || !(length = type_length(text)))
             return false;
     return true;
@@ -121,7 +116,7 @@ void append_java_type(struct text_buffer *out, struct span type)
     size_t dimensions = 0;
     while (dimensions < type.length && type.start[dimensions] == '[')
         dimensions++;
-    type = span_from(type, dimensions);
+    type = span_after(type, dimensions);
     const char *letter = type.length == 1 ? memchr(letters, *type.start, COUNT_OF(names)) : NULL;
     if (letter)
         type = span_of(names[letter - letters]);

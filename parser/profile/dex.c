@@ -97,7 +97,7 @@ static void append_modified_utf8(struct text_buffer *out, const uint8_t *start, 
             at += 6;
         } else if (is_high || is_surrogate(at, end, 0xb0)) {
             text_append(out, (struct span){(const char *)start, (size_t)(at - start)});
-            text_append(out, span_of("\xef\xbf\xbd"));
+            text_append(out, span_of(REPLACEMENT_CHARACTER));
             start = at += 3;
         } else {
             at++;

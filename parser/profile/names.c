@@ -54,8 +54,7 @@ static bool has_class(struct span descriptor)
 static const char *append_symbol(struct text_buffer *out, struct span descriptor)
 {
     size_t dimensions = count_dimensions(descriptor);
-    struct descriptor parts = split_descriptor(
-        (struct span){descriptor.start + dimensions, descriptor.length - dimensions});
+    struct descriptor parts = split_descriptor(span_after(descriptor, dimensions));
     append_java_type(out, parts.owner);
     if (!parts.is_method)
         return NULL;

@@ -20,7 +20,7 @@ void rule_set_deinit(struct rule_set *set)
 
 static void skip(struct span *text, size_t count)
 {
-    *text = (struct span){text->start + count, text->length - count};
+    *text = span_after(*text, count);
 }
 
 // Without its line break and the blanks before that. Joined files can have a byte order mark on
@@ -33,8 +33,8 @@ static struct span take_line(struct span *rest)
         line.length++;
     skip(rest, line.length);
     skip(rest, span_starts_with(*rest, "\r\n") ? 2 : rest->length > 0);
-    if (span_starts_with(line, "\xef\xbb\xbf"))
-        skip(&line, 3);
+    if (span_starts_with(line, BYTE_ORDER_MARK))
+        skip(&line, strlen(BYTE_ORDER_MARK));
     while (line.length && is_blank(line.start[line.length - 1]))
         line.length--;
     return line;

@@ -36,6 +36,10 @@ struct profile_warnings warnings_of_file(const struct profile_file *file)
 struct profile_warnings warnings_of_listing(const struct listing *listing)
 {
     struct profile_warnings warnings = warnings_of_file(listing->file);
+    if (listing->file->rules.rules.count && !listing->items.count)
+        warn(&warnings, "no_rule_matches", 1,
+             "No rule matches anything in the app. Rules are in original names, so a shrunk app "
+             "needs its mapping.");
     for (size_t i = 0; i < listing->names.warning_count; i++)
         warnings.items[warnings.count++] = listing->names.warnings[i];
     return warnings;

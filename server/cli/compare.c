@@ -1,5 +1,7 @@
+#include "parser/model/limits.h"
 #include "parser/write/comparison_reports.h"
 #include "server/cli/files.h"
+#include "server/cli/query_warnings.h"
 #include "server/cli/trace_command.h"
 
 enum { DEFAULT_ROWS_FOR_PEOPLE = 12 };
@@ -23,7 +25,7 @@ static const struct option_spec gate_options[] = {
     {"min-calls", "N", "A call count must rise by this much. Default: 10", 0},
     {"min-calls-percent", "N", "And by this much. Default: 50", 0},
     {"alpha", "P", "The chance of a false alarm about times. Default: 0.025", 0},
-    {"allow-inconclusive", NULL, "Exit with 0 when there are too few runs to tell", 0},
+    {"allow-inconclusive", NULL, "Exit with 0 when the runs are too few or incomplete", 0},
     {0},
 };
 
@@ -33,7 +35,7 @@ static const struct command_spec spec = {
     .summary =
         "Says whether the head is slower than the base, and which method explains it. Times\n"
         "need four runs a side; call counts in instrumented traces need one. Exits with 3\n"
-        "if the head has regressed, and with 4 if there are too few runs to tell.",
+        "if the head has regressed, and with 4 if the runs are too few or incomplete.",
     .examples = "artflame compare --base main/*.trace --head change/*.trace --markdown\n"
                 "artflame compare --base old.trace --head new.trace --allow-inconclusive",
     .tables = {options, gate_options, selection_options},
@@ -44,6 +46,8 @@ struct job {
     struct query query;
     struct gate gate;
     ARRAY(const char *) paths[SIDE_COUNT];
+    const char *mapping_paths[SIDE_COUNT]; // NULL for none.
+    int mapping_fds[SIDE_COUNT];
     struct runs runs;
     const char *path; // Of the file being read.
 };
@@ -52,27 +56,31 @@ static void job_deinit(struct job *job)
 {
     arguments_deinit(&job->arguments);
     query_deinit(&job->query);
-    free(job->paths[SIDE_BASE].items);
-    free(job->paths[SIDE_HEAD].items);
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        free(job->paths[side].items);
+        close_descriptor(&job->mapping_fds[side]);
+    }
     runs_deinit(&job->runs);
+}
+
+static bool fill_gate(const struct arguments *arguments, struct gate *gate, struct error *err)
+{
+    for (size_t i = 0; i < arguments->options.count; i++) {
+        const struct given_option *option = &arguments->options.items[i];
+        if (!gate_set(gate, parameter_name(option).text, option->value, err) &&
+            strcmp(err->code, "unknown_parameter") != 0)
+            return refuse_option(option, err);
+    }
+    return true;
 }
 
 static bool take_settings(struct job *job, struct error *err)
 {
-    if (!check_not_both(&job->arguments, "markdown", "json", err))
-        return false;
     if (!arguments_value(&job->arguments, "json"))
         job->query.limit = DEFAULT_ROWS_FOR_PEOPLE;
-    for (size_t i = 0; i < job->arguments.options.count; i++) {
-        const struct given_option *option = &job->arguments.options.items[i];
-        struct short_text name = parameter_name(option);
-        if ((!gate_set(&job->gate, name.text, option->value, err) &&
-             strcmp(err->code, "unknown_parameter") != 0) ||
-            (!query_set(&job->query, name.text, option->value, err) &&
-             strcmp(err->code, "unknown_parameter") != 0))
-            return refuse_option(option, err);
-    }
-    return true;
+    return check_not_both(&job->arguments, "markdown", "json", err) &&
+           fill_gate(&job->arguments, &job->gate, err) &&
+           fill_query(&job->arguments, &job->query, err);
 }
 
 // A file belongs to the last --base or --head before it.
@@ -106,29 +114,56 @@ static bool take_paths(struct job *job, struct error *err)
     return true;
 }
 
+// Each is opened once, since it may be a pipe.
+static bool open_mappings(struct job *job, struct error *err)
+{
+    static const char *const names[SIDE_COUNT] = {"base-mapping", "head-mapping"};
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        const char *own = arguments_value(&job->arguments, names[side]);
+        job->path = job->mapping_paths[side] =
+            own ? own : arguments_value(&job->arguments, "mapping");
+        if (!job->path)
+            continue;
+        uint64_t size_bytes;
+        bool is_shared = side == SIDE_HEAD && job->path == job->mapping_paths[SIDE_BASE];
+        job->mapping_fds[side] = is_shared ? dup(job->mapping_fds[SIDE_BASE])
+                                           : open_input_file(job->path, &size_bytes, err);
+        if (job->mapping_fds[side] < 0)
+            return is_shared && error_from_errno(err, "Opening it failed");
+    }
+    return true;
+}
+
+static bool apply_mapping(struct job *job, enum side side, struct trace_file *trace,
+                          struct error *err)
+{
+    trace->renaming = rename_methods(trace->index, input_from_descriptor(&job->mapping_fds[side]),
+                                     DEFAULT_TRACE_LIMITS.max_unpacked_bytes, err);
+    if (!trace->renaming)
+        job->path = job->mapping_paths[side];
+    return trace->renaming != NULL;
+}
+
 static bool add_run(struct job *job, enum side side, const char *path, struct error *err)
 {
-    const char *mapping =
-        arguments_value(&job->arguments, side == SIDE_BASE ? "base-mapping" : "head-mapping");
-    mapping = mapping ? mapping : arguments_value(&job->arguments, "mapping");
     CLEANUP(trace_file_deinit) struct trace_file trace = {0};
     struct query query = job->query;
     job->path = path;
-    if (!trace_file_init(&trace, path, report_needs_timeline(&methods_report, &query), err))
+    if (!trace_file_init(&trace, path, report_needs_timeline(&methods_report, &query), err) ||
+        (job->mapping_paths[side] && !apply_mapping(job, side, &trace, err)))
         return false;
-    if (mapping && !trace_file_apply_mapping(&trace, mapping, err)) {
-        job->path = mapping;
-        return false;
-    }
     trace_file_print_warnings(&trace, path);
     query.renaming = trace.renaming;
-    return runs_add_trace(&job->runs, side, (struct run_name){.title = path}, trace.index, &query,
+    // One run is enough to show a mistyped option.
+    bool is_first_of_head = side == SIDE_HEAD && !job->runs.sides[side].count;
+    return (!is_first_of_head || print_query_warnings(trace.index, &query, err)) &&
+           runs_add_trace(&job->runs, side, (struct run_name){.title = path}, trace.index, &query,
                           err);
 }
 
 static bool add_runs(struct job *job, struct error *err)
 {
-    if (!runs_init(&job->runs, err))
+    if (!runs_init(&job->runs, err) || !open_mappings(job, err))
         return false;
     for (enum side side = 0; side < SIDE_COUNT; side++)
         for (size_t i = 0; i < job->paths[side].count; i++)
@@ -155,7 +190,7 @@ static bool print_comparison(const struct job *job, const struct comparison *com
 
 enum exit_status compare_command(int argc, char **argv)
 {
-    CLEANUP(job_deinit) struct job job = {.gate = DEFAULT_GATE};
+    CLEANUP(job_deinit) struct job job = {.gate = DEFAULT_GATE, .mapping_fds = {-1, -1}};
     CLEANUP(comparison_deinit) struct comparison comparison = {0};
     query_init(&job.query);
     enum exit_status status;

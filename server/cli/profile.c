@@ -64,6 +64,14 @@ static bool open_output(struct output_file *output, const struct arguments *argu
     return output_file_init(output, path ? path : "-", 0, err);
 }
 
+static bool check_mapping_applies(const struct profile_input *input,
+                                  const struct arguments *arguments, struct error *err)
+{
+    return !arguments_value(arguments, "mapping") || !input->file.is_text ||
+           input->app.dexes.count ||
+           error_set(err, ERROR_USAGE, "bad_option", "With text rules, --mapping needs --apk.");
+}
+
 static bool write_show(struct profile_input *input, const struct arguments *arguments,
                        struct writer *out, struct error *err)
 {
@@ -71,15 +79,18 @@ static bool write_show(struct profile_input *input, const struct arguments *argu
         CLEANUP(listing_deinit) struct listing listing = {0};
         if (!listing_init(&listing, &input->file, &input->app, profile_input_mapping(input), err))
             return false;
-        print_profile_warnings(warnings_of_listing(&listing));
+        print_profile_warnings(NULL, warnings_of_listing(&listing));
         write_listing_json(&listing, out);
         return true;
     }
+    if (arguments_value(arguments, "mapping"))
+        return error_set(err, ERROR_USAGE, "bad_option",
+                         "--mapping needs --contents, since the counts have no names.");
     const struct profile *profile = &input->file.binary;
     for (size_t i = 0; i < profile->entries.count && arguments_value(arguments, "apk"); i++)
         if (!app_find_dex(&input->app, profile, &profile->entries.items[i], err))
             return false;
-    print_profile_warnings(warnings_of_file(&input->file));
+    print_profile_warnings(NULL, warnings_of_file(&input->file));
     (arguments_value(arguments, "json") ? write_summary_json
                                         : write_summary_text)(&input->file, &input->app, out);
     return true;
@@ -89,15 +100,13 @@ static bool write_rules(struct profile_input *input, const struct arguments *arg
                         struct writer *out, struct error *err)
 {
     bool restores_names = arguments_value(arguments, "mapping");
-    if (restores_names && input->file.is_text && !input->app.dexes.count)
-        return error_set(err, ERROR_USAGE, "bad_option", "With text rules, --mapping needs --apk.");
     // Text rules are in original names, so they need an AAB's mapping to match its code.
     const struct input *mapping =
         restores_names || input->file.is_text ? profile_input_mapping(input) : NULL;
     CLEANUP(listing_deinit) struct listing listing = {0};
     if (!listing_init(&listing, &input->file, &input->app, mapping, err))
         return false;
-    print_profile_warnings(warnings_of_listing(&listing));
+    print_profile_warnings(NULL, warnings_of_listing(&listing));
     return write_listing_rules(&listing, restores_names, out, err);
 }
 
@@ -132,8 +141,10 @@ static enum exit_status run_on_profile(const struct command_spec *spec, profile_
         return profile_input_fail(spec, NULL, &err);
     CLEANUP(profile_input_deinit) struct profile_input input = EMPTY_PROFILE_INPUT;
     if (!profile_input_read(&input, arguments.operands.items[0], &arguments, &err) ||
-        !write(&input, &arguments, &output.writer, &err))
+        !check_mapping_applies(&input, &arguments, &err))
         return profile_input_fail(spec, input.path_at_fault, &err);
+    if (!write(&input, &arguments, &output.writer, &err))
+        return profile_input_fail(spec, profile_input_culprit(&input, &err), &err);
     return output_file_commit(&output, &err) ? STATUS_DONE : profile_input_fail(spec, NULL, &err);
 }
 
@@ -156,7 +167,7 @@ static bool merge_file(struct profile *merged, const char *path, struct error *e
         return error_set(
             err, ERROR_UNSUPPORTED, "not_a_binary_profile",
             "Only binary profiles merge. Text rules are combined by joining the files.");
-    print_profile_warnings(warnings_of_file(&file));
+    print_profile_warnings(path, warnings_of_file(&file));
     return profile_merge(merged, &file.binary, err);
 }
 

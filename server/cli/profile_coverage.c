@@ -3,6 +3,7 @@
 #include "parser/findings/startup_range.h"
 #include "server/cli/files.h"
 #include "server/cli/profile_input.h"
+#include "server/cli/query_warnings.h"
 #include "server/cli/trace_command.h"
 
 #include <stdio.h>
@@ -40,9 +41,8 @@ enum { PERCENT_SCALE = 1000000 };
 // Gives millionths of a percent, so that the gate compares whole numbers.
 static bool parse_percent(const char *text, uint64_t *scaled_out)
 {
-    char *end;
-    double percent = strtod(text, &end);
-    if (end == text || end[*end == '%'] || !(percent >= 0 && percent <= 100))
+    double percent;
+    if (!parse_real(text, "%", &percent) || percent > 100)
         return false;
     *scaled_out = (uint64_t)(percent * PERCENT_SCALE + 0.5);
     return true;
@@ -54,29 +54,17 @@ static bool check_usage(const struct arguments *arguments, uint64_t *min_out, st
     if (arguments->operands.count != 1 || !arguments_value(arguments, "trace"))
         return error_set(err, ERROR_USAGE, "bad_option",
                          "Name one profile, and a trace with --trace.");
-    if (!check_not_both(arguments, "rules", "json", err))
+    if (!check_not_both(arguments, "rules", "json", err) ||
+        !check_not_both(arguments, "rules", "limit", err))
         return false;
     return !min || parse_percent(min, min_out) ||
            error_set(err, ERROR_USAGE, "bad_option", "--min must be a percentage from 0 to 100.");
-}
-
-// An option is the API's parameter of the same name, if there is one.
-static bool fill_query(const struct arguments *arguments, struct query *query, struct error *err)
-{
-    for (size_t i = 0; i < arguments->options.count; i++) {
-        const struct given_option *option = &arguments->options.items[i];
-        if (!query_set(query, option->name, option->value, err) &&
-            strcmp(err->code, "unknown_parameter") != 0)
-            return false;
-    }
-    return true;
 }
 
 static bool read_trace(struct trace_command *command, struct profile_input *input,
                        struct error *err)
 {
     struct trace_file *trace = &command->trace;
-    const char *mapping_path = arguments_value(&command->arguments, "mapping");
     command->path = arguments_value(&command->arguments, "trace");
     bool is_startup = arguments_value(&command->arguments, "startup");
     if (!trace_file_init(trace, command->path,
@@ -86,18 +74,19 @@ static bool read_trace(struct trace_command *command, struct profile_input *inpu
     const struct input *mapping = profile_input_mapping(input);
     if (mapping &&
         !(trace->renaming = rename_methods(trace->index, *mapping, MAX_APP_UNPACKED_BYTES, err))) {
-        command->path = mapping_path ? mapping_path : "the mapping inside the app";
+        command->path = input->mapping_path;
         return false;
     }
     command->query.renaming = trace->renaming;
     trace_file_print_warnings(trace, NULL);
-    return !is_startup || narrow_to_startup(trace->index, &command->query, err);
+    return print_query_warnings(trace->index, &command->query, err) &&
+           (!is_startup || narrow_to_startup(trace->index, &command->query, err));
 }
 
 static bool print_coverage(const struct coverage *coverage, const struct arguments *arguments,
                            struct error *err)
 {
-    print_profile_warnings(warnings_of_coverage(coverage));
+    print_profile_warnings(NULL, warnings_of_coverage(coverage));
     CLEANUP(output_file_deinit) struct output_file output = {0};
     if (!output_file_init(&output, "-", 0, err))
         return false;

@@ -2,8 +2,6 @@
 
 #include "server/cli/files.h"
 
-#include <stdio.h>
-
 static int open_path(const char *path, struct error *err)
 {
     uint64_t size_bytes;
@@ -16,6 +14,16 @@ bool read_profile_file(struct profile_file *file, const char *path, struct error
     return fd >= 0 && profile_file_init(file, fd, err);
 }
 
+// `fd` is that of `path_at_fault`.
+static bool add_code(struct profile_input *input, int fd, struct error *err)
+{
+    if (!app_add(&input->app, fd, err))
+        return false;
+    if (input->app.bundle && !input->mapping_path)
+        input->mapping_path = input->path_at_fault;
+    return true;
+}
+
 static bool read_apps(struct profile_input *input, const struct arguments *arguments,
                       struct error *err)
 {
@@ -24,7 +32,7 @@ static bool read_apps(struct profile_input *input, const struct arguments *argum
             continue;
         input->path_at_fault = arguments->options.items[i].value;
         CLEANUP(close_descriptor) int fd = open_path(input->path_at_fault, err);
-        if (fd < 0 || !app_add(&input->app, fd, err))
+        if (fd < 0 || !add_code(input, fd, err))
             return false;
     }
     return true;
@@ -32,7 +40,7 @@ static bool read_apps(struct profile_input *input, const struct arguments *argum
 
 static bool open_mapping(struct profile_input *input, const char *path, struct error *err)
 {
-    input->path_at_fault = path;
+    input->path_at_fault = input->mapping_path = path;
     CLEANUP(close_descriptor) int fd = open_path(path, err);
     if (fd < 0)
         return false;
@@ -54,8 +62,7 @@ bool profile_input_read(struct profile_input *input, const char *path,
     if (fd < 0 || !profile_file_init(&input->file, fd, err))
         return false;
     const char *mapping_path = arguments_value(arguments, "mapping");
-    if ((input->file.has_code && !arguments_value(arguments, "apk") &&
-         !app_add(&input->app, fd, err)) ||
+    if ((input->file.has_code && !arguments_value(arguments, "apk") && !add_code(input, fd, err)) ||
         !read_apps(input, arguments, err) ||
         (mapping_path && !open_mapping(input, mapping_path, err)))
         return false;
@@ -82,6 +89,14 @@ const struct input *profile_input_mapping(struct profile_input *input)
     return &input->mapping;
 }
 
+// The profile and the code have been unpacked by then, so only the mapping can fail to.
+const char *profile_input_culprit(const struct profile_input *input, const struct error *err)
+{
+    bool is_of_mapping = strstr(err->code, "mapping") || strstr(err->code, "zip") ||
+                         strcmp(err->code, "unpacked_too_large") == 0;
+    return is_of_mapping ? input->mapping_path : input->path_at_fault;
+}
+
 enum exit_status profile_input_fail(const struct command_spec *spec, const char *path,
                                     const struct error *err)
 {
@@ -89,8 +104,8 @@ enum exit_status profile_input_fail(const struct command_spec *spec, const char 
                           err);
 }
 
-void print_profile_warnings(struct profile_warnings warnings)
+void print_profile_warnings(const char *path, struct profile_warnings warnings)
 {
     for (size_t i = 0; i < warnings.count; i++)
-        (void)fprintf(stderr, "warning: %s\n", warnings.items[i].message);
+        print_warning(path, "%s", warnings.items[i].message);
 }

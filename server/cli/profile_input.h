@@ -7,6 +7,7 @@ struct profile_input {
     struct profile_file file;
     struct app app;
     const char *path_at_fault; // The file to name beside an error.
+    const char *mapping_path;  // Of the file that profile_input_mapping() reads, or NULL.
 
     // The rest is its own.
     int mapping_fd;         // -1 unless --mapping names a text file.
@@ -28,10 +29,13 @@ void profile_input_deinit(struct profile_input *input);
 // That of --mapping, or else that inside the app; NULL if there is neither. Good for one reading.
 const struct input *profile_input_mapping(struct profile_input *input);
 
-// Both print to standard error.
+// The file to name beside an error from using the profile together with its mapping.
+const char *profile_input_culprit(const struct profile_input *input, const struct error *err);
+
+// Both print to standard error, after `path` unless that is NULL.
 enum exit_status profile_input_fail(const struct command_spec *spec, const char *path,
                                     const struct error *err);
-void print_profile_warnings(struct profile_warnings warnings);
+void print_profile_warnings(const char *path, struct profile_warnings warnings);
 
 // `artflame profile coverage`, whose name is argv[0].
 enum exit_status profile_coverage_command(int argc, char **argv);

@@ -52,12 +52,11 @@ bool refuse_option(const struct given_option *option, struct error *err)
                      refusal.message + strlen(name.text));
 }
 
-// An option is the API's parameter of the same name. The rest are the command's own.
-static bool fill_query(struct trace_command *command, struct error *err)
+bool fill_query(const struct arguments *arguments, struct query *query, struct error *err)
 {
-    for (size_t i = 0; i < command->arguments.options.count; i++) {
-        const struct given_option *option = &command->arguments.options.items[i];
-        if (!query_set(&command->query, parameter_name(option).text, option->value, err) &&
+    for (size_t i = 0; i < arguments->options.count; i++) {
+        const struct given_option *option = &arguments->options.items[i];
+        if (!query_set(query, parameter_name(option).text, option->value, err) &&
             strcmp(err->code, "unknown_parameter") != 0)
             return refuse_option(option, err);
     }
@@ -83,7 +82,7 @@ bool trace_command_init(struct trace_command *command, const struct command_spec
     if (!arguments_init(&command->arguments, spec, argc, argv, status_out))
         return false;
     struct error err;
-    if (fill_query(command, &err) && find_path(command, &err))
+    if (fill_query(&command->arguments, &command->query, &err) && find_path(command, &err))
         return true;
     *status_out = trace_command_fail(command, &err);
     return false;

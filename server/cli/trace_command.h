@@ -14,6 +14,10 @@ struct short_text parameter_name(const struct given_option *option);
 // Makes an error about that parameter name the option instead, and returns false.
 bool refuse_option(const struct given_option *option, struct error *err);
 
+// An option is the API's parameter of the same name. The rest are the command's own.
+MUST_CHECK bool fill_query(const struct arguments *arguments, struct query *query,
+                           struct error *err);
+
 struct trace_command {
     const struct command_spec *spec;
     struct arguments arguments;

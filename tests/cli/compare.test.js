@@ -143,6 +143,15 @@ test("each side has its own mapping", () => {
   assert.deepEqual(causes(reply), [`calls ${APP}.Cart.add`]);
 });
 
+test("a mapping may come from a pipe, though every run needs it", () => {
+  const traces = [20, 40].map((n) => save([launch({ extra: repeat(n, call("x.a.a", 100)) })]));
+  const script = `printf '${APP}.Cart -> x.a:\\n    void add() -> a\\n' | "$0" "$@"`;
+  const args = ["compare", "--base", ...traces[0], "--head", ...traces[1], "--mapping", "-"];
+  const { stdout, stderr } = execute("sh", ["-c", script, program, ...args, "--json"]);
+  assert.ok(stdout, stderr);
+  assert.deepEqual(causes(JSON.parse(stdout)), [`calls ${APP}.Cart.add`]);
+});
+
 test("other modes and clocks are refused, and a doubtful run is flagged", () => {
   for (const [options, message] of [
     [{ sampleEveryUs: 1000 }, /is sampled, but the first is instrumented/],
@@ -209,6 +218,7 @@ test("wrong usage is refused", () => {
     ["--base", base[0], "--head", same[0], "--min-calls-percent", "nan"],
   ])
     assert.equal(run(["compare", ...args]).status, 2, args.join(" "));
+  assert.match(compare(base, same, "--min-time", "5").stderr, /--min-time must be a time/);
 });
 
 test("the manual's gate script fails on a regression, and leaves its comment", () => {

@@ -97,6 +97,13 @@ test("a mapping restores names only when it is asked for", () => {
   assert.deepEqual(rules(APK, "--mapping", file("mapping.txt", APP_MAPPING)), restored);
   assert.deepEqual(rules(AAB, "--mapping", AAB), restored);
   assertRefused(["rules", AAB, "--mapping", APK], /app.apk: This holds no mapping/);
+  assertRefused(
+    ["rules", APK, "--mapping", file("odd.txt", "Odd\n")],
+    /odd.txt: This is not an R8/,
+  );
+  assertRefused(["show", APK, "--mapping", AAB], /--mapping needs --contents/, 2);
+  const text = file("class.txt", "La/a;\n");
+  assertRefused(["show", text, "--contents", "--mapping", AAB], /needs --apk/, 2);
   const twice = file("twice.txt", "x.Y -> a.a:\n    void add(int) -> a\n    void drop(int) -> a\n");
   assert.deepEqual(rules(APK, "--mapping", twice).slice(0, 2), [
     "HSLx/Y;->add(I)V",
@@ -140,6 +147,8 @@ test("an empty file and an app without a profile are empty profiles", () => {
   const { status, stdout, stderr } = run(["profile", "rules", file("bare.apk", zip(app.code))]);
   assert.deepEqual([status, stdout], [0, ""]);
   assert.match(stderr, /holds no compilation profile/);
+  const merge = run(["profile", "merge", APK, "empty.prof", "-o", "out.prof"]);
+  assert.equal(merge.stderr, "warning: empty.prof: The profile is empty.\n");
 });
 
 test("a profile of another build is refused with both checksums", () => {
@@ -215,6 +224,9 @@ test("text rules with an app give what they match, in an AAB by the original nam
   ];
   assert.deepEqual(rules(text, "--apk", APK), inMain);
   assert.deepEqual(rules(text, "--apk", AAB), [...inMain, "PLa/a;->a(I)V"]);
+  const unmatched = run(["profile", "rules", file("cart.txt", "L**/Cart;\n"), "--apk", APK]);
+  assert.deepEqual([unmatched.status, unmatched.stdout], [0, ""]);
+  assert.match(unmatched.stderr, /No rule matches .* needs its mapping/);
 });
 
 const merged = (...profiles) => {

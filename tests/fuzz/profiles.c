@@ -5,7 +5,7 @@
 
 #include <zlib.h>
 
-#define SPAN(text) ((struct span){text, sizeof(text) - 1})
+#define SPAN(text) ((struct span)SPAN_LITERAL(text))
 
 static const char seed_rules[] = "# comment\nHSPLa/B;->run(I[La/B;)V\nLa/B;\r\nHLa/**->r?n(**)*\n"
                                  "La/*;\n{x}SLa/B;->*\n[La/B;\nPLa/B;->go()V+]La/B;La/C;\n";
