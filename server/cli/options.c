@@ -179,6 +179,8 @@ bool check_not_both(const struct arguments *arguments, const char *name, const c
 
 static void print_line(const char *label, const char *subject, const char *message)
 {
+    if (subject && strcmp(subject, "-") == 0)
+        subject = "standard input";
     char line[2048];
     (void)snprintf(line, sizeof line, "%s: %.1024s%s%s", label, subject ? subject : "",
                    subject ? ": " : "", message);

@@ -138,14 +138,14 @@ static enum exit_status run_on_profile(const struct command_spec *spec, profile_
     struct error err;
     CLEANUP(output_file_deinit) struct output_file output = {0};
     if (!check_one_profile(&arguments, &err) || !open_output(&output, &arguments, &err))
-        return profile_input_fail(spec, NULL, &err);
+        return report_failure(spec->name, NULL, &err);
     CLEANUP(profile_input_deinit) struct profile_input input = EMPTY_PROFILE_INPUT;
     if (!profile_input_read(&input, arguments.operands.items[0], &arguments, &err) ||
         !check_mapping_applies(&input, &arguments, &err))
-        return profile_input_fail(spec, input.path_at_fault, &err);
+        return report_failure(spec->name, input.path_at_fault, &err);
     if (!write(&input, &arguments, &output.writer, &err))
-        return profile_input_fail(spec, profile_input_culprit(&input, &err), &err);
-    return output_file_commit(&output, &err) ? STATUS_DONE : profile_input_fail(spec, NULL, &err);
+        return report_failure(spec->name, profile_input_culprit(&input, &err), &err);
+    return output_file_commit(&output, &err) ? STATUS_DONE : report_failure(spec->name, NULL, &err);
 }
 
 static enum exit_status show_command(int argc, char **argv)
@@ -181,19 +181,19 @@ static enum exit_status merge_command(int argc, char **argv)
     if (!arguments.operands.count || !arguments_value(&arguments, "output")) {
         error_set(&err, ERROR_USAGE, "bad_option",
                   "Name the profiles to merge, and the result with -o.");
-        return profile_input_fail(&merge_spec, NULL, &err);
+        return report_failure(merge_spec.name, NULL, &err);
     }
     CLEANUP(profile_deinit) struct profile merged = {0};
     if (!profile_init(&merged, &err))
-        return profile_input_fail(&merge_spec, NULL, &err);
+        return report_failure(merge_spec.name, NULL, &err);
     for (size_t i = 0; i < arguments.operands.count; i++)
         if (!merge_file(&merged, arguments.operands.items[i], &err))
-            return profile_input_fail(&merge_spec, arguments.operands.items[i], &err);
+            return report_failure(merge_spec.name, arguments.operands.items[i], &err);
     CLEANUP(output_file_deinit) struct output_file output = {0};
     return open_output(&output, &arguments, &err) && profile_write(&merged, &output.writer, &err) &&
                    output_file_commit(&output, &err)
                ? STATUS_DONE
-               : profile_input_fail(&merge_spec, NULL, &err);
+               : report_failure(merge_spec.name, NULL, &err);
 }
 
 static const struct {

@@ -132,7 +132,7 @@ enum exit_status profile_coverage_command(int argc, char **argv)
 
     CLEANUP(profile_input_deinit) struct profile_input input = EMPTY_PROFILE_INPUT;
     if (!profile_input_read(&input, arguments->operands.items[0], arguments, &err))
-        return profile_input_fail(&spec, input.path_at_fault, &err);
+        return report_failure(spec.name, input.path_at_fault, &err);
     CLEANUP(selection_deinit) struct selection selection = {0};
     if (!read_trace(&command, &input, &err) ||
         !selection_init(&selection, command.trace.index, &command.query, DEFAULT_MAIN_THREAD, &err))
@@ -141,8 +141,8 @@ enum exit_status profile_coverage_command(int argc, char **argv)
     CLEANUP(coverage_deinit) struct coverage coverage = {0};
     if (!known_names_init(&known, &input.file, &input.app, profile_input_mapping(&input), &err) ||
         !coverage_init(&coverage, &selection, &input.file, &known, &err))
-        return profile_input_fail(&spec, input.path_at_fault, &err);
+        return report_failure(spec.name, input.path_at_fault, &err);
     if (!print_coverage(&coverage, arguments, &err))
-        return profile_input_fail(&spec, NULL, &err);
+        return report_failure(spec.name, NULL, &err);
     return arguments_value(arguments, "min") ? apply_gate(&coverage, min) : STATUS_DONE;
 }

@@ -97,13 +97,6 @@ const char *profile_input_culprit(const struct profile_input *input, const struc
     return is_of_mapping ? input->mapping_path : input->path_at_fault;
 }
 
-enum exit_status profile_input_fail(const struct command_spec *spec, const char *path,
-                                    const struct error *err)
-{
-    return report_failure(spec->name, path && strcmp(path, "-") == 0 ? "standard input" : path,
-                          err);
-}
-
 void print_profile_warnings(const char *path, struct profile_warnings warnings)
 {
     for (size_t i = 0; i < warnings.count; i++)

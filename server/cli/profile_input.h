@@ -32,9 +32,7 @@ const struct input *profile_input_mapping(struct profile_input *input);
 // The file to name beside an error from using the profile together with its mapping.
 const char *profile_input_culprit(const struct profile_input *input, const struct error *err);
 
-// Both print to standard error, after `path` unless that is NULL.
-enum exit_status profile_input_fail(const struct command_spec *spec, const char *path,
-                                    const struct error *err);
+// To standard error, each after `path` unless that is NULL.
 void print_profile_warnings(const char *path, struct profile_warnings warnings);
 
 // `artflame profile coverage`, whose name is argv[0].

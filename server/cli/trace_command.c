@@ -144,6 +144,5 @@ enum exit_status trace_command_run(struct trace_command *command, const struct r
 
 enum exit_status trace_command_fail(const struct trace_command *command, const struct error *err)
 {
-    bool is_stdin = command->path && strcmp(command->path, "-") == 0;
-    return report_failure(command->spec->name, is_stdin ? "standard input" : command->path, err);
+    return report_failure(command->spec->name, command->path, err);
 }
