@@ -1,6 +1,6 @@
 #include "parser/compare/permutation.h"
 
-#include "parser/synth/random.h"
+#include "parser/base/random.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "parser/synth/outline.h"
 
 #include "parser/base/numbers.h"
+#include "parser/base/random.h"
 #include "parser/base/text.h"
 #include "parser/base/units.h"
-#include "parser/synth/random.h"
 
 #include <stdio.h>
 

@@ -1,8 +1,8 @@
 #include "tests/bench/shapes.h"
 
 #include "parser/base/numbers.h"
+#include "parser/base/random.h"
 #include "parser/base/units.h"
-#include "parser/synth/random.h"
 
 #include <stdio.h>
 

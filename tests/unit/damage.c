@@ -1,6 +1,6 @@
 // Files that are cut, corrupted or slow to arrive, and indexes that are damaged.
 #include "parser/base/numbers.h"
-#include "parser/synth/random.h"
+#include "parser/base/random.h"
 #include "tests/unit/support/replies.h"
 
 #include <xxhash.h>

@@ -1,6 +1,6 @@
 // Findings, and the search of the timeline behind them.
+#include "parser/base/random.h"
 #include "parser/findings/extent.h"
-#include "parser/synth/random.h"
 #include "parser/write/findings_reports.h"
 #include "tests/unit/support/replies.h"
 

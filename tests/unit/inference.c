@@ -1,7 +1,7 @@
 // What no field of a trace says: its mode and interval, the app's packages, and categories.
+#include "parser/base/random.h"
 #include "parser/base/units.h"
 #include "parser/synth/example.h"
-#include "parser/synth/random.h"
 #include "tests/unit/support/replies.h"
 
 // A sampler whose period varies by 10%, and that finds a third of the stacks unchanged.

@@ -1,5 +1,5 @@
 // The viewer's replies: the flame graph, the timeline and the thread tracks.
-#include "parser/synth/random.h"
+#include "parser/base/random.h"
 #include "tests/unit/support/replies.h"
 
 #include <inttypes.h>

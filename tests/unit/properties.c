@@ -1,6 +1,6 @@
 // Seeded random traces, whose numbers must equal those of a plain replay.
 #include "parser/base/numbers.h"
-#include "parser/synth/random.h"
+#include "parser/base/random.h"
 #include "tests/unit/support/replay.h"
 
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 // The regression gate on simulated runs: one trace, with noise added to each run and each method.
 // SIMULATED_TRACE names a file to use in place of the example, and has the figures printed.
+#include "parser/base/random.h"
 #include "parser/compare/comparison.h"
 #include "parser/synth/example.h"
-#include "parser/synth/random.h"
 #include "tests/unit/support/traces.h"
 
 #include <fcntl.h>

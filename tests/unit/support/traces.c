@@ -1,7 +1,7 @@
 #include "tests/unit/support/traces.h"
 
+#include "parser/base/random.h"
 #include "parser/base/units.h"
-#include "parser/synth/random.h"
 
 #include <sys/mman.h>
 
