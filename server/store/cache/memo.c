@@ -59,10 +59,10 @@ struct memo_item *memo_acquire(struct memo *memo, const char *key, memo_maker *m
     struct memo_item *item = unlist(memo, key);
     item = item ? item : make_item(key, make, context, err);
     if (item) {
+        trim(memo, memo->capacity - 1);
         item->users++;
         item->next = memo->newest;
         memo->newest = item;
-        trim(memo, memo->capacity);
     }
     pthread_mutex_unlock(&memo->mutex);
     return item;

@@ -16,7 +16,7 @@ struct memo_item {
 };
 
 struct memo {
-    size_t capacity; // Beyond it, only what is in use stays.
+    size_t capacity; // At least 1. Beyond it, only what is in use stays.
     void (*destroy)(void *value);
     pthread_mutex_t mutex; // Also held while a value is made.
     struct memo_item *newest;
