@@ -194,8 +194,10 @@ bool flame_init(struct flame *flame, const struct selection *selection, const st
                        is_bottom_up(selection->query) && !view.has_thread_rows, err) ||
         !mark_keys(&state, selection->query, err))
         return false;
-    // Narrow siblings all go into one block, unless one of them is marked to stay in its place.
-    state.grouping.min_sorted_ns = state.marks.entries.count ? 0 : view.min_ns;
+    // Narrow siblings go into one block, so they must lie together, even if they are threads. Their
+    // order matters only if one is marked to be shown in its place.
+    bool shows_narrow = state.marks.entries.count && !view.has_thread_rows;
+    state.grouping.min_sorted_ns = shows_narrow ? 0 : view.min_ns;
     if (!find_first_groups(&state.grouping, view.has_thread_rows, &top.box.total, err))
         return false;
     flame->total_ns = top.value_ns = top.box.width_ns = on_clock(selection->clock, top.box.total);

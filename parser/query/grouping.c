@@ -148,7 +148,7 @@ static void sort_groups(struct grouping *grouping)
     size_t sorted_count = 0;
     for (size_t i = 0; i < grouping->groups.count; i++) {
         groups[i].value_ns = on_clock(grouping->selection->clock, groups[i].box.total);
-        if (groups[i].value_ns < grouping->min_sorted_ns && groups[i].frame)
+        if (groups[i].value_ns < grouping->min_sorted_ns)
             continue;
         struct group heavy = groups[i];
         groups[i] = groups[sorted_count];

@@ -32,7 +32,7 @@ struct grouping {
     bool *is_leaf_frame;        // By frame, for `callers_of`; NULL if all are.
     ARRAY(struct group) groups; // What the last step found, the heaviest first.
     uint32_t *group_of_frame;   // Its place plus one; all 0 between steps.
-    uint64_t min_sorted_ns; // The caller may set it: lighter methods then come last, in any order.
+    uint64_t min_sorted_ns; // The caller may set it: lighter groups then come last, in any order.
     uint64_t steps_left;
 };
 

@@ -191,22 +191,23 @@ static void write_label(const struct picture *picture, const struct flame_node *
 static void write_box(const struct picture *picture, const struct flame_node *node,
                       const struct place *place)
 {
-    const struct frame *frame =
-        node->kind == FLAME_METHOD ? &picture->selection->frames.items[node->frame] : NULL;
+    const struct frame *frames = picture->selection->frames.items;
+    bool is_method = node->kind == FLAME_METHOD;
     double px_per_ns =
         (picture->width_px - 2.0 * MARGIN_PX) / (double)max_u64(picture->flame.total_ns, 1);
     double x_px = MARGIN_PX + (double)node->start_ns * px_per_ns;
     double width_px = (double)node->width_ns * px_per_ns;
-    bool is_dim = picture->selection->query->search && !(frame && frame->matches);
+    bool is_dim = picture->selection->query->search && !(is_method && frames[node->frame].matches);
     write_unescaped(picture->out, is_dim ? "<g class=\"dim\">" : "<g>");
     write_tooltip(picture, node, place->folded);
-    write_format(
-        picture->out, "<rect class=\"%s\" x=\"%.1f\" y=\"%u\" width=\"%.1f\" height=\"%d\"/>",
-        frame ? category_names[frame->category] : "plain", x_px, HEADER_PX + place->row * ROW_PX,
-        width_px > 2   ? width_px - 1
-        : width_px < 1 ? 0.5
-                       : 1,
-        BOX_PX);
+    write_format(picture->out,
+                 "<rect class=\"%s\" x=\"%.1f\" y=\"%u\" width=\"%.1f\" height=\"%d\"/>",
+                 is_method ? category_names[frames[node->frame].category] : "plain", x_px,
+                 HEADER_PX + place->row * ROW_PX,
+                 width_px > 2   ? width_px - 1
+                 : width_px < 1 ? 0.5
+                                : 1,
+                 BOX_PX);
     if (node->kind != FLAME_BLOCK)
         write_label(picture, node, place, x_px + PADDING_PX, width_px - 2 * PADDING_PX);
     write_unescaped(picture->out, "</g>\n");

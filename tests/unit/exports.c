@@ -91,3 +91,13 @@ TEST(a_prefix_comes_before_the_stacks_that_use_it)
         }
     }
 }
+
+TEST(in_a_picture_narrow_threads_do_not_cover_the_wide_ones_between_them)
+{
+    const struct index *index =
+        load_script("0 +a 9000 -a @2:x 0 +b 1 -b @3:wide 0 +c 9000 -c @4:y 0 +b 1 -b");
+    const char *block = strstr(exported(index, "svg", "width=1020"), "2 too narrow");
+    must(block);
+    must(text_starts_with(strstr(block, "<rect"),
+                          "<rect class=\"plain\" x=\"1009.9\" y=\"70\" width=\"0.5\""));
+}
