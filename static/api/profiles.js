@@ -1,6 +1,6 @@
 // The routes about compilation profiles, and their replies.
 
-import { page } from "../ui/page.js";
+import { page } from "./page.js";
 import { requestJson, withParams } from "./request.js";
 
 /** @import { Params } from "./types.js" */

@@ -1,10 +1,10 @@
 // The page at /compare. Its URL holds the API's parameters, and what is chosen on the page.
 
 import { Loader } from "../api/loader.js";
+import { page } from "../api/page.js";
 import { messageOf, requestBytes, requestJson, withParams } from "../api/request.js";
 import { copyText } from "../ui/clipboard.js";
-import { byId, element, fill } from "../ui/dom.js";
-import { applyTheme, page } from "../ui/page.js";
+import { applyTheme, byId, element, fill } from "../ui/dom.js";
 import { attempt } from "../ui/toast.js";
 import { DifferenceFlame } from "./flame.js";
 import { SIDES, SIDE_LABELS, segmented } from "./parts.js";

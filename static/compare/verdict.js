@@ -1,12 +1,12 @@
 // The top of the comparison page: the verdict, what explains it, and the runs that it rests on.
 
+import { page } from "../api/page.js";
 import { changeOf } from "../logic/changes.js";
 import { counted } from "../logic/format.js";
 import { methodId, splitName } from "../logic/names.js";
 import { CLOCK_LABELS } from "../logic/selection.js";
 import { element } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { page } from "../ui/page.js";
 import { methodLine } from "../views/method-parts.js";
 import { MEASURE_LABELS, SIDES, SIDE_LABELS, changeText, dots, fromTo } from "./parts.js";
 

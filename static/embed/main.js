@@ -1,12 +1,12 @@
 // The page at /embed/ID: one view under a thin bar, for a frame in someone else's page.
 
 import { Loader } from "../api/loader.js";
+import { page } from "../api/page.js";
 import { CATEGORY_LABELS } from "../logic/categories.js";
 import { formatDuration } from "../logic/format.js";
 import { describeScope, describeTransform } from "../logic/selection.js";
 import { byId, element, fill } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { page } from "../ui/page.js";
 import { loadTotals } from "../views/totals.js";
 import { openView } from "../views/view-host.js";
 import { mountHeaviest } from "./heaviest.js";

@@ -1,7 +1,7 @@
 // The page at /: uploads, and the list of stored traces.
 
-import { byId } from "../ui/dom.js";
-import { applyTheme, page } from "../ui/page.js";
+import { page } from "../api/page.js";
+import { applyTheme, byId } from "../ui/dom.js";
 import { showProfiles } from "./profile-list.js";
 import { TraceList } from "./trace-list.js";
 import { mountUploads } from "./uploads.js";

@@ -1,11 +1,11 @@
 // The stored compilation profiles, in a section that is there only if there are any.
 
+import { page } from "../api/page.js";
 import { listProfiles } from "../api/profiles.js";
 import { counted, formatAge, formatSize } from "../logic/format.js";
 import { profileKind, profileTitle } from "../logic/profile-items.js";
 import { askToDelete } from "../ui/delete.js";
 import { byId, element, fill, iconButton } from "../ui/dom.js";
-import { page } from "../ui/page.js";
 
 /** @import { ListedProfile } from "../api/profiles.js" */
 

@@ -1,9 +1,9 @@
 // The traces that are ticked in the list for a comparison, and the side that each is on.
 
+import { page } from "../api/page.js";
 import { withParams } from "../api/request.js";
 import { counted } from "../logic/format.js";
 import { byId, element, fill } from "../ui/dom.js";
-import { page } from "../ui/page.js";
 
 /** @import { Side } from "../api/answer-types.js" */
 /** @import { Entry } from "../api/types.js" */

@@ -1,6 +1,7 @@
 // The stored traces: searched, filtered by label and paged, with all of that in the URL.
 
 import { Loader } from "../api/loader.js";
+import { page } from "../api/page.js";
 import { messageOf, requestJson, withParams } from "../api/request.js";
 import { formatAge, formatCount, formatDuration, formatSize } from "../logic/format.js";
 import { toParams } from "../logic/state.js";
@@ -9,7 +10,6 @@ import { askToDelete } from "../ui/delete.js";
 import { byId, element, fill, iconButton } from "../ui/dom.js";
 import { editTrace } from "../ui/edit-trace.js";
 import { icon } from "../ui/icons.js";
-import { page } from "../ui/page.js";
 import { Ticks } from "./ticks.js";
 
 /** @import { Entry } from "../api/types.js" */

@@ -1,8 +1,8 @@
 // What the line of an uploaded file says once it is stored.
 
+import { page } from "../api/page.js";
 import { counted } from "../logic/format.js";
 import { element } from "../ui/dom.js";
-import { page } from "../ui/page.js";
 
 /** @import { Profile } from "../api/profiles.js" */
 /** @import { Archive, Trace } from "../api/types.js" */

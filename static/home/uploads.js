@@ -1,12 +1,12 @@
 // Takes files by drop or by choice, and uploads them one after another.
 
+import { page } from "../api/page.js";
 import { messageOf, requestJson } from "../api/request.js";
 import { sendUpload } from "../api/upload.js";
 import { formatSize } from "../logic/format.js";
 import { labelTexts, parseLabels } from "../logic/trace-labels.js";
 import { byId, element, fill, iconButton } from "../ui/dom.js";
 import { MappingField } from "../ui/mapping-field.js";
-import { page } from "../ui/page.js";
 import { attempt } from "../ui/toast.js";
 import { uploadResult } from "./upload-result.js";
 

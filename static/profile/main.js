@@ -1,12 +1,12 @@
 // The page at /p/ID: what a compilation profile holds.
 
+import { page } from "../api/page.js";
 import { profileUrl } from "../api/profiles.js";
 import { requestJson } from "../api/request.js";
 import { groupOf, profileKind, profileTitle, readItem } from "../logic/profile-items.js";
 import { askToDelete } from "../ui/delete.js";
-import { byId, element, fill, iconButton } from "../ui/dom.js";
+import { applyTheme, byId, element, fill, iconButton } from "../ui/dom.js";
 import { barMenuButton } from "../ui/menu.js";
-import { applyTheme, page } from "../ui/page.js";
 import { whileOpening } from "../views/status.js";
 import { mountIcicle } from "./icicle.js";
 import { mountLists } from "./lists.js";

@@ -1,9 +1,9 @@
 // Asks before something stored is deleted.
 
+import { page } from "../api/page.js";
 import { requestJson } from "../api/request.js";
 import { openForm } from "./dialog.js";
 import { element } from "./dom.js";
-import { page } from "./page.js";
 
 /**
  * @param {{ kind: "trace" | "profile", id: string, title: string }} stored

@@ -84,3 +84,8 @@ export function placeNear(floating, xPx, yPx, gapPx) {
   floating.style.left = side(xPx, offsetWidth, innerWidth);
   floating.style.top = side(yPx, offsetHeight, innerHeight);
 }
+
+/** @param {string | null} theme "light" or "dark"; anything else follows the system. */
+export function applyTheme(theme) {
+  document.documentElement.dataset.theme = theme ?? "auto";
+}

@@ -1,11 +1,11 @@
 // The dialog that changes a stored trace.
 
+import { page } from "../api/page.js";
 import { requestJson } from "../api/request.js";
 import { labelChanges, labelTexts, parseLabels } from "../logic/trace-labels.js";
 import { field, openForm } from "./dialog.js";
 import { element } from "./dom.js";
 import { MappingField } from "./mapping-field.js";
-import { page } from "./page.js";
 
 /** @import { Entry, Trace } from "../api/types.js" */
 

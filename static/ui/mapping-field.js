@@ -1,10 +1,10 @@
 // Chooses an R8 or ProGuard mapping: none, a stored one, or a file to store.
 
+import { page } from "../api/page.js";
 import { requestJson } from "../api/request.js";
 import { sendUpload } from "../api/upload.js";
 import { formatSize } from "../logic/format.js";
 import { element } from "./dom.js";
-import { page } from "./page.js";
 
 /** @import { Artifact } from "../api/types.js" */
 

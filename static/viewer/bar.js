@@ -1,11 +1,11 @@
 // The top bar's title, badges and clock switch.
 
+import { page } from "../api/page.js";
 import { counted, formatDuration } from "../logic/format.js";
 import { CLOCK_LABELS, availableClocks, selectedClock } from "../logic/selection.js";
 import { element, fill, iconButton } from "../ui/dom.js";
 import { editTrace } from "../ui/edit-trace.js";
 import { icon } from "../ui/icons.js";
-import { page } from "../ui/page.js";
 
 /** @import { Clock, Trace } from "../api/types.js" */
 /** @import { Session } from "../views/session.js" */

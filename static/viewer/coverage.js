@@ -1,6 +1,7 @@
 // Choosing a compilation profile: it colours the charts, and its coverage replaces their legend.
 
 import { Loader } from "../api/loader.js";
+import { page } from "../api/page.js";
 import { listProfiles } from "../api/profiles.js";
 import { messageOf, requestJson } from "../api/request.js";
 import { Coverage, STANDING_LABELS } from "../logic/coverage.js";
@@ -8,7 +9,6 @@ import { counted, formatCount, formatDuration, formatPercent } from "../logic/fo
 import { profileTitle } from "../logic/profile-items.js";
 import { element, fill } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { page } from "../ui/page.js";
 import { swatch } from "../views/method-parts.js";
 
 /** @import { CoverageFrames } from "../api/profiles.js" */

@@ -1,5 +1,6 @@
 // The <iframe> for this view: of this trace, or of the newest one with some of its labels.
 
+import { page } from "../api/page.js";
 import { requestJson, withParams } from "../api/request.js";
 import { embedCode } from "../logic/markdown.js";
 import { stateParams, toParams } from "../logic/state.js";
@@ -7,7 +8,6 @@ import { labelTexts } from "../logic/trace-labels.js";
 import { copyText } from "../ui/clipboard.js";
 import { openForm } from "../ui/dialog.js";
 import { element } from "../ui/dom.js";
-import { page } from "../ui/page.js";
 
 /** @import { State } from "../logic/state.js" */
 /** @import { Session } from "../views/session.js" */

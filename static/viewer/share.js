@@ -1,12 +1,12 @@
 // The Share menu.
 
+import { page } from "../api/page.js";
 import { CATEGORY_LABELS } from "../logic/categories.js";
 import { viewMarkdown } from "../logic/markdown.js";
 import { readFrame } from "../logic/scene.js";
 import { describeScope, describeTransform, timeShown } from "../logic/selection.js";
 import { copyText } from "../ui/clipboard.js";
 import { barMenuButton } from "../ui/menu.js";
-import { page } from "../ui/page.js";
 import { stackIsInverted } from "../views/frame-menu.js";
 import { copyEmbedCode, offerNewestEmbedCode } from "./embed-code.js";
 import { openInFirefoxProfiler } from "./firefox-profiler.js";

@@ -1,9 +1,9 @@
 // The findings and the start-up's phases, as the Summary tab shows them.
 
+import { page } from "../api/page.js";
 import { counted, formatDuration, formatInstant, formatPercent } from "../logic/format.js";
 import { parseState } from "../logic/state.js";
 import { element } from "../ui/dom.js";
-import { page } from "../ui/page.js";
 import { methodLine } from "./method-parts.js";
 
 /** @import { Finding, FindingsReply, Phase, Place } from "../api/answer-types.js" */

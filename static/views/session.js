@@ -1,10 +1,11 @@
 // One open trace: its state, kept in step with the URL, and the frame that is picked in it.
 
+import { page } from "../api/page.js";
 import { withParams } from "../api/request.js";
 import { TraceClient } from "../api/trace-client.js";
 import { queryParams } from "../logic/selection.js";
 import { changeState, parseState, stateParams } from "../logic/state.js";
-import { applyTheme, page } from "../ui/page.js";
+import { applyTheme } from "../ui/dom.js";
 
 /** @import { Params, Trace } from "../api/types.js" */
 /** @import { Coverage } from "../logic/coverage.js" */

@@ -1,10 +1,10 @@
 // What lies over a view while it is loading, has failed or has nothing to show.
 
+import { page } from "../api/page.js";
 import { RequestError, messageOf } from "../api/request.js";
 import { describeThreads, hasRange, selectedThreads } from "../logic/selection.js";
 import { parseState } from "../logic/state.js";
 import { element, fill } from "../ui/dom.js";
-import { page } from "../ui/page.js";
 
 /** @import { Loader } from "../api/loader.js" */
 /** @import { State } from "../logic/state.js" */

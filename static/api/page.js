@@ -10,8 +10,3 @@ export const page = {
   needsToken: dataset.access !== "open",
   canWrite: dataset.access === "open" || dataset.access === "write",
 };
-
-/** @param {string | null} theme "light" or "dark"; anything else follows the system. */
-export function applyTheme(theme) {
-  document.documentElement.dataset.theme = theme ?? "auto";
-}
