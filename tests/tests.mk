@@ -60,8 +60,14 @@ $(BUILD)/unit-tests: LIBRARIES += check
 $(BUILD)/unit-tests: $(UNIT_OBJECTS) $(PARSER_OBJECTS)
 	$(link)
 
+# The tests use only the row reader of Grafana's panel, which needs lodash. The panel's other
+# dependencies are hundreds of megabytes and partly outside npm, so it is unpacked without them.
+GRAFANA_PANEL := @grafana/flamegraph@13.0.1
+
 $(NODE_MODULES): tests/package.json tests/package-lock.json
 	@echo "Installing the npm packages of tests/package.json into tests/node_modules"
 	@cd tests && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+	@mkdir tests/node_modules/grafana-panel && cd tests/node_modules/grafana-panel && \
+		archive=$$(npm pack --loglevel=error $(GRAFANA_PANEL)) && tar -xzf "$$archive" --strip-components=1
 
 -include $(UNIT_OBJECTS:.o=.d)

@@ -1,16 +1,29 @@
 // The code with which Grafana's flame graph panel reads its rows.
-import { createRequire } from "node:module";
+import Module, { createRequire } from "node:module";
 
-const require = createRequire(new URL("../node_modules/@grafana/flamegraph/", import.meta.url));
-
-// It takes only names of types, and the formatting of values, from the rest of Grafana. See the
-// overrides in package.json.
-Object.assign(require("@grafana/data"), {
+// It takes only names of types, and the formatting of values, from the rest of Grafana, which is not
+// installed. See GRAFANA_PANEL in tests.mk.
+const GRAFANA_DATA = {
   FieldType: { string: "string", number: "number", enum: "enum" },
   createTheme: () => ({}),
   getDisplayProcessor: () => (value) => ({ text: String(value), numeric: value }),
-});
-const { checkFields, FlameGraphDataContainer } = require("./dist/cjs/FlameGraph/dataTransform.cjs");
+};
+
+function requireFromPanel(path) {
+  const plainRequire = Module.prototype.require;
+  Module.prototype.require = function (name) {
+    return name === "@grafana/data" ? GRAFANA_DATA : plainRequire.call(this, name);
+  };
+  try {
+    return createRequire(import.meta.url)(`../node_modules/grafana-panel/${path}`);
+  } finally {
+    Module.prototype.require = plainRequire;
+  }
+}
+
+const { checkFields, FlameGraphDataContainer } = requireFromPanel(
+  "dist/cjs/FlameGraph/dataTransform.cjs",
+);
 
 /** The panel's boxes, a list for each level, with `label`, `self`, `start`, `value` and `children`. */
 export function grafanaLevels(rows) {
