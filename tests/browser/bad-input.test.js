@@ -123,18 +123,18 @@ test("a server that is gone or silent is reported, and can be tried again", asyn
   await page.clock.install();
   await page.goto(`${site.server.url}/t/${site.traces.small.id}`);
   await findLabel(page, "Store.load");
-  await page.route("**/api/**", (route) => route.abort("connectionrefused"));
+  await page.route("**/api/v1/**", (route) => route.abort("connectionrefused"));
   await page.getByRole("button", { name: "worker", exact: true }).click();
   await expectText(message(page), /not answering/);
 
-  await page.route("**/api/**", () => {});
+  await page.route("**/api/v1/**", () => {});
   await page.getByRole("button", { name: "Try again" }).click();
   await page.clock.fastForward(5000);
   await expectText(message(page), /Waiting for the server/);
   await page.clock.fastForward(60_000);
   await expectText(message(page), /not answering/);
 
-  await page.unroute("**/api/**");
+  await page.unroute("**/api/v1/**");
   await page.getByRole("button", { name: "Try again" }).click();
   await findLabel(page, "Sync.hash");
   await expectText(page.locator(".legend .total"), /^100.0 ms/);
