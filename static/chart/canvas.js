@@ -44,6 +44,14 @@ export function palette() {
   return cached.palette;
 }
 
+/**
+ * @param {Palette} colours
+ * @param {string} category One that the style sheet lacks gets the colour of "other".
+ */
+export function categoryColour({ categories }, category) {
+  return categories[category] ?? categories.other;
+}
+
 function readPalette() {
   // Only a used value has its light-dark() resolved.
   const probe = document.body.appendChild(element("span", { hidden: true }));

@@ -33,6 +33,7 @@ export class Fills {
   }
 
   /**
+   * Whatever lies past either end of the line is left out.
    * @param {number} line
    * @param {number} xPx
    * @param {number} widthPx
@@ -42,9 +43,9 @@ export class Fills {
   add(line, xPx, widthPx, colour, opacity) {
     const { width } = this.#image;
     const pixel = pack(colour) | ((255 * opacity) << 24);
+    const start = line * width + Math.max(0, Math.round(xPx * this.#ratio));
     const end = line * width + Math.min(width, Math.round((xPx + widthPx) * this.#ratio));
-    for (let at = line * width + Math.round(xPx * this.#ratio); at < end; at++)
-      this.#pixels[at] = pixel;
+    for (let at = start; at < end; at++) this.#pixels[at] = pixel;
   }
 
   /**

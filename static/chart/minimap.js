@@ -2,7 +2,7 @@
 
 import { lengthOf } from "../logic/viewport.js";
 import { element } from "../ui/dom.js";
-import { palette, prepare } from "./canvas.js";
+import { categoryColour, palette, prepare } from "./canvas.js";
 import { Fills } from "./fills.js";
 
 /** @import { Scene } from "../logic/scene.js" */
@@ -50,9 +50,8 @@ export class Minimap {
     const rowPx = Math.min(4, HEIGHT_PX / rows.length);
     const fills = new Fills(WIDTH_PX, rows.length);
     for (const box of rows.flat()) {
-      const colour = colours.categories[box.category] ?? colours.categories.other;
       const xPx = (box.leftNs - scene.span.leftNs) * pxPerNs;
-      fills.add(box.row, Math.max(xPx, 0), lengthOf(box) * pxPerNs + Math.min(xPx, 0), colour, 1);
+      fills.add(box.row, xPx, lengthOf(box) * pxPerNs, categoryColour(colours, box.category), 1);
     }
     fills.draw(context, (row) => row * rowPx, 0);
   }

@@ -3,7 +3,7 @@
 import { LABEL_PADDING_PX, MIN_LABELLED_PX } from "../logic/labels.js";
 import { FLAG, firstEndingAfter } from "../logic/scene.js";
 import { lengthOf } from "../logic/viewport.js";
-import { FONT, palette } from "./canvas.js";
+import { FONT, categoryColour, palette } from "./canvas.js";
 import { Fills } from "./fills.js";
 import { BASELINE_PX, Lettering } from "./lettering.js";
 
@@ -149,8 +149,7 @@ export class Painter {
 
   /** @param {Box} box */
   #colourOf({ tint, category }) {
-    const { categories } = this.#colours;
-    return tint ? this.#colours[tint] : (categories[category] ?? categories.other);
+    return tint ? this.#colours[tint] : categoryColour(this.#colours, category);
   }
 
   /**

@@ -1,6 +1,6 @@
 // One thread's activity: pale in the colour of what it ran, and solid as high as its share of the CPU.
 
-import { palette } from "./canvas.js";
+import { categoryColour, palette } from "./canvas.js";
 
 /** @import { Track } from "../api/types.js" */
 
@@ -30,8 +30,7 @@ export function paintTrack(context, widthPx, { categories, cpu }, categoryNames,
       end++;
     if (categories[start] === "-") continue;
     const busyPx = cpu ? Math.round((HEIGHT_PX * Number(cpu[start])) / 9) : HEIGHT_PX;
-    context.fillStyle =
-      colours.categories[categoryNames[Number(categories[start])]] ?? colours.categories.other;
+    context.fillStyle = categoryColour(colours, categoryNames[Number(categories[start])]);
     context.globalAlpha = PALE;
     context.fillRect(x(start), MARGIN_PX, x(end) - x(start), HEIGHT_PX);
     context.globalAlpha = 1;

@@ -20,7 +20,6 @@ import { Tooltip } from "./tooltip.js";
 
 /** How long after a movement the finer picture is asked for and the URL is written. */
 const SETTLE_MS = 120;
-
 /** A search result narrower than this is zoomed to, with this many of its widths on each side. */
 const MIN_FOUND_PX = 4;
 const FOUND_MARGIN = 4;
