@@ -1,22 +1,22 @@
 # `make` builds build/artflame and installs nothing. `make help` lists the other targets.
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 BUILD ?= build
-LIBRARIES := libmicrohttpd jansson zlib sqlite3 nettle libpcre2-8 libxxhash libzip libprotobuf-c
-# Only replicas load these, when they start; the build needs their headers.
-LOADED_LIBRARIES := libpq libcurl
+LIBRARIES := libmicrohttpd jansson zlib sqlite3 nettle libpcre2-8 libxxhash libzip libprotobuf-c \
+	libisal libzstd libpq libcurl
 
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes
+# Hidden symbols cannot replace those of a library. libkrb5, which libpq loads, has a profile_init too.
 PROJECT_CFLAGS = -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DARTFLAME_VERSION='"$(VERSION)"' \
-	-I. -isystem $(BUILD)/generated -pthread $(WARNINGS) $(shell pkg-config --silence-errors --cflags $(LIBRARIES) $(LOADED_LIBRARIES))
-PROJECT_LIBS = -pthread -lm -ldl $(shell pkg-config --libs $(LIBRARIES))
+	-I. -isystem $(BUILD)/generated -pthread -fvisibility=hidden $(WARNINGS) $(shell pkg-config --silence-errors --cflags $(LIBRARIES))
+PROJECT_LIBS = -pthread -lm -lunistring -liberty $(shell pkg-config --libs $(LIBRARIES))
 
 PARSER_SOURCES := $(sort $(wildcard parser/*/*.c))
 SERVER_SOURCES := $(sort $(wildcard server/*.c server/*/*.c server/*/*/*.c))
-ASSETS := $(sort server/http/openapi.json $(shell find static templates -type f ! -name package.json))
 SCHEMA := $(BUILD)/generated/parser/read/simpleperf.pb-c
 PARSER_OBJECTS := $(PARSER_SOURCES:%.c=$(BUILD)/%.o) $(SCHEMA).o
+FORM_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard server/http/form/*.c))
 SERVER_OBJECTS := $(SERVER_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/assets.o
 
 # For a second run of make, once packages are installed or with other flags: on every core,
@@ -51,16 +51,30 @@ endef
 $(BUILD)/artflame: $(SERVER_OBJECTS) $(PARSER_OBJECTS)
 	$(link)
 
+# What holds the version is compiled again when that changes.
+VERSIONED_SOURCES := $(shell grep -l ARTFLAME_VERSION $(PARSER_SOURCES) $(SERVER_SOURCES))
+$(VERSIONED_SOURCES:%.c=$(BUILD)/%.o): Makefile
+
 $(BUILD)/%.o: %.c
 	@echo "  compile $<"
 	@mkdir -p $(@D)
 	@$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-# The folders are listed too, so that removing a file rebuilds the table.
-$(BUILD)/assets.o: server/http/embed-assets server/http/assets.h $(ASSETS) $(sort $(dir $(ASSETS)))
-	@echo "  embed   static/ templates/"
-	@mkdir -p $(@D)
-	@sh server/http/embed-assets $(ASSETS) > $(BUILD)/assets.c
+# Each {{static/FILE}} in a template becomes one bundle, with a hash of its content in its name.
+# The pages of static/offline get their code inside them.
+$(BUILD)/assets.o: server/http/core/embed-assets server/http/core/assets.h server/http/openapi.json \
+		server/http/core/inline-page $(shell find static templates)
+	@echo "  bundle  static/ templates/"
+	@rm -rf $(BUILD)/bundles
+	@esbuild $$(grep -oh '{{static/[^}]*' templates/* | tr -d '{' | sort -u) --bundle --format=esm \
+		--minify --sourcemap --loader:.svg=copy --entry-names='[dir]/[name]-[hash]' --outbase=. \
+		--outdir=$(BUILD)/bundles --log-level=warning
+	@mkdir $(BUILD)/bundles/offline
+	@for page in static/offline/*.html; do name=$$(basename $$page .html); \
+		sh server/http/core/inline-page $$page static/offline/$$name.js static/css/offline-$$name.css \
+		> $(BUILD)/bundles/offline/$$name.html || exit; done
+	@sh server/http/core/embed-assets server/http/openapi.json templates/* \
+		$$(find $(BUILD)/bundles -type f | LC_ALL=C sort) > $(BUILD)/assets.c
 	@$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -c -o $@ $(BUILD)/assets.c
 
 $(SCHEMA).o: parser/read/simpleperf.proto

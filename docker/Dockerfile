@@ -10,7 +10,7 @@ RUN make deb
 FROM debian:12-slim
 COPY --from=build /src/build/*.deb /tmp/
 RUN apt-get update -qq \
-    && apt-get install -y -qq --no-install-recommends ca-certificates curl libpq5 /tmp/artflame_*.deb \
+    && apt-get install -y -qq --no-install-recommends ca-certificates curl /tmp/artflame_*.deb \
     && rm -rf /tmp/artflame_*.deb /var/lib/apt/lists/* \
     && useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin artflame \
     && install -d -o artflame -g artflame -m 700 /data

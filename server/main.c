@@ -1,79 +1,103 @@
 // Finds the command and runs it. Nothing else in the program exits.
-#include "parser/base/memory.h"
-#include "parser/base/text.h"
-#include "server/cli/options.h"
+#include "server/cli/help.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
 
-static enum exit_status version_command(int argc, char **argv);
+static bool print_version(struct invocation *call, struct error *err)
+{
+    (void)call;
+    return puts("artflame " ARTFLAME_VERSION) >= 0 || error_from_errno(err, "Writing failed");
+}
 
-static const struct command {
-    const char *name;
-    enum exit_status (*run)(int argc, char **argv);
-    const char *summary;
-} commands[] = {
-    {"serve", serve_command, "Run the web server: upload traces, view and share flame graphs"},
-    {"info", info_command, "Say what kind of trace a file is, and list its threads"},
-    {"top", top_command, "List the methods that took the most time"},
-    {"findings", findings_command, "Say what holds up the main thread, and which methods to blame"},
-    {"compare", compare_command, "Say whether one build is slower than another, and why"},
-    {"convert", convert_command, "Write a trace in another tool's format, or as a picture"},
-    {"example", example_command, "Write a synthetic trace to try things with"},
-    {"profile", profile_command, "Read compilation profiles, and check one against a trace"},
-    {"copy", copy_command, "Copy a server's data directory into PostgreSQL and S3, for replicas"},
-    {"version", version_command, "Print the version"},
+static const struct command version_command = {
+    .name = "version",
+    .brief = "Print the version",
+    .summary = "Prints the version.",
+    .examples = "artflame version",
+    .run = print_version,
 };
 
-static enum exit_status version_command(int argc, char **argv)
-{
-    static const struct command_spec spec = {
-        .name = "version", .summary = "Prints the version.", .examples = "artflame version"};
-    CLEANUP(arguments_deinit) struct arguments arguments = {0};
-    enum exit_status status = STATUS_DONE;
-    if (arguments_init(&arguments, &spec, argc, argv, &status))
-        puts("artflame " ARTFLAME_VERSION);
-    return status;
-}
+static const struct command program = {
+    .name = "",
+    .summary = "artflame reads Android method traces, system traces and benchmark results.",
+    .examples = "artflame serve\n"
+                "artflame top startup.trace",
+    .members = (const struct command *const[]){&serve_command, &info_command, &top_command,
+                                               &findings_command, &metrics_command,
+                                               &compare_command, &trends_command, &convert_command,
+                                               &example_command, &profile_command, &backup_command,
+                                               &copy_command, &version_command, NULL},
+};
 
-static void print_usage(FILE *out)
+static const struct command *find_member(const struct command *group, const char *word)
 {
-    (void)fputs("artflame reads Android method traces.\n\nUsage: artflame COMMAND [OPTIONS]\n\n",
-                out);
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        (void)fprintf(out, "  %-10s%s\n", commands[i].name, commands[i].summary);
-    (void)fputs("\nExamples:\n  artflame serve\n  artflame top startup.trace\n\n"
-                "'artflame COMMAND --help' tells more about each.\n",
-                out);
-}
-
-static const struct command *find_command(const char *name)
-{
-    if (strcmp(name, "--version") == 0)
-        name = "version";
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        if (strcmp(name, commands[i].name) == 0)
-            return &commands[i];
+    if (strcmp(word, "--version") == 0)
+        word = "version";
+    for (const struct command *const *member = group->members; member && *member; member++)
+        if (strcmp(word, command_word(*member)) == 0)
+            return *member;
     return NULL;
+}
+
+static bool asks_for_help(int argc, char **argv)
+{
+    for (int at = 1; at < argc && strcmp(argv[at], "--") != 0; at++)
+        if (strcmp(argv[at], "--help") == 0 || strcmp(argv[at], "-h") == 0)
+            return true;
+    return false;
+}
+
+static void invocation_deinit(struct invocation *call)
+{
+    output_file_deinit(&call->output);
+    query_deinit(&call->query);
+    arguments_deinit(&call->arguments);
+}
+
+// `word` stands where one of the group's members should, or is NULL.
+static bool refuse_word(const struct command *group, const char *word, struct error *err)
+{
+    if (word)
+        return error_set(err, ERROR_USAGE, "bad_option", "There is no command '%.200s'.", word);
+    char members[200] = "";
+    for (const struct command *const *member = group->members; *member; member++)
+        text_join(members, member[1] ? ", " : " or ", "%s", command_word(*member));
+    return error_set(err, ERROR_USAGE, "bad_option", "Name a command: %s.", members);
+}
+
+// argv[0] is the command's own name.
+static enum exit_status run(const struct command *command, int argc, char **argv)
+{
+    CLEANUP(invocation_deinit) struct invocation call = {0};
+    query_init(&call.query);
+    struct error err;
+    if (!command->run
+            ? refuse_word(command, argv[1], &err)
+            : arguments_init(&call.arguments, command, argc, argv, &err) &&
+                  parameters_store(query_parameters, &call.arguments.options, &call.query, &err) &&
+                  command->run(&call, &err))
+        return call.status;
+    print_error(err.kind == ERROR_USAGE ? NULL : call.path_at_fault, &err);
+    if (err.kind != ERROR_USAGE)
+        return STATUS_FAILED;
+    (void)fprintf(stderr, "See 'artflame %s%s--help'.\n", command->name, *command->name ? " " : "");
+    return STATUS_USAGE;
 }
 
 int main(int argc, char **argv)
 {
-    if (argc < 2) {
-        print_usage(stderr);
-        return STATUS_USAGE;
-    }
-    if (strcmp(argv[1], "help") == 0 || strcmp(argv[1], "--help") == 0 ||
-        strcmp(argv[1], "-h") == 0) {
-        const struct command *topic = argc > 2 ? find_command(argv[2]) : NULL;
-        if (topic)
-            return (int)topic->run(2, (char *[]){argv[2], "--help", NULL});
-        print_usage(stdout);
-        return STATUS_DONE;
-    }
-    const struct command *command = find_command(argv[1]);
-    if (command)
-        return (int)command->run(argc - 1, argv + 1);
-    text_make_printable(argv[1]);
-    (void)fprintf(stderr, "artflame: There is no command '%s'.\nSee 'artflame --help'.\n", argv[1]);
-    return STATUS_USAGE;
+    // All times are UTC. Without TZ, libzip's mktime() looks at /etc/localtime for each entry.
+    (void)setenv("TZ", "UTC0", 1);
+    tzset();
+    bool starts_with_help = argc > 1 && strcmp(argv[1], "help") == 0;
+    int at = starts_with_help;
+    const struct command *command = &program;
+    while (at + 1 < argc && find_member(command, argv[at + 1]))
+        command = find_member(command, argv[++at]);
+    if (argc > 1 && !starts_with_help && !asks_for_help(argc, argv))
+        return (int)run(command, argc - at, argv + at);
+    command_print_help(command, argc > 1 ? stdout : stderr);
+    return argc > 1 ? STATUS_DONE : STATUS_USAGE;
 }

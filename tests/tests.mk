@@ -14,7 +14,7 @@ NODE_MODULES := tests/node_modules/.package-lock.json
 NODE_TEST := node --test --test-reporter=spec
 suites = $(sort $(wildcard $(1:%=tests/%/*.test.js)))
 
-UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(sort $(wildcard tests/unit/*.c tests/unit/*/*.c)))
+UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(sort $(wildcard tests/support/*.c tests/unit/*.c tests/unit/*/*.c)))
 
 .PHONY: test test-unit test-cli test-http test-browser test-install test-threads test-replicas \
 	asan-program
@@ -34,7 +34,7 @@ test-cli: asan-program $(NODE_MODULES) ## The commands, under ASan and UBSan
 test-http: asan-program $(NODE_MODULES) ## The server, under ASan and UBSan
 	@ARTFLAME=$(BUILD)/asan/artflame $(SANITIZED) $(NODE_TEST) $(call suites,http)
 
-test-browser: all $(NODE_MODULES) ## The viewer's logic, and the pages in Chromium
+test-browser: all $(NODE_MODULES) ## The viewer's logic, and the pages in Chromium and Firefox
 	@ARTFLAME=$(BUILD)/artflame $(NODE_TEST) $(call suites,viewer browser)
 
 test-install: all ## The installed program and the packages
@@ -57,7 +57,7 @@ asan-program:
 	@$(MAKE) $(PARALLEL) $(ASAN_BUILD) all
 
 $(BUILD)/unit-tests: LIBRARIES += check
-$(BUILD)/unit-tests: $(UNIT_OBJECTS) $(PARSER_OBJECTS)
+$(BUILD)/unit-tests: $(UNIT_OBJECTS) $(PARSER_OBJECTS) $(FORM_OBJECTS)
 	$(link)
 
 # The tests use only the row reader of Grafana's panel, which needs lodash. The panel's other

@@ -1,9 +1,8 @@
 // Decimal digits written straight into a buffer. Inline, since exports write millions of numbers.
 #pragma once
-#include <stdint.h>
-#include <string.h>
+#include "parser/base/numbers.h"
 
-// Each function may write to this many bytes, and returns the end of those that count.
+// Each put function needs a buffer of this size, and returns the end of the number that it wrote.
 enum { MAX_NUMBER_BYTES = 32 };
 
 // The length of what put_u64() writes.
@@ -15,30 +14,50 @@ static inline unsigned count_digits(uint64_t value)
     return count + (value >= 10) + (value >= 100) + (value >= 1000);
 }
 
-// The last `count` digits of `value`, two at a time.
+enum { DIGITS_PER_WORD = 8, WORD_UNIT = 100000000 };
+#define ZERO_CHARACTERS UINT64_C(0x3030303030303030)
+
+// The eight digits of a value below WORD_UNIT, one in each byte, the first in the lowest. It halves
+// the number into 4 + 4 digits, then 2 + 2, then 1 + 1, dividing all parts at once by multiplying.
+// A loop over the digits would branch on the number's length, which no processor predicts.
+static inline uint64_t spread_digits(uint64_t value)
+{
+    uint64_t fours = value / 10000 | value % 10000 << 32;
+    uint64_t hundreds = fours * 10486 >> 20 & 0x0000007f0000007f;
+    uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+    uint64_t tens = twos * 103 >> 10 & 0x000f000f000f000f;
+    return tens | (twos - 10 * tens) << 8;
+}
+
+// Writes the last `count` digits of `value`, one at a time.
 static inline char *put_digits(char *to, uint64_t value, unsigned count)
 {
-    static const char pairs[] = "00010203040506070809101112131415161718192021222324"
-                                "25262728293031323334353637383940414243444546474849"
-                                "50515253545556575859606162636465666768697071727374"
-                                "75767778798081828384858687888990919293949596979899";
-    unsigned left = count;
-    for (; left >= 2; value /= 100) {
-        left -= 2;
-        memcpy(to + left, pairs + value % 100 * 2, 2);
-    }
-    if (left)
-        *to = (char)('0' + value % 10);
+    for (unsigned i = count; i--; value /= 10)
+        to[i] = (char)('0' + value % 10);
     return to + count;
 }
 
-static inline char *put_u64(char *to, uint64_t value)
+static inline char *put_short_u64(char *to, uint64_t value)
 {
-    return put_digits(to, value, count_digits(value));
+    uint64_t digits = spread_digits(value);
+    unsigned zeros = (unsigned)__builtin_ctzll(digits | UINT64_C(1) << 56) / 8;
+    store_u64((uint8_t *)to, (digits | ZERO_CHARACTERS) >> 8 * zeros);
+    return to + DIGITS_PER_WORD - zeros;
 }
 
-// value / 10^decimals exactly, without trailing zeros. `decimals` is at most 19.
-static inline char *put_decimal(char *to, uint64_t value, unsigned decimals)
+static inline __attribute__((always_inline)) char *put_u64(char *to, uint64_t value)
+{
+    if (LIKELY(value < WORD_UNIT))
+        return put_short_u64(to, value);
+    uint64_t high = value / WORD_UNIT;
+    to = high < WORD_UNIT ? put_short_u64(to, high) : put_digits(to, high, count_digits(high));
+    store_u64((uint8_t *)to, spread_digits(value % WORD_UNIT) | ZERO_CHARACTERS);
+    return to + DIGITS_PER_WORD;
+}
+
+// Writes value / 10^decimals exactly, without trailing zeros. `decimals` is at most 19.
+static inline __attribute__((always_inline)) char *put_decimal(char *to, uint64_t value,
+                                                               unsigned decimals)
 {
     uint64_t unit = 1;
     for (unsigned i = 0; i < decimals; i++)
@@ -47,12 +66,22 @@ static inline char *put_decimal(char *to, uint64_t value, unsigned decimals)
     uint64_t fraction = value % unit;
     if (!fraction)
         return to;
-    *to = '.';
-    if (decimals > 3 && fraction % 1000 == 0)
-        to = put_digits(to + 1, fraction / 1000, decimals - 3);
-    else
-        to = put_digits(to + 1, fraction, decimals);
-    while (to[-1] == '0')
+    *to++ = '.';
+    if (decimals <= DIGITS_PER_WORD) {
+        uint64_t digits = spread_digits(fraction) >> 8 * (DIGITS_PER_WORD - decimals);
+        store_u64((uint8_t *)to, digits | ZERO_CHARACTERS);
+        return to + DIGITS_PER_WORD - __builtin_clzll(digits) / 8;
+    }
+    for (to = put_digits(to, fraction, decimals); to[-1] == '0';)
         to--;
+    return to;
+}
+
+// Seven bits to a byte, as LEB128 and protobuf have it. It takes up to ten bytes.
+static inline char *put_varint(char *to, uint64_t value)
+{
+    for (; value >= 0x80; value >>= 7)
+        *to++ = (char)(value | 0x80);
+    *to++ = (char)value;
     return to;
 }

@@ -23,7 +23,7 @@ enum error_kind {
 // Lives in the caller's frame, so reporting a failure never allocates.
 struct error {
     enum error_kind kind;
-    const char *code;  // Static, in snake case. Public: programs match on it.
+    const char *code;  // A static string in snake case. API clients match on it.
     char message[400]; // Valid UTF-8 on one line; says what is wrong and what to do.
 };
 

@@ -1,11 +1,5 @@
 #include "parser/base/id_map.h"
 
-bool id_map_init(struct id_map *map, struct error *err)
-{
-    *map = (struct id_map){0};
-    return table_init(&map->table, err);
-}
-
 void id_map_deinit(struct id_map *map)
 {
     free(map->entries.items);
@@ -16,7 +10,7 @@ void id_map_deinit(struct id_map *map)
 static struct id_entry *find(const struct id_map *map, uint64_t id)
 {
     struct probe probe = table_probe(&map->table, table_hash_pair(&map->table, id, 0));
-    for (uint32_t index; (index = probe_next(&probe)) != NONE;)
+    for (uint32_t index; (index = probe_next(&probe)) != NO_INDEX;)
         if (map->entries.items[index].id == id)
             return &map->entries.items[index];
     return NULL;
@@ -24,12 +18,14 @@ static struct id_entry *find(const struct id_map *map, uint64_t id)
 
 uint32_t id_map_get(const struct id_map *map, uint64_t id)
 {
-    const struct id_entry *entry = find(map, id);
-    return entry ? entry->value : NONE;
+    const struct id_entry *entry = map->table.slots ? find(map, id) : NULL;
+    return entry ? entry->value : NO_INDEX;
 }
 
 uint32_t *id_map_at(struct id_map *map, uint64_t id, uint32_t initial, struct error *err)
 {
+    if (!map->table.slots && !table_init(&map->table, err))
+        return NULL;
     struct id_entry *entry = find(map, id);
     if (entry)
         return &entry->value;

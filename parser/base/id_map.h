@@ -8,18 +8,18 @@ struct id_entry {
     uint32_t value;
 };
 
+// A zeroed map is empty and ready for use.
 struct id_map {
     ARRAY(struct id_entry) entries; // In the order added.
     struct table table;
 };
 
-// A zeroed map may be passed to id_map_deinit() too.
-MUST_CHECK bool id_map_init(struct id_map *map, struct error *err);
 void id_map_deinit(struct id_map *map);
 
-// The value of `id`, or NONE.
+// The value of `id`, or NO_INDEX.
 uint32_t id_map_get(const struct id_map *map, uint64_t id);
 
-// Lends the value of `id` until the next call, adding it as `initial` if it is new.
+// Returns a pointer to the value of `id`, which is valid until the next call. A new id is added
+// with the value `initial`.
 MUST_CHECK uint32_t *id_map_at(struct id_map *map, uint64_t id, uint32_t initial,
                                struct error *err);

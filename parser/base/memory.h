@@ -23,7 +23,7 @@ static inline void close_descriptor(const int *fd)
         close(*fd);
 }
 
-// Hands a descriptor out of a variable that has close_descriptor() as its cleanup.
+// Moves a descriptor out of a variable whose cleanup is close_descriptor(), so that it stays open.
 static inline int take_descriptor(int *fd)
 {
     int taken = *fd;
@@ -33,14 +33,14 @@ static inline int take_descriptor(int *fd)
 
 enum { CACHE_LINE_BYTES = 64 };
 
-// How far after `address` the byte at `file_offset` should go, so that both lie alike in their
-// cache lines. On some processors the kernel copies five times as fast when they do.
+// Returns the padding to add to `address` so that it has the same offset within a cache line as
+// `file_offset`. On some processors the kernel then copies five times as fast.
 static inline size_t shift_to_match(const void *address, uint64_t file_offset)
 {
     return (size_t)((file_offset - (uintptr_t)address) % CACHE_LINE_BYTES);
 }
 
-// Zeroed room for `count` items, which may be 0. The caller frees it.
+// Allocates `count` zeroed items; `count` may be 0. The caller frees them.
 MUST_CHECK void *allocate(size_t count, size_t item_bytes, struct error *err);
 
 // The same without the zeros, for a large array that is about to be filled.
@@ -54,7 +54,9 @@ MUST_CHECK void *allocate_unzeroed(size_t count, size_t item_bytes, struct error
         size_t capacity;                                                                           \
     }
 
-// Makes room for `extra` more items. Pointers into the array do not survive it.
+typedef ARRAY(const char *) text_list;
+
+// Reserves space for `extra` more items. This invalidates pointers into the array.
 #define array_reserve(array, extra, err)                                                           \
     ((array)->capacity - (array)->count >= (extra) ||                                              \
      array_grow(&(array)->items, &(array)->capacity, (array)->count + (extra),                     \
@@ -64,6 +66,8 @@ MUST_CHECK void *allocate_unzeroed(size_t count, size_t item_bytes, struct error
 #define array_push(array, err, ...)                                                                \
     (array_reserve(array, 1, err) &&                                                               \
      ((array)->items[(array)->count] = (__VA_ARGS__), (array)->count++, true))
+
+#define array_bytes(array) ((array)->capacity * sizeof((array)->items[0]))
 
 // The slow half of array_reserve(). `items_address` is the address of the array's pointer.
 MUST_CHECK bool array_grow(void *items_address, size_t *capacity, size_t needed, size_t item_bytes,

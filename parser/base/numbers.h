@@ -8,8 +8,8 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "artflame needs a litt
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
-// In place of an index into an array: there is none.
-#define NONE UINT32_MAX
+// An array index that means "no item".
+#define NO_INDEX UINT32_MAX
 
 static inline uint16_t load_u16(const uint8_t *bytes)
 {
@@ -48,7 +48,7 @@ static inline uint64_t max_u64(uint64_t a, uint64_t b)
 }
 
 // a - b, or 0 where that would be negative.
-static inline uint64_t excess_u64(uint64_t a, uint64_t b)
+static inline uint64_t saturating_sub(uint64_t a, uint64_t b)
 {
     return a > b ? a - b : 0;
 }

@@ -2,7 +2,7 @@
 // and the caller compares them.
 //
 //     struct probe probe = table_probe(&table, table_hash_pair(&table, id, 0));
-//     for (uint32_t index; (index = probe_next(&probe)) != NONE;)
+//     for (uint32_t index; (index = probe_next(&probe)) != NO_INDEX;)
 //         if (items[index].id == id)
 //             return index;
 #pragma once
@@ -32,7 +32,7 @@ struct probe {
 MUST_CHECK bool table_init(struct table *table, struct error *err);
 void table_deinit(struct table *table);
 
-// Adds an entry without looking for an equal key. Probes do not survive it.
+// Adds an entry without looking for an equal key. This invalidates every probe in progress.
 MUST_CHECK bool table_insert(struct table *table, uint32_t hash, uint32_t index, struct error *err);
 
 static inline uint64_t multiply_and_fold(uint64_t a, uint64_t b)
@@ -54,7 +54,7 @@ static inline struct probe table_probe(const struct table *table, uint32_t hash)
     return (struct probe){table, hash, hash};
 }
 
-// The next index that was inserted with the probe's hash, or NONE.
+// The next index that was inserted with the probe's hash, or NO_INDEX.
 static inline uint32_t probe_next(struct probe *probe)
 {
     for (;;) {

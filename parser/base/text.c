@@ -2,6 +2,10 @@
 
 #include "parser/base/numbers.h"
 
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistr.h>
+
 enum { SURROGATE_PAIR_BYTES = 6 };
 
 bool text_ends_with(const char *text, const char *suffix)
@@ -9,6 +13,17 @@ bool text_ends_with(const char *text, const char *suffix)
     size_t length = strlen(text);
     size_t suffix_length = strlen(suffix);
     return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
+}
+
+void text_join_within(char *list, size_t capacity, const char *separator, const char *format, ...)
+{
+    size_t used = strlen(list);
+    (void)snprintf(list + used, capacity - used, "%s", used ? separator : "");
+    used = strlen(list);
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(list + used, capacity - used, format, arguments);
+    va_end(arguments);
 }
 
 struct span span_split(struct span *rest, char separator)
@@ -43,44 +58,27 @@ bool span_to_u64(struct span digits, unsigned base, uint64_t *value_out)
     return digits.length > 0;
 }
 
-static bool is_continuation(uint8_t byte)
-{
-    return (byte & 0xc0) == 0x80;
-}
-
 // The length of the well-formed character at `bytes`, or 0. NUL does not count as one.
 static size_t character_length(const uint8_t *bytes, size_t left)
 {
-    uint8_t lead = bytes[0];
-    if (lead < 0x80)
-        return lead != 0;
-    size_t length = lead < 0xc2 ? 0 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : lead < 0xf5 ? 4 : 0;
-    if (!length || length > left)
-        return 0;
-    for (size_t i = 1; i < length; i++)
-        if (!is_continuation(bytes[i]))
-            return 0;
-    bool overlong = (lead == 0xe0 && bytes[1] < 0xa0) || (lead == 0xf0 && bytes[1] < 0x90);
-    bool excluded = (lead == 0xed && bytes[1] >= 0xa0) || (lead == 0xf4 && bytes[1] >= 0x90);
-    return overlong || excluded ? 0 : length;
+    int length = u8_mblen(bytes, left);
+    return length > 0 ? (size_t)length : 0;
 }
 
+// Modified UTF-8, which DEX files use, writes a character above U+FFFF as two UTF-16 surrogates of
+// three bytes each.
 static bool is_surrogate_pair(const uint8_t *bytes, size_t left)
 {
     return left >= SURROGATE_PAIR_BYTES && bytes[0] == 0xed && (bytes[1] & 0xf0) == 0xa0 &&
-           is_continuation(bytes[2]) && bytes[3] == 0xed && (bytes[4] & 0xf0) == 0xb0 &&
-           is_continuation(bytes[5]);
+           (bytes[2] & 0xc0) == 0x80 && bytes[3] == 0xed && (bytes[4] & 0xf0) == 0xb0 &&
+           (bytes[5] & 0xc0) == 0x80;
 }
 
 static char *join_surrogate_pair(const uint8_t *pair, char *out)
 {
     uint32_t high = (pair[1] & 0x0fU) << 6 | (pair[2] & 0x3fU);
     uint32_t low = (pair[4] & 0x0fU) << 6 | (pair[5] & 0x3fU);
-    uint32_t point = 0x10000 + (high << 10 | low);
-    *out++ = (char)(0xf0 | point >> 18);
-    for (int shift = 12; shift >= 0; shift -= 6)
-        *out++ = (char)(0x80 | (point >> shift & 0x3f));
-    return out;
+    return out + u8_uctomb((uint8_t *)out, 0x10000 + (high << 10 | low), SURROGATE_PAIR_BYTES);
 }
 
 // Whether the eight bytes are all ASCII, and none is NUL.
@@ -102,8 +100,8 @@ size_t text_repair(struct span text, char *repaired_out, uint64_t *bad_bytes)
         }
         size_t length = character_length(in, (size_t)(end - in));
         if (length) {
-            while (length--)
-                *out++ = (char)*in++;
+            out = mempcpy(out, in, length);
+            in += length;
         } else if (is_surrogate_pair(in, (size_t)(end - in))) {
             out = join_surrogate_pair(in, out);
             in += SURROGATE_PAIR_BYTES;
@@ -118,22 +116,8 @@ size_t text_repair(struct span text, char *repaired_out, uint64_t *bad_bytes)
 
 bool text_is_utf8(struct span text)
 {
-    const uint8_t *bytes = (const uint8_t *)text.start;
-    for (size_t at = 0; at < text.length;) {
-        size_t length = character_length(bytes + at, text.length - at);
-        if (!length)
-            return false;
-        at += length;
-    }
-    return true;
-}
-
-size_t text_control_length(const char *text)
-{
-    const uint8_t *bytes = (const uint8_t *)text;
-    if (bytes[0] < 0x20 || bytes[0] == 0x7f)
-        return 1;
-    return bytes[0] == 0xc2 && bytes[1] >= 0x80 && bytes[1] < 0xa0 ? 2 : 0;
+    return !text.length || (!u8_check((const uint8_t *)text.start, text.length) &&
+                            !memchr(text.start, '\0', text.length));
 }
 
 void text_make_printable(char *text)

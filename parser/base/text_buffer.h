@@ -1,5 +1,4 @@
-// Text that is put together piece by piece. Running out of memory sticks, so that only the result
-// needs checking.
+// A string builder. It remembers a failed allocation, so only text_result() needs checking.
 #pragma once
 #include "parser/base/memory.h"
 #include "parser/base/text.h"
@@ -23,6 +22,6 @@ void text_append(struct text_buffer *buffer, struct span text);
 // The same, with each `from` turned into `to`.
 void text_append_replacing(struct text_buffer *buffer, struct span text, char from, char to);
 
-// Lends the text, which a NUL follows, until the next change.
+// The text is NUL-terminated, and valid until the buffer next changes.
 MUST_CHECK bool text_result(const struct text_buffer *buffer, struct span *text_out,
                             struct error *err);

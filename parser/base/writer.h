@@ -1,7 +1,7 @@
 // Buffered output to a descriptor or to memory, plain or gzipped.
 //
-// A failure sticks: later writes do nothing, and writer_finish() reports it. So code that writes
-// checks once at the end, and looks at writer_failed() only to leave a long loop early.
+// After a failure, later writes do nothing and writer_finish() reports the error. So callers check
+// once at the end, and use writer_failed() only to leave a long loop early.
 #pragma once
 #include "parser/base/digits.h"
 #include "parser/base/memory.h"
@@ -15,6 +15,7 @@ struct writer_options {
     int fd; // Borrowed. With -1, the output collects in `memory`.
     bool gzip;
     uint64_t max_bytes; // Of the output before compression; 0 for no limit.
+    bool writes_behind; // Once the output is long, a second thread does the writing to `fd`.
 };
 
 struct writer {
@@ -24,7 +25,8 @@ struct writer {
     char *storage;
     uint64_t flushed_bytes;
     struct writer_options options;
-    struct z_stream_s *deflater;
+    struct deflater *deflater;
+    struct write_behind *behind;
     ARRAY(char) memory; // Complete after writer_finish(). To keep it, take `items` and NULL it.
     struct error error;
 };
@@ -36,8 +38,9 @@ void writer_deinit(struct writer *out);
 // Writes out what is buffered and ends the gzip stream. False if any write failed.
 MUST_CHECK bool writer_finish(struct writer *out, struct error *err);
 
-// Fills `err` as a writer does that passes `max_bytes`, and returns false.
-bool error_export_too_large(struct error *err, uint64_t max_bytes);
+// Fails as the writer would after `bytes` more. A caller that can tell its least size cheaply calls
+// this first, so that output past the limit is refused at once.
+MUST_CHECK bool writer_check_room(const struct writer *out, uint64_t bytes, struct error *err);
 
 // Empties the buffer.
 void writer_flush(struct writer *out);
@@ -53,8 +56,9 @@ static inline uint64_t writer_offset(const struct writer *out)
     return out->flushed_bytes + (uint64_t)(out->at - out->buffer);
 }
 
-// Lends room for `bytes`, at most WRITER_BUFFER_BYTES. Set `out->at` to the end of what you used.
-static inline char *writer_room(struct writer *out, size_t bytes)
+// Returns space for `bytes`, at most WRITER_BUFFER_BYTES. Afterwards, set `out->at` to the end of
+// what you wrote.
+static inline char *writer_reserve(struct writer *out, size_t bytes)
 {
     if ((size_t)(out->end - out->at) < bytes)
         writer_flush(out);
@@ -63,7 +67,7 @@ static inline char *writer_room(struct writer *out, size_t bytes)
 
 static inline void write_char(struct writer *out, char character)
 {
-    *writer_room(out, 1) = character;
+    *writer_reserve(out, 1) = character;
     out->at++;
 }
 
@@ -89,8 +93,12 @@ void write_u64(struct writer *out, uint64_t value);
 // See put_decimal().
 static inline void write_decimal(struct writer *out, uint64_t value, unsigned decimals)
 {
-    out->at = put_decimal(writer_room(out, MAX_NUMBER_BYTES), value, decimals);
+    out->at = put_decimal(writer_reserve(out, MAX_NUMBER_BYTES), value, decimals);
 }
+
+// Writes a finite number to twelve digits, which keep each nanosecond of a quarter of an hour and
+// drop the noise of the arithmetic.
+void write_real(struct writer *out, double value);
 
 // For short, unescaped pieces: the result must be under 4096 bytes.
 void write_format(struct writer *out, const char *format, ...)

@@ -1,100 +1,47 @@
 // Whether the head's runs are slower than the base's, and which method explains it.
 #pragma once
-#include "parser/compare/gate.h"
-#include "parser/compare/runs.h"
+#include "parser/compare/ranking.h"
 
 enum verdict { VERDICT_NO_REGRESSION, VERDICT_REGRESSED, VERDICT_INCONCLUSIVE };
-extern const char *const verdict_names[];
-
-enum outcome {
-    OUTCOME_UNTESTED,  // Too few runs, or too small a method.
-    OUTCOME_UNCHANGED, // Within the noise, or below a floor.
-    OUTCOME_MOVED,     // More time, but taken over from other methods, as after a renaming.
-    OUTCOME_IMPROVED,
-    OUTCOME_REGRESSED,
-};
-extern const char *const outcome_names[];
-
-struct change {
-    uint64_t medians[SIDE_COUNT];
-    enum outcome outcome;
-    bool has_interval; // And a p. Only times have them.
-    int64_t low_ns;
-    int64_t high_ns;
-    double p;
-};
-
-struct method_changes {
-    struct change of[MEASURE_COUNT];
-};
-
-// A method that regressed, and not just because a related one did.
-struct cause {
-    uint32_t method;
-    enum measure measure;
-    uint32_t app_caller; // The app's nearest method above its most changed path, or NONE.
-};
-
-enum { MAX_CAUSES = 6 };
-
-struct ranking {
-    uint32_t *items;
-    size_t count;
-};
 
 struct comparison {
-    const struct runs *runs; // Borrowed.
-    struct gate gate;
+    const struct runs *runs;   // Borrowed.
+    const struct query *query; // Borrowed.
+    struct changes changes;
     enum verdict verdict;
+
+    // What keeps a verdict from being "no regression".
     size_t runs_needed; // On each side, if there are too few to test times; else 0.
-    size_t incomplete_counts[SIDE_COUNT]; // Of runs; see is_incomplete_run().
-    struct method_changes *methods;
-    struct cause causes[MAX_CAUSES]; // Call counts first, then the largest first.
-    size_t cause_count;
-    struct ranking ranked;   // All: regressions, then improvements, then by size of change.
-    struct ranking added;    // In no run of the base and at least half of the head's.
-    struct ranking vanished; // The other way round. Both are in the order of `ranked`.
+    size_t incomplete_counts[SIDE_COUNT]; // Of runs; see run_is_incomplete().
+    bool lacks_runs;                      // Too many of a side could not be compared.
+    bool has_no_own_base;                 // Every run of the base is also one of the head.
+    bool has_unfinished_launches;         // Most of the head's are, and none of the base's.
+    bool needs_mappings;                  // Methods with shrunk names seem to have changed.
+
+    struct causes causes;
+    struct causes improvements;
+    struct causes largest_changes; // If inconclusive, or if no section explains a regression.
+    struct rankings rankings;
+
+    const char *page_query; // Borrowed, and may be NULL. It names these very runs on a server.
 };
 
-// Each side must have a run. Call comparison_deinit() even if this fails.
+// Each side must have a run. Runs that were recorded in different ways fail with ERROR_NO_MATCH.
+// The query's search and order apply to the rankings alone. Call comparison_deinit() even if this
+// fails.
 MUST_CHECK bool comparison_init(struct comparison *comparison, const struct runs *runs,
-                                struct gate gate, struct error *err);
+                                const struct query *query, struct error *err);
 void comparison_deinit(struct comparison *comparison);
 
-static inline int64_t change_of(const struct change *change)
+// Whether more of the side's runs are incomplete than it is allowed.
+static inline bool comparison_has_incomplete_side(const struct comparison *comparison,
+                                                  enum side side)
 {
-    return (int64_t)(change->medians[SIDE_HEAD] - change->medians[SIDE_BASE]);
+    return comparison->incomplete_counts[side] >
+           allowed_exceptions(comparison->runs->sides[side].count);
 }
 
-static inline bool has_outcome(const struct method_changes *changes, enum measure measure,
-                               enum outcome outcome)
-{
-    return changes->of[measure].outcome == outcome;
-}
-
-// The gravest of a method's outcomes.
-static inline enum outcome overall_outcome(const struct method_changes *changes)
-{
-    enum outcome gravest = OUTCOME_UNTESTED;
-    for (enum measure measure = 0; measure < MEASURE_COUNT; measure++)
-        gravest = changes->of[measure].outcome > gravest ? changes->of[measure].outcome : gravest;
-    return gravest;
-}
-
-// Of any method.
-bool has_regression(const struct comparison *comparison, enum measure measure);
-
-static inline bool has_time_regression(const struct comparison *comparison)
-{
-    return has_regression(comparison, MEASURE_SELF) || has_regression(comparison, MEASURE_TOTAL);
-}
-
-// The first of calls, self and total time that regressed, else that improved, else self time.
-enum measure telling_measure(const struct comparison *comparison, uint32_t method);
-
-// Whether there is a side on which no run has any time.
-static inline bool has_empty_side(const struct runs *runs)
-{
-    const struct compared_path *whole = &runs->paths.items[WHOLE];
-    return !whole->sums[SIDE_BASE][MEASURE_TOTAL] || !whole->sums[SIDE_HEAD][MEASURE_TOTAL];
-}
+// The first half of comparison_init(), which leaves the rankings empty. Only the query's gate
+// counts, so a copy of the result can be given any query with that gate, and its own rankings.
+MUST_CHECK bool comparison_init_unranked(struct comparison *comparison, const struct runs *runs,
+                                         const struct query *query, struct error *err);

@@ -1,6 +1,6 @@
-// Decides, method by method, what has changed.
 #include "parser/compare/judge.h"
 
+#include "parser/base/cancel.h"
 #include "parser/compare/permutation.h"
 
 #include <math.h>
@@ -11,113 +11,126 @@ _Static_assert(SIDE_COUNT *MAX_RUNS_PER_SIDE <= MAX_TESTED_RUNS, "the test must 
 // little.
 enum { MATTERS_DIVISOR = 200 };
 
-// A stack can be 100,000 methods deep, and each has the same total. Beyond this many, the share
-// that matters rises.
+// A stack can be 100,000 methods deep, and each has the same total. Only this many of the
+// largest times are tested.
 enum { MAX_FEATURES = 5000 };
 
-static size_t sorted_values(const struct runs *runs, enum side side, uint32_t method,
-                            enum measure measure, uint64_t *values_out)
-{
-    for (size_t i = 0; i < runs->sides[side].count; i++) {
-        uint64_t value = run_value(&runs->sides[side].items[i], method, measure);
-        size_t place = i;
-        for (; place && values_out[place - 1] > value; place--)
-            values_out[place] = values_out[place - 1];
-        values_out[place] = value;
-    }
-    return runs->sides[side].count;
-}
+// What choose_offset_ns() is to other times. A frame's does not grow with the recording.
+enum { FRAME_OFFSET_NS = 1000000 };
 
-// What the medians say if the change is real.
+// The outcome that the floors give, if the change is not noise.
 static enum outcome outcome_by_floors(const struct change *change, struct floors floors)
 {
     uint64_t smaller = min_u64(change->medians[SIDE_BASE], change->medians[SIDE_HEAD]);
     uint64_t size = max_u64(change->medians[SIDE_BASE], change->medians[SIDE_HEAD]) - smaller;
     if (!size || size < floors.absolute || 100 * (double)size < floors.percent * (double)smaller)
         return OUTCOME_UNCHANGED;
-    return change_of(change) > 0 ? OUTCOME_REGRESSED : OUTCOME_IMPROVED;
+    return change_difference(change) > 0 ? OUTCOME_REGRESSED : OUTCOME_IMPROVED;
 }
 
 // The platform's small helpers are called more or less often from run to run, so they do not count.
-// Nor does a method that one side lacks: it may just have been renamed.
-static bool calls_matter(const struct comparison *comparison, uint32_t method)
+// Nor does a method that one side lacks: it may just have been renamed. See judge_new_code().
+static bool calls_matter(const struct changes *changes, uint32_t method)
 {
-    const struct compared_method *facts = &comparison->runs->methods.items[method];
-    const struct method_changes *changes = &comparison->methods[method];
+    const struct change *own = changes->methods[method].of;
     bool is_large = false;
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        if (!changes->of[MEASURE_CALLS].medians[side])
+        if (!own[MEASURE_CALLS].medians[side])
             return false;
-        is_large |= changes->of[MEASURE_TOTAL].medians[side] >=
-                    comparison->methods[WHOLE].of[MEASURE_TOTAL].medians[side] / MATTERS_DIVISOR;
+        is_large |= own[MEASURE_TOTAL].medians[side] >=
+                    changes->methods[WHOLE].of[MEASURE_TOTAL].medians[side] / MATTERS_DIVISOR;
     }
-    return is_large || facts->category == CATEGORY_APP;
+    return is_large || runs_frame(changes->runs, method).category == CATEGORY_APP;
 }
 
-// Counts get no test: they have changed if the medians pass the floors and no two runs disagree.
-static void judge_calls(struct comparison *comparison, uint32_t method)
+// Call counts get no statistical test. They have changed if the medians pass the floors and the
+// sides' ranges do not overlap, but for the allowed exceptions.
+static void judge_calls(struct changes *changes, uint32_t method)
 {
-    uint64_t base[MAX_RUNS_PER_SIDE] = {0};
-    uint64_t head[MAX_RUNS_PER_SIDE] = {0};
-    size_t base_count = sorted_values(comparison->runs, SIDE_BASE, method, MEASURE_CALLS, base);
-    size_t head_count = sorted_values(comparison->runs, SIDE_HEAD, method, MEASURE_CALLS, head);
-    struct change *change = &comparison->methods[method].of[MEASURE_CALLS];
-    bool are_apart = head[0] > base[base_count - 1] || base[0] > head[head_count - 1];
+    uint64_t values[MAX_RUNS_PER_SIDE];
+    uint64_t lows[SIDE_COUNT];
+    uint64_t highs[SIDE_COUNT];
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        const size_t count = runs_sorted_values(changes->runs, side, method, MEASURE_CALLS, values);
+        lows[side] = values[allowed_exceptions(count)];
+        highs[side] = values[count - 1 - allowed_exceptions(count)];
+    }
+    struct change *change = &changes->methods[method].of[MEASURE_CALLS];
+    bool are_apart = lows[SIDE_HEAD] > highs[SIDE_BASE] || lows[SIDE_BASE] > highs[SIDE_HEAD];
     change->outcome =
-        are_apart ? outcome_by_floors(change, comparison->gate.calls) : OUTCOME_UNCHANGED;
+        are_apart ? outcome_by_floors(change, changes->gate.calls) : OUTCOME_UNCHANGED;
 }
 
-void judge_medians(struct comparison *comparison)
+static uint64_t median_over_runs(const struct runs *runs, enum side side, uint32_t method,
+                                 enum measure measure)
 {
-    const struct runs *runs = comparison->runs;
-    uint64_t values[MAX_RUNS_PER_SIDE] = {0};
+    // Most methods of a large set are in few of its runs.
+    if (2 * (size_t)runs->methods.items[method].runs[side] < runs->sides[side].count)
+        return 0;
+    uint64_t values[MAX_RUNS_PER_SIDE];
+    const size_t count = runs_sorted_values(runs, side, method, measure, values);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+bool judge_medians(struct changes *changes, struct error *err)
+{
+    const struct runs *runs = changes->runs;
     for (uint32_t method = 0; method < runs->methods.count; method++) {
-        for (enum measure measure = 0; measure < MEASURE_COUNT; measure++) {
-            for (enum side side = 0; side < SIDE_COUNT; side++) {
-                size_t count = sorted_values(runs, side, method, measure, values);
-                comparison->methods[method].of[measure].medians[side] =
-                    (values[(count - 1) / 2] + values[count / 2]) / 2;
-            }
-        }
-        if (counts_calls(runs) && calls_matter(comparison, method))
-            judge_calls(comparison, method);
+        if (!cancel_check(err))
+            return false;
+        for (enum measure measure = 0; measure < MEASURE_COUNT; measure++)
+            for (enum side side = 0; side < SIDE_COUNT; side++)
+                changes->methods[method].of[measure].medians[side] =
+                    median_over_runs(runs, side, method, measure);
+        if (runs_count_calls(runs) && calls_matter(changes, method))
+            judge_calls(changes, method);
     }
+    return true;
+}
+
+// In the order of runs_at().
+static void values_of_all_runs(const struct runs *runs, uint32_t method, enum measure measure,
+                               uint64_t *values_out)
+{
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        values_out += runs_values(runs, side, method, measure, values_out);
 }
 
 // One method's self or total time.
 struct feature {
     uint32_t method;
     enum measure measure;
-    double share; // What it has of the time in enough runs.
+    double share; // See share_of().
 };
 
-static const struct run *run_at(const struct runs *runs, size_t number)
+static int compare_shares(const void *left, const void *right)
 {
-    size_t base_count = runs->sides[SIDE_BASE].count;
-    return number < base_count ? &runs->sides[SIDE_BASE].items[number]
-                               : &runs->sides[SIDE_HEAD].items[number - base_count];
+    return (*(const double *)left < *(const double *)right) -
+           (*(const double *)left > *(const double *)right);
 }
 
-static size_t run_count(const struct runs *runs)
-{
-    return runs->sides[SIDE_BASE].count + runs->sides[SIDE_HEAD].count;
-}
-
-// The share that it reaches in as many runs as half of the smaller side. Which side those are on
-// must play no part, or the test would not be exact.
+// The share of a run's time that the method reaches in at least N runs, where N is half the size of
+// the smaller side; or 0 if that is too little to matter. It ignores which side those runs are on,
+// or the test would not be exact.
 static double share_of(const struct runs *runs, uint32_t method, enum measure measure)
 {
-    double largest[MAX_TESTED_RUNS] = {0};
-    for (size_t i = 0; i < run_count(runs); i++) {
-        const struct run *run = run_at(runs, i);
-        double share = (double)run_value(run, method, measure) /
-                       (double)max_u64(run_value(run, WHOLE, MEASURE_TOTAL), 1);
-        size_t place = i;
-        for (; place && largest[place - 1] < share; place--)
-            largest[place] = largest[place - 1];
-        largest[place] = share;
+    const size_t place =
+        (min_u64(runs->sides[SIDE_BASE].count, runs->sides[SIDE_HEAD].count) - 1) / 2;
+    const uint32_t *counts = runs->methods.items[method].runs;
+    if (counts[SIDE_BASE] + counts[SIDE_HEAD] <= place)
+        return 0;
+    uint64_t values[MAX_TESTED_RUNS];
+    double shares[MAX_TESTED_RUNS];
+    size_t count = 0;
+    values_of_all_runs(runs, method, measure, values);
+    for (size_t i = 0; i < runs_count(runs); i++) {
+        shares[count] = (double)values[i] / (double)max_u64(runs_at(runs, i)->total_ns, 1);
+        count += shares[count] * MATTERS_DIVISOR >= 1;
     }
-    return largest[(min_u64(runs->sides[SIDE_BASE].count, runs->sides[SIDE_HEAD].count) - 1) / 2];
+    if (count <= place)
+        return 0;
+    qsort(shares, count, sizeof *shares, compare_shares);
+    return shares[place];
 }
 
 static int compare_features(const void *left, const void *right)
@@ -135,10 +148,15 @@ static size_t choose_features(const struct runs *runs, struct feature *features_
 {
     size_t count = 0;
     for (uint32_t method = 0; method < runs->methods.count; method++) {
+        // A frame is a tiny share of a run, and matters all the same.
+        if (is_timing(method) && runs_have_timing(runs, method))
+            features_out[count++] = (struct feature){method, MEASURE_TOTAL, INFINITY};
+        if (is_timing(method))
+            continue;
         for (enum measure measure = MEASURE_SELF; measure <= MEASURE_TOTAL; measure++) {
             features_out[count] =
                 (struct feature){method, measure, share_of(runs, method, measure)};
-            count += features_out[count].share * MATTERS_DIVISOR >= 1;
+            count += features_out[count].share > 0;
         }
     }
     qsort(features_out, count, sizeof *features_out, compare_features);
@@ -147,12 +165,15 @@ static size_t choose_features(const struct runs *runs, struct feature *features_
 
 // Added to each time before its logarithm is taken, so that zero has one, and so that one sample
 // more or less is no large step.
-static double offset_ns(const struct runs *runs)
+static double choose_offset_ns(const struct runs *runs)
 {
-    const struct compared_path *whole = &runs->paths.items[WHOLE];
-    uint64_t mean_ns = (whole->sums[SIDE_BASE][MEASURE_TOTAL] / run_count(runs)) +
-                       (whole->sums[SIDE_HEAD][MEASURE_TOTAL] / run_count(runs));
-    return (double)max_u64(max_u64(runs->interval_ns, mean_ns / MATTERS_DIVISOR / 10), 1);
+    const uint64_t mean_ns = (runs_path_sum(runs, WHOLE, SIDE_BASE, MEASURE_TOTAL) +
+                              runs_path_sum(runs, WHOLE, SIDE_HEAD, MEASURE_TOTAL)) /
+                             max_u64(runs_count(runs), 1);
+    uint64_t offset_ns = max_u64(mean_ns / MATTERS_DIVISOR / 10, 1);
+    for (size_t i = 0; i < runs_count(runs); i++)
+        offset_ns = max_u64(offset_ns, runs_at(runs, i)->timing.interval_ns);
+    return (double)offset_ns;
 }
 
 static int64_t bound_ns(double base_ns, double log_ratio)
@@ -161,10 +182,11 @@ static int64_t bound_ns(double base_ns, double log_ratio)
 }
 
 // `base_ns` is the geometric mean of the base's times, with the offset.
-static void settle(struct change *change, const struct gate *gate, struct feature_result result,
-                   double base_ns)
+static void record_result(struct change *change, const struct gate *gate,
+                          struct feature_result result, double base_ns)
 {
-    bool is_real = result.p <= gate->alpha && (result.difference > 0) == (change_of(change) > 0);
+    bool is_real =
+        result.p <= gate->alpha && (result.difference > 0) == (change_difference(change) > 0);
     change->outcome = is_real ? outcome_by_floors(change, gate->time) : OUTCOME_UNCHANGED;
     change->has_interval = true;
     change->low_ns = bound_ns(base_ns, result.low);
@@ -172,36 +194,39 @@ static void settle(struct change *change, const struct gate *gate, struct featur
     change->p = result.p;
 }
 
-bool judge_times(struct comparison *comparison, struct error *err)
+bool judge_times(struct changes *changes, struct error *err)
 {
-    const struct runs *runs = comparison->runs;
+    const struct runs *runs = changes->runs;
     CLEANUP(free_pointer)
     struct feature *features = allocate(2 * runs->methods.count, sizeof *features, err);
     if (!features)
         return false;
     size_t count = choose_features(runs, features);
-    CLEANUP(free_pointer) double *values = allocate(count * run_count(runs), sizeof *values, err);
+    CLEANUP(free_pointer) double *values = allocate(count * runs_count(runs), sizeof *values, err);
     CLEANUP(free_pointer) struct feature_result *results = allocate(count, sizeof *results, err);
     if (!values || !results)
         return false;
 
-    struct samples samples = {
+    const double offset_ns = choose_offset_ns(runs);
+    struct permutation_samples samples = {
         values, runs->sides[SIDE_BASE].count, runs->sides[SIDE_HEAD].count, {0}};
     for (size_t i = 0; i < count; i++) {
         samples.family_sizes[features[i].measure == MEASURE_TOTAL]++;
-        for (size_t run = 0; run < run_count(runs); run++)
+        const bool is_of_frames = features[i].method >= FRAME_P50 && is_timing(features[i].method);
+        uint64_t times_ns[MAX_TESTED_RUNS];
+        values_of_all_runs(runs, features[i].method, features[i].measure, times_ns);
+        for (size_t run = 0; run < runs_count(runs); run++)
             values[run * count + i] =
-                log((double)run_value(run_at(runs, run), features[i].method, features[i].measure) +
-                    offset_ns(runs));
+                log((double)times_ns[run] + (is_of_frames ? FRAME_OFFSET_NS : offset_ns));
     }
-    if (!test_features(&samples, comparison->gate.alpha, results, err))
+    if (!permutation_test(&samples, changes->gate.alpha, results, err))
         return false;
     for (size_t i = 0; i < count; i++) {
         double log_sum = 0;
         for (size_t run = 0; run < samples.base_count; run++)
             log_sum += values[run * count + i];
-        settle(&comparison->methods[features[i].method].of[features[i].measure], &comparison->gate,
-               results[i], exp(log_sum / (double)samples.base_count));
+        record_result(&changes->methods[features[i].method].of[features[i].measure], &changes->gate,
+                      results[i], exp(log_sum / (double)samples.base_count));
     }
     return true;
 }

@@ -1,14 +1,9 @@
-// The steps of comparison_init(), in their order.
+// Decides for each method, by itself, whether its calls and times have changed.
 #pragma once
-#include "parser/compare/comparison.h"
+#include "parser/compare/changes.h"
 
 // Fills in every method's medians, and the outcomes of call counts.
-void judge_medians(struct comparison *comparison);
+MUST_CHECK bool judge_medians(struct changes *changes, struct error *err);
 
-// Fills in the outcomes and intervals of times. There must be enough runs.
-MUST_CHECK bool judge_times(struct comparison *comparison, struct error *err);
-
-// Turns regressions that only took time over from other methods into OUTCOME_MOVED.
-MUST_CHECK bool excuse_moved_time(struct comparison *comparison, struct error *err);
-
-MUST_CHECK bool find_causes(struct comparison *comparison, struct error *err);
+// Fills in the outcomes and intervals of times, the launch's among them. There must be enough runs.
+MUST_CHECK bool judge_times(struct changes *changes, struct error *err);

@@ -1,19 +1,21 @@
 #include "parser/compare/permutation.h"
 
+#include "parser/base/cancel.h"
 #include "parser/base/random.h"
+#include "parser/base/statistics.h"
 
 #include <math.h>
 #include <string.h>
 
-// With more ways to deal than this, so many are drawn, from a fixed seed.
-enum { MAX_DEALS = 4000 };
+// Where there are more permutations than this, so many are drawn at random, from a fixed seed.
+enum { MAX_PERMUTATIONS = 4000 };
 
 // Keeps runs that are exactly alike from dividing by zero.
 #define MIN_VARIANCE 1e-8
 // Statistics that differ only by rounding are ties, and a tie counts against significance.
 #define TIE 1e-7
 
-static double count_deals(size_t base_count, size_t head_count)
+static double count_permutations(size_t base_count, size_t head_count)
 {
     double count = 1;
     for (size_t i = 1; i <= head_count; i++)
@@ -21,22 +23,27 @@ static double count_deals(size_t base_count, size_t head_count)
     return count;
 }
 
-bool can_reach(double alpha, size_t base_count, size_t head_count)
+bool permutation_can_reach(double alpha, size_t base_count, size_t head_count)
 {
-    return 1 / count_deals(base_count, head_count) <= alpha;
+    return 1 / count_permutations(base_count, head_count) <= alpha;
 }
 
-size_t runs_needed(double alpha)
+double permutation_smallest_p(size_t base_count, size_t head_count)
+{
+    return 1 / fmin(count_permutations(base_count, head_count), MAX_PERMUTATIONS);
+}
+
+size_t permutation_runs_needed(double alpha)
 {
     size_t count = 1;
-    while (!can_reach(alpha, count, count))
+    while (!permutation_can_reach(alpha, count, count))
         count++;
     return count;
 }
 
-// The arrays are by feature, except for the last two, which are by deal.
+// The arrays are by feature, except for the last two, which are by permutation.
 struct test {
-    const struct samples *samples;
+    const struct permutation_samples *samples;
     size_t run_count;
     size_t feature_count;
     double *centred; // The values less their feature's mean.
@@ -44,8 +51,8 @@ struct test {
     double *differences;
     double *errors;
     double *scratch;
-    double *highest; // Statistic.
-    double *lowest;  // With its sign turned round.
+    double *highest; // The highest statistic of any feature.
+    double *lowest;  // The lowest one, negated.
 };
 
 static void test_deinit(struct test *test)
@@ -53,24 +60,26 @@ static void test_deinit(struct test *test)
     free(test->centred);
 }
 
-static bool test_init(struct test *test, const struct samples *samples, struct error *err)
+static bool test_init(struct test *test, const struct permutation_samples *samples,
+                      struct error *err)
 {
     size_t runs = samples->base_count + samples->head_count;
     size_t features = samples->family_sizes[0] + samples->family_sizes[1];
-    double *room = allocate((runs + 4) * features + 2 * (size_t)MAX_DEALS, sizeof *room, err);
-    if (!room)
+    double *memory =
+        allocate((runs + 4) * features + 2 * (size_t)MAX_PERMUTATIONS, sizeof *memory, err);
+    if (!memory)
         return false;
-    double *columns = room + runs * features;
+    double *columns = memory + runs * features;
     *test = (struct test){.samples = samples,
                           .run_count = runs,
                           .feature_count = features,
-                          .centred = room,
+                          .centred = memory,
                           .squares = columns,
                           .differences = columns + features,
                           .errors = columns + 2 * features,
                           .scratch = columns + 3 * features,
                           .highest = columns + 4 * features,
-                          .lowest = columns + 4 * features + MAX_DEALS};
+                          .lowest = columns + 4 * features + MAX_PERMUTATIONS};
     for (size_t feature = 0; feature < features; feature++) {
         double mean = 0;
         for (size_t run = 0; run < runs; run++)
@@ -83,35 +92,10 @@ static bool test_init(struct test *test, const struct samples *samples, struct e
     return true;
 }
 
-// Hoare's selection. It reorders the values.
-static double middle_of(double *values, size_t count)
-{
-    const ptrdiff_t middle = (ptrdiff_t)count / 2;
-    for (ptrdiff_t low = 0, high = (ptrdiff_t)count - 1; low < high;) {
-        const double pivot = values[middle];
-        ptrdiff_t left = low;
-        ptrdiff_t right = high;
-        while (left <= right) {
-            while (values[left] < pivot)
-                left++;
-            while (values[right] > pivot)
-                right--;
-            if (left <= right) {
-                double swapped = values[left];
-                values[left++] = values[right];
-                values[right--] = swapped;
-            }
-        }
-        low = right < middle ? left : low;
-        high = left > middle ? right : high;
-    }
-    return values[middle];
-}
-
 // Fills `differences` and `errors` as if the first `head_count` of `runs` were the head.
-static void measure_deal(struct test *test, const size_t *runs)
+static void measure_permutation(struct test *test, const size_t *runs)
 {
-    const struct samples *samples = test->samples;
+    const struct permutation_samples *samples = test->samples;
     const double weight = 1 / (double)samples->base_count + 1 / (double)samples->head_count;
     const double per_freedom = 1 / (double)(test->run_count - 2);
     double *sums = test->differences;
@@ -131,13 +115,13 @@ static void measure_deal(struct test *test, const size_t *runs)
     for (size_t family = 0, first = 0; family < FAMILY_COUNT;
          first += samples->family_sizes[family++]) {
         size_t size = samples->family_sizes[family];
-        double median = size ? middle_of(test->scratch + first, size) : 0;
+        double median = size ? select_median(test->scratch + first, size) : 0;
         for (double *error = test->errors + first; error < test->errors + first + size; error++)
             *error = sqrt(((*error + median) / 2 + MIN_VARIANCE) * weight);
     }
 }
 
-static void record_extremes(struct test *test, size_t deal)
+static void record_extremes(struct test *test, size_t permutation)
 {
     double highest = -INFINITY;
     double lowest = INFINITY;
@@ -146,12 +130,12 @@ static void record_extremes(struct test *test, size_t deal)
         highest = statistic > highest ? statistic : highest;
         lowest = statistic < lowest ? statistic : lowest;
     }
-    test->highest[deal] = highest;
-    test->lowest[deal] = -lowest;
+    test->highest[permutation] = highest;
+    test->lowest[permutation] = -lowest;
 }
 
 // Moves on to the next choice of `chosen` out of `count` runs, in ascending order.
-static bool next_deal(size_t *runs, size_t chosen, size_t count)
+static bool next_permutation(size_t *runs, size_t chosen, size_t count)
 {
     size_t i = chosen;
     while (i && runs[i - 1] == count - chosen + i - 1)
@@ -173,33 +157,37 @@ static void shuffle(size_t *runs, size_t count, uint64_t *seed)
     }
 }
 
-static void deal_as_recorded(const struct test *test, size_t *runs)
+static void assign_as_recorded(const struct test *test, size_t *runs)
 {
     for (size_t i = 0; i < test->run_count; i++)
         runs[i] = (i + test->samples->base_count) % test->run_count;
 }
 
-// Returns how many deals there were. The true one is among them.
-static size_t run_deals(struct test *test)
+// Returns how many permutations it tried, or 0 on failure. The recorded assignment is among them.
+static size_t run_permutations(struct test *test, struct error *err)
 {
-    const struct samples *samples = test->samples;
+    const struct permutation_samples *samples = test->samples;
     size_t runs[MAX_TESTED_RUNS] = {0};
-    size_t deal = 0;
-    if (count_deals(samples->base_count, samples->head_count) <= MAX_DEALS) {
+    size_t permutation = 0;
+    if (count_permutations(samples->base_count, samples->head_count) <= MAX_PERMUTATIONS) {
         for (size_t i = 0; i < samples->head_count; i++)
             runs[i] = i;
         do {
-            measure_deal(test, runs);
-            record_extremes(test, deal++);
-        } while (next_deal(runs, samples->head_count, test->run_count));
-        return deal;
+            if (!cancel_check(err))
+                return 0;
+            measure_permutation(test, runs);
+            record_extremes(test, permutation++);
+        } while (next_permutation(runs, samples->head_count, test->run_count));
+        return permutation;
     }
-    deal_as_recorded(test, runs);
-    for (uint64_t seed = 1; deal < MAX_DEALS; shuffle(runs, test->run_count, &seed)) {
-        measure_deal(test, runs);
-        record_extremes(test, deal++);
+    assign_as_recorded(test, runs);
+    for (uint64_t seed = 1; permutation < MAX_PERMUTATIONS; shuffle(runs, test->run_count, &seed)) {
+        if (!cancel_check(err))
+            return 0;
+        measure_permutation(test, runs);
+        record_extremes(test, permutation++);
     }
-    return deal;
+    return permutation;
 }
 
 static int compare_descending(const void *left, const void *right)
@@ -217,20 +205,22 @@ static double share_at_least(const double *descending, size_t count, double stat
     return (double)at_least / (double)count;
 }
 
-bool test_features(const struct samples *samples, double alpha, struct feature_result *results_out,
-                   struct error *err)
+bool permutation_test(const struct permutation_samples *samples, double alpha,
+                      struct feature_result *results_out, struct error *err)
 {
     CLEANUP(test_deinit) struct test test = {0};
     if (!test_init(&test, samples, err))
         return false;
-    size_t deals = run_deals(&test);
-    qsort(test.highest, deals, sizeof *test.highest, compare_descending);
-    qsort(test.lowest, deals, sizeof *test.lowest, compare_descending);
-    size_t critical = (size_t)(alpha * (double)deals + TIE);
+    size_t permutations = run_permutations(&test, err);
+    if (!permutations)
+        return false;
+    qsort(test.highest, permutations, sizeof *test.highest, compare_descending);
+    qsort(test.lowest, permutations, sizeof *test.lowest, compare_descending);
+    size_t critical = (size_t)(alpha * (double)permutations + TIE);
 
     size_t runs[MAX_TESTED_RUNS] = {0};
-    deal_as_recorded(&test, runs);
-    measure_deal(&test, runs);
+    assign_as_recorded(&test, runs);
+    measure_permutation(&test, runs);
     for (size_t feature = 0; feature < test.feature_count; feature++) {
         double difference = test.differences[feature];
         double error = test.errors[feature];
@@ -239,7 +229,7 @@ bool test_features(const struct samples *samples, double alpha, struct feature_r
                                     .low = difference - fmax(test.highest[critical], 0) * error,
                                     .high = difference + fmax(test.lowest[critical], 0) * error,
                                     .p = share_at_least(difference < 0 ? test.lowest : test.highest,
-                                                        deals, fabs(difference) / error)};
+                                                        permutations, fabs(difference) / error)};
     }
     return true;
 }

@@ -1,88 +1,89 @@
-// Which part of a trace becomes a run.
-#include "parser/compare/runs.h"
-#include "parser/compare/stable_names.h"
+#include "parser/compare/run_selection.h"
 
-// An id goes before a name, as in any selection.
-static bool means_itself(const struct index *index, const char *wanted)
+#include "parser/base/statistics.h"
+#include "parser/base/units.h"
+#include "parser/findings/launch.h"
+#include "parser/findings/metrics.h"
+#include "parser/query/selection_tree.h"
+#include "parser/query/thread_pools.h"
+
+// A frame's work is on the main thread and on RenderThread, so by default both are compared.
+static bool add_render_thread(struct selection *selection, struct error *err)
 {
-    uint64_t id = UINT64_MAX;
-    span_to_u64(span_of(wanted), 10, &id);
+    const struct index *index = selection->index;
+    if (selection->query->threads.count || index->source != SOURCE_SECTIONS ||
+        !index->counts[SECTION_FRAMES])
+        return true;
     for (uint32_t i = 0; i < index->counts[SECTION_THREADS]; i++)
-        if (index->threads[i].id == id)
-            return true;
-    return id != UINT64_MAX || strcmp(wanted, "all") == 0 || strcmp(wanted, "main") == 0;
-}
-
-// Marks the threads whose names differ from `*wanted` only in numbers, and turns it into the name
-// of one of them, if there is any.
-static bool mark_pool(const struct index *index, const char **wanted, bool *is_pooled,
-                      struct error *err)
-{
-    CLEANUP(text_buffer_deinit) struct text_buffer wanted_text = {0};
-    CLEANUP(text_buffer_deinit) struct text_buffer text = {0};
-    struct span stable_wanted;
-    append_stable_thread_name(&wanted_text, *wanted);
-    if (!text_result(&wanted_text, &stable_wanted, err))
-        return false;
-    for (uint32_t i = 0; i < index->counts[SECTION_THREADS]; i++) {
-        const char *name = index->text + index->threads[i].name;
-        struct span stable;
-        text_clear(&text);
-        append_stable_thread_name(&text, name);
-        if (!text_result(&text, &stable, err))
-            return false;
-        if (span_equals(stable, stable_wanted.start)) {
-            is_pooled[i] = true;
-            *wanted = name;
-        }
-    }
+        if (index->threads[i].id == index->frames[0].render_thread &&
+            i != selection->threads.items[0])
+            return array_push(&selection->threads, err, i);
     return true;
 }
 
-// Selects whole pools in place of the `asked` threads. `own` gets a list of threads of its own,
-// with one name for each pool, since a selection looks up each name among all threads.
-static bool select_pools(struct selection *selection, const struct index *index,
-                         const struct query *asked, struct query *own, struct error *err)
+// `query` has its range resolved.
+static struct run_launch describe_launch(const struct launch *launch, const struct index *index,
+                                         const struct query *query)
 {
-    CLEANUP(free_pointer)
-    bool *is_pooled = allocate(index->counts[SECTION_THREADS], sizeof *is_pooled, err);
-    if (!is_pooled)
-        return false;
-    for (size_t i = 0; i < asked->threads.count; i++) {
-        const char *wanted = asked->threads.items[i];
-        if ((!means_itself(index, wanted) && !mark_pool(index, &wanted, is_pooled, err)) ||
-            !array_push(&own->threads, err, wanted))
-            return false;
-    }
-    if (!selection_init(selection, index, own, DEFAULT_MAIN_THREAD, err))
-        return false;
-    for (size_t i = 0; i < selection->threads.count; i++)
-        is_pooled[selection->threads.items[i]] = false;
-    for (uint32_t i = 0; i < index->counts[SECTION_THREADS]; i++)
-        if (is_pooled[i] && !array_push(&selection->threads, err, i))
-            return false;
-    return true;
+    const bool is_selected = query->range == RANGE_STARTUP;
+    const bool overlaps_range = launch->end_ns > query->from_ns && launch->start_ns < query->to_ns;
+    if (!launch->is_found || !(is_selected || overlaps_range))
+        return (struct run_launch){.state = LAUNCH_ABSENT};
+    return (struct run_launch){
+        .state = launch->is_complete ? LAUNCH_COMPLETE : LAUNCH_UNFINISHED,
+        .is_selected = is_selected,
+        .length_ns = launch->end_ns - launch->start_ns,
+        .kind = launch->system ? launch_kind_names[launch->system->kind] : NULL,
+        .after_ns =
+            saturating_sub(min_u64(query->to_ns, index->metadata.duration_ns), launch->end_ns),
+    };
 }
 
-static void free_thread_list(struct query *query)
+static struct run_timing percentile_timing(double *values_ms, size_t count, unsigned percent)
 {
-    free(query->threads.items);
+    double value_ms = count ? percentile_of(values_ms, count, percent) : 0;
+    return (struct run_timing){count > 0,
+                               value_ms > 0 ? (uint64_t)(value_ms * NS_PER_MS + 0.5) : 0};
+}
+
+static bool find_timings(struct run *run, const struct launch *launch,
+                         const struct selection *selection, struct error *err)
+{
+    if (run->launch.state == LAUNCH_COMPLETE && launch->system && launch->system->full_display_ns)
+        run->timings[FULL_DISPLAY] =
+            (struct run_timing){true, launch->system->full_display_ns - launch->start_ns};
+    CLEANUP(frame_samples_deinit) struct frame_samples frames = {0};
+    if (!frame_samples_init(&frames, selection->index, selection->query, err))
+        return false;
+    double *durations_ms = frames.durations_ms.items;
+    run->timings[FRAME_P50] = percentile_timing(durations_ms, frames.durations_ms.count, 50);
+    run->timings[FRAME_P90] = percentile_timing(durations_ms, frames.durations_ms.count, 90);
+    run->timings[FRAME_P99] = percentile_timing(durations_ms, frames.durations_ms.count, 99);
+    run->timings[OVERRUN_P95] =
+        percentile_timing(frames.overruns_ms.items, frames.overruns_ms.count, 95);
+    return true;
 }
 
 bool runs_add_trace(struct runs *runs, enum side side, struct run_name name,
                     const struct index *index, const struct query *query, struct error *err)
 {
-    if (query->search)
-        return error_set(err, ERROR_USAGE, "bad_parameter",
-                         "A comparison takes no search. To look at one method's calls, use "
-                         "transform=focus:METHOD.");
-    CLEANUP(free_thread_list) struct query own = *query;
-    memset(&own.threads, 0, sizeof own.threads);
-    own.hide_idle = own.hide_assumed = true;
+    struct query own = *query;
+    own.search = NULL;
+    own.hide_idle = own.trims_workers = true;
+    struct launch launch;
     CLEANUP(selection_deinit) struct selection selection = {0};
     CLEANUP(tree_deinit) struct tree tree = {0};
-    if (!select_pools(&selection, index, query, &own, err) || !tree_init(&tree, &selection, err))
+    if (!launch_find(index, &own, &launch, err) ||
+        !launch_narrow_range(&launch, index, &own, err) ||
+        !selection_init_pools(&selection, index, &own, (struct pool_options){0}, err) ||
+        !add_render_thread(&selection, err) || !tree_init(&tree, &selection, err))
         return false;
-    selection.query = query; // The threads as they were asked for decide on the rows.
-    return runs_add_tree(runs, side, name, &selection, &tree, err);
+    struct run run = run_describe(name, &selection, &tree, describe_launch(&launch, index, &own));
+    run.has_render_thread = !query->threads.count && selection.threads.count > 1;
+    // This goes by what was asked for, not by what was found, so that all runs have the same rows.
+    const bool keeps_threads =
+        query->threads.count > 1 ||
+        (query->threads.count && strcmp(query->threads.items[0], "all") == 0);
+    return find_timings(&run, &launch, &selection, err) &&
+           runs_add_tree(runs, side, run, &tree, keeps_threads, err);
 }

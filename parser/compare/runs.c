@@ -1,268 +1,221 @@
 #include "parser/compare/runs.h"
 
-#include "parser/compare/stable_names.h"
-#include "parser/model/limits.h"
-#include "parser/query/early_stop.h"
-
-#include <stdio.h>
+#include "parser/base/units.h"
+#include "parser/merge/merged_set.h"
 
 const char *const side_names[SIDE_COUNT] = {"base", "head"};
 
-// A run's paths below this share of its time are left out; its methods' numbers still hold them.
-enum { SMALLEST_PATH_DIVISOR = 100000, MAX_PATHS = 1 << 21 };
+// A call path with less than this share of its run's time counts as its caller's self time. The
+// numbers by method are still exact.
+enum { SMALLEST_PATH_DIVISOR = 100000 };
 
-bool runs_init(struct runs *runs, struct error *err)
+bool runs_init(struct runs *runs, struct run_choice base, struct run_choice head, struct error *err)
 {
-    *runs = (struct runs){0};
-    return string_set_init(&runs->names, err) && id_map_init(&runs->path_numbers, err) &&
-           string_set_add(&runs->names, (struct span){"\0\0", 3}, err) == WHOLE &&
-           array_push(&runs->methods, err, (struct compared_method){.category = CATEGORY_OTHER}) &&
-           array_push(&runs->paths, err, (struct compared_path){.parent = NONE, .method = WHOLE});
+    *runs = (struct runs){.choices = {base, head}};
+    if (!tree_merge_init(&runs->merge, SIDE_COUNT, err))
+        return false;
+    for (uint32_t timing = LAUNCH; timing < FIRST_METHOD; timing++) {
+        const struct frame frame = {"", timing_names[timing], .category = CATEGORY_OTHER};
+        if (tree_merge_add_frame(&runs->merge, &frame, err) != timing)
+            return false;
+    }
+    return true;
 }
 
 void runs_deinit(struct runs *runs)
 {
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        for (size_t i = 0; i < runs->sides[side].count; i++)
-            free(runs->sides[side].items[i].values);
+        for (size_t i = 0; i < runs->left_out[side].count; i++)
+            free(runs->left_out[side].items[i].failure);
+        for (size_t method = 0; method < runs->methods.count; method++)
+            free(runs->methods.items[method].values[side].bytes.items);
         free(runs->sides[side].items);
+        free(runs->left_out[side].items);
     }
-    string_set_deinit(&runs->names);
+    tree_merge_deinit(&runs->merge);
     free(runs->methods.items);
-    free(runs->paths.items);
-    id_map_deinit(&runs->path_numbers);
     *runs = (struct runs){0};
 }
 
-static const char *describe_recorder(enum trace_mode mode, bool is_simpleperf)
+static uint64_t measure_of(const struct merged_sums *sums, enum clock_kind clock,
+                           enum measure measure)
 {
-    return is_simpleperf          ? "a simpleperf recording"
-           : mode == MODE_UNKNOWN ? "too short to tell its mode"
-                                  : mode_names[mode];
+    return measure == MEASURE_CALLS
+               ? sums->calls
+               : times_on_clock(clock, measure == MEASURE_SELF ? sums->self : sums->total);
 }
 
-static const char *describe_clocks(enum clock_kind clock, bool has_both)
+uint64_t runs_path_sum(const struct runs *runs, uint32_t path, enum side side, enum measure measure)
 {
-    return has_both ? "both clocks" : clock == CLOCK_CPU ? "only the CPU clock" : "only wall time";
+    return measure_of(tree_merge_sums(&runs->merge, path, side), runs_timing(runs).clock, measure);
 }
 
-static bool check_alike(struct runs *runs, const struct selection *selection, struct error *err)
+static int compare_values(const void *left, const void *right)
 {
-    const struct index_facts *facts = &selection->index->facts;
-    bool is_simpleperf = facts->layout == LAYOUT_SIMPLEPERF;
-    bool has_both_clocks = facts->has_wall && facts->has_cpu;
-    runs->interval_ns = max_u64(runs->interval_ns, selection->interval_ns);
-    if (!runs->sides[SIDE_BASE].count && !runs->sides[SIDE_HEAD].count) {
-        runs->clock = selection->clock;
-        runs->mode = selection->mode;
-        runs->is_simpleperf = is_simpleperf;
-        runs->has_both_clocks = has_both_clocks;
+    return compare_u64(*(const uint64_t *)left, *(const uint64_t *)right);
+}
+
+size_t runs_sorted_values(const struct runs *runs, enum side side, uint32_t method,
+                          enum measure measure, uint64_t *values_out)
+{
+    const size_t count = runs_values(runs, side, method, measure, values_out);
+    qsort(values_out, count, sizeof *values_out, compare_values);
+    return count;
+}
+
+size_t runs_bytes(const struct runs *runs)
+{
+    size_t bytes = runs->value_bytes + array_bytes(&runs->methods) + tree_merge_bytes(&runs->merge);
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        bytes += array_bytes(&runs->sides[side]) + array_bytes(&runs->left_out[side]);
+    return bytes;
+}
+
+// To the side's newest run.
+static bool add_values(struct runs *runs, enum side side, size_t method,
+                       const uint64_t measures[MEASURE_COUNT], struct error *err)
+{
+    struct method_runs *own = &runs->methods.items[method];
+    const size_t earlier_bytes = array_bytes(&own->values[side].bytes);
+    if (!run_values_add(&own->values[side], (uint32_t)runs->sides[side].count - 1, measures, err))
+        return false;
+    own->runs[side]++;
+    runs->value_bytes += array_bytes(&own->values[side].bytes) - earlier_bytes;
+    return true;
+}
+
+static bool add_numbers(struct runs *runs, enum side side, const struct run *run,
+                        const struct tree *tree, bool keeps_threads, struct error *err)
+{
+    const struct merge_options options = {side, keeps_threads,
+                                          run->total_ns / SMALLEST_PATH_DIVISOR};
+    CLEANUP(free_pointer)
+    struct frame_tally *tallies = tree_merge_add(&runs->merge, tree, options, err);
+    if (!tallies)
+        return false;
+    while (runs->methods.count < runs->merge.frames.count)
+        if (!array_push(&runs->methods, err, (struct method_runs){0}))
+            return false;
+    uint64_t calls = 0;
+    for (size_t method = FIRST_METHOD; method < runs->methods.count; method++) {
+        if (!tallies[method].counted_until)
+            continue;
+        uint64_t measures[MEASURE_COUNT];
+        for (enum measure measure = 0; measure < MEASURE_COUNT; measure++)
+            measures[measure] = measure_of(&tallies[method].sums, run->timing.clock, measure);
+        calls += measures[MEASURE_CALLS];
+        if (!add_values(runs, side, method, measures, err))
+            return false;
     }
-    if (runs->mode != selection->mode || runs->is_simpleperf != is_simpleperf)
-        return error_set(err, ERROR_NO_MATCH, "different_modes",
-                         "This run is %s, but the first is %s, so their times cannot be compared. "
-                         "Record all runs in the same mode.",
-                         describe_recorder(selection->mode, is_simpleperf),
-                         describe_recorder(runs->mode, runs->is_simpleperf));
-    // Reading a second clock slows every call down, so even the clock that they share differs.
-    if (runs->clock != selection->clock || runs->has_both_clocks != has_both_clocks)
-        return error_set(err, ERROR_NO_MATCH, "different_clocks",
-                         "This run has %s, but the first has %s, so their times cannot be "
-                         "compared. Record all runs with the same clocks.",
-                         describe_clocks(selection->clock, has_both_clocks),
-                         describe_clocks(runs->clock, runs->has_both_clocks));
-    return true;
-}
-
-// A tree on its way in.
-struct intake {
-    struct runs *runs;
-    const struct selection *selection;
-    const struct tree *tree;
-    struct text_buffer text;
-    ARRAY(char) key;
-    uint32_t *frame_methods; // By frame; WHOLE until it is looked up.
-    uint32_t *node_methods;
-    uint32_t *node_paths;    // NONE for a node that is left out.
-    uint32_t *counted_until; // By method: where the last subtree in its total ends.
-    struct error *err;
-};
-
-static void intake_deinit(struct intake *intake)
-{
-    text_buffer_deinit(&intake->text);
-    free(intake->key.items);
-    free(intake->frame_methods);
-    free(intake->node_methods);
-    free(intake->node_paths);
-    free(intake->counted_until);
-}
-
-// Moves the text, and a NUL, to the end of the key.
-static bool extend_key(struct intake *intake)
-{
-    struct span text;
-    if (!text_result(&intake->text, &text, intake->err) ||
-        !array_reserve(&intake->key, text.length + 1, intake->err))
-        return false;
-    memcpy(intake->key.items + intake->key.count, text.start, text.length + 1);
-    intake->key.count += text.length + 1;
-    text_clear(&intake->text);
-    return true;
-}
-
-// The method whose name is in `intake->text`; NONE on failure.
-static uint32_t intern_method(struct intake *intake, const char *signature,
-                              struct compared_method if_new)
-{
-    struct runs *runs = intake->runs;
-    intake->key.count = 0;
-    if (!extend_key(intake))
-        return NONE;
-    append_stable_name(&intake->text, signature);
-    if (!extend_key(intake))
-        return NONE;
-    uint32_t method = string_set_add(
-        &runs->names, (struct span){intake->key.items, intake->key.count}, intake->err);
-    if (method == NONE ||
-        (method == runs->methods.count && !array_push(&runs->methods, intake->err, if_new)))
-        return NONE;
-    // The app's packages are guessed for each run; one that found them is enough.
-    if (if_new.category == CATEGORY_APP)
-        runs->methods.items[method].category = CATEGORY_APP;
-    return method;
-}
-
-static uint32_t method_of_node(struct intake *intake, const struct tree_node *node)
-{
-    const struct selection *selection = intake->selection;
-    if (node->parent != NONE) {
-        const struct frame *frame = &selection->frames.items[node->frame];
-        uint32_t *method = &intake->frame_methods[node->frame];
-        if (*method == WHOLE) {
-            append_stable_name(&intake->text, frame->name);
-            *method = intern_method(intake, frame->signature,
-                                    (struct compared_method){.category = frame->category});
-        }
-        return *method;
+    for (uint32_t method = WHOLE; method < FIRST_METHOD; method++) {
+        const uint64_t measures[MEASURE_COUNT] = {
+            [MEASURE_CALLS] = method == WHOLE ? calls : 0,
+            [MEASURE_TOTAL] = method == WHOLE    ? run->total_ns
+                              : method == LAUNCH ? run->launch.length_ns
+                                                 : run->timings[method].time_ns};
+        if (!add_values(runs, side, method, measures, err))
+            return false;
     }
-    // By what was asked for, not by what was found, so that all runs have the same rows.
-    const struct query *query = selection->query;
-    if (query->threads.count < 2 &&
-        (!query->threads.count || strcmp(query->threads.items[0], "all") != 0))
-        return WHOLE;
-    const struct index_thread *thread = selected_thread(selection, node->origin);
-    append_stable_thread_name(&intake->text,
-                              thread->is_main ? "main" : thread_name(selection, thread));
-    return intern_method(intake, "thread",
-                         (struct compared_method){.category = CATEGORY_OTHER, .is_thread = true});
+    return !runs->max_bytes || runs_bytes(runs) <= runs->max_bytes ||
+           error_set(err, ERROR_TOO_LARGE, SET_TOO_LARGE,
+                     "These runs need more than the limit of %s of memory. Choose fewer runs or "
+                     "threads, or a shorter range.",
+                     format_size(runs->max_bytes).text);
 }
 
-// The path of the node, which is added if it is new; NONE on failure.
-static uint32_t intern_path(struct intake *intake, uint32_t parent, uint32_t method,
-                            bool is_outermost)
+static bool side_has_recording(const struct runs *runs, enum side side, uint64_t fingerprint)
 {
-    struct runs *runs = intake->runs;
-    uint32_t next = (uint32_t)runs->paths.count;
-    uint32_t *path =
-        id_map_at(&runs->path_numbers, (uint64_t)parent << 32 | method, next, intake->err);
-    if (path && *path == next &&
-        !(check_count(next, MAX_PATHS, "call paths to compare", intake->err) &&
-          array_push(&runs->paths, intake->err,
-                     (struct compared_path){parent, method, is_outermost, {{0}}})))
-        return NONE;
-    return path ? *path : NONE;
-}
-
-static bool add_node(struct intake *intake, enum side side, struct run *run, uint32_t number)
-{
-    struct runs *runs = intake->runs;
-    const struct tree_node *node = &intake->tree->nodes[number];
-    const uint32_t method = intake->node_methods[number];
-    const uint64_t values[] = {node->calls, on_clock(runs->clock, node->self),
-                               on_clock(runs->clock, node->total)};
-    bool is_outermost = number >= intake->counted_until[method];
-    intake->node_paths[number] = method == WHOLE ? WHOLE : NONE;
-    if (method == WHOLE)
-        return true;
-    runs->methods.items[method].runs[side] += !intake->counted_until[method];
-    for (enum measure measure = 0; measure < MEASURE_COUNT; measure++)
-        run->values[method][measure] +=
-            measure != MEASURE_TOTAL || is_outermost ? values[measure] : 0;
-    run->values[WHOLE][MEASURE_CALLS] += node->calls;
-    if (is_outermost)
-        intake->counted_until[method] = node->end;
-
-    uint32_t parent = node->parent == NONE ? WHOLE : intake->node_paths[node->parent];
-    if (parent == NONE ||
-        values[MEASURE_TOTAL] < run->values[WHOLE][MEASURE_TOTAL] / SMALLEST_PATH_DIVISOR)
-        return true;
-    uint32_t path = intake->node_paths[number] = intern_path(intake, parent, method, is_outermost);
-    for (enum measure measure = 0; path != NONE && measure < MEASURE_COUNT; measure++)
-        runs->paths.items[path].sums[side][measure] += values[measure];
-    return path != NONE;
-}
-
-static bool fill_run(struct intake *intake, enum side side, struct run *run)
-{
-    struct runs *runs = intake->runs;
-    const struct tree *tree = intake->tree;
-    struct error *err = intake->err;
-    intake->frame_methods = allocate(intake->selection->frames.count, sizeof(uint32_t), err);
-    intake->node_methods = allocate(tree->count, sizeof(uint32_t), err);
-    intake->node_paths = allocate(tree->count, sizeof(uint32_t), err);
-    if (!intake->frame_methods || !intake->node_methods || !intake->node_paths)
-        return false;
-    for (uint32_t i = 0; i < tree->count; i++)
-        if ((intake->node_methods[i] = method_of_node(intake, &tree->nodes[i])) == NONE)
-            return false;
-
-    intake->counted_until = allocate(runs->methods.count, sizeof(uint32_t), err);
-    run->values = allocate(runs->methods.count, sizeof *run->values, err);
-    if (!intake->counted_until || !run->values)
-        return false;
-    run->method_count = runs->methods.count;
-    run->values[WHOLE][MEASURE_TOTAL] = on_clock(runs->clock, tree->total);
-    runs->methods.items[WHOLE].runs[side]++;
-    runs->paths.items[WHOLE].sums[side][MEASURE_TOTAL] += run->values[WHOLE][MEASURE_TOTAL];
-    for (uint32_t i = 0; i < tree->count; i++)
-        if (!add_node(intake, side, run, i))
-            return false;
-    return true;
-}
-
-static bool are_alike(const struct run *a, const struct run *b)
-{
-    for (uint32_t method = 0; method < max_u64(a->method_count, b->method_count); method++)
-        if (run_value(a, method, MEASURE_TOTAL) != run_value(b, method, MEASURE_TOTAL))
-            return false;
-    return true;
+    for (size_t i = 0; i < runs->sides[side].count; i++)
+        if (runs->sides[side].items[i].fingerprint == fingerprint)
+            return true;
+    return false;
 }
 
 bool error_too_many_runs(struct error *err)
 {
-    return error_set(err, ERROR_USAGE, "too_many_runs", "A side can have at most %d runs.",
-                     MAX_RUNS_PER_SIDE);
+    return error_set(err, ERROR_USAGE, "too_many_runs", "A side can have at most %s runs.",
+                     format_count(MAX_RUNS_PER_SIDE).text);
 }
 
-bool runs_add_tree(struct runs *runs, enum side side, struct run_name name,
-                   const struct selection *selection, const struct tree *tree, struct error *err)
+bool runs_add_tree(struct runs *runs, enum side side, struct run run, const struct tree *tree,
+                   bool keeps_threads, struct error *err)
 {
     if (runs->sides[side].count == MAX_RUNS_PER_SIDE)
         return error_too_many_runs(err);
-    if (!check_alike(runs, selection, err) ||
-        !array_push(&runs->sides[side], err,
-                    (struct run){.early_stop = find_early_stop(selection)}))
+    if (runs->keeps_one_setup && runs->kept_setup == SETUP_COUNT)
+        runs->kept_setup = setup_number(run_setup(&run));
+    run.has_other_setup =
+        runs->keeps_one_setup && setup_number(run_setup(&run)) != runs->kept_setup;
+    if (run.has_other_setup)
+        return array_push(&runs->left_out[side], err, run);
+    if (side_has_recording(runs, side, run.fingerprint))
+        run.duplicate = DUPLICATE_ON_SIDE;
+    else if (side == SIDE_BASE && side_has_recording(runs, SIDE_HEAD, run.fingerprint))
+        run.duplicate = DUPLICATE_OF_HEAD;
+    bool is_all_that_is_left = runs->left_out[side].count + 1 == runs->choices[side].count;
+    if (run.duplicate && (runs->sides[side].count || !is_all_that_is_left))
+        return array_push(&runs->left_out[side], err, run);
+
+    if (array_push(&runs->sides[side], err, run) &&
+        add_numbers(runs, side, &run, tree, keeps_threads, err))
+        return true;
+    if (err->kind == ERROR_TOO_LARGE)
+        err->code = SET_TOO_LARGE;
+    return false;
+}
+
+bool runs_leave_out(struct runs *runs, enum side side, struct run_name name, struct error *err)
+{
+    const struct error failure = *err;
+    struct run run = run_named(name);
+    if (!error_is_fault_of_trace(&failure) || !array_reserve(&runs->left_out[side], 1, err) ||
+        !(run.failure = allocate(1, sizeof failure, err)))
         return false;
-    struct run *run = &runs->sides[side].items[runs->sides[side].count - 1];
-    (void)snprintf(run->name, sizeof run->name, "%s", name.title);
-    (void)snprintf(run->id, sizeof run->id, "%s", name.id ? name.id : "");
-    text_make_printable(run->name);
-    CLEANUP(intake_deinit)
-    struct intake intake = {.runs = runs, .selection = selection, .tree = tree, .err = err};
-    if (!fill_run(&intake, side, run))
-        return false;
-    for (const struct run *earlier = runs->sides[side].items; earlier < run; earlier++)
-        run->is_repeat |= are_alike(run, earlier);
+    *run.failure = failure;
+    runs->left_out[side].items[runs->left_out[side].count++] = run;
     return true;
+}
+
+size_t runs_count_unusable(const struct runs *runs, enum side side)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < runs->left_out[side].count; i++)
+        count += !runs->left_out[side].items[i].duplicate;
+    return count;
+}
+
+size_t runs_count_launches(const struct runs *runs, enum side side, enum launch_state state)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < runs->sides[side].count; i++)
+        count += runs->sides[side].items[i].launch.state == state;
+    return count;
+}
+
+size_t runs_count_timings(const struct runs *runs, uint32_t timing)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < runs_count(runs); i++) {
+        const struct run *run = runs_at(runs, i);
+        count +=
+            timing == LAUNCH ? run->launch.state == LAUNCH_COMPLETE : run->timings[timing].is_known;
+    }
+    return count;
+}
+
+bool runs_have_timing(const struct runs *runs, uint32_t timing)
+{
+    size_t count = runs_count_timings(runs, timing);
+    for (enum side side = 0; timing == LAUNCH && side < SIDE_COUNT; side++)
+        count += min_u64(runs_count_launches(runs, side, LAUNCH_UNFINISHED),
+                         allowed_exceptions(runs->sides[side].count));
+    return count == runs_count(runs);
+}
+
+bool runs_are_shrunk(const struct runs *runs, enum side side)
+{
+    for (size_t i = 0; i < runs->sides[side].count; i++)
+        if (runs->sides[side].items[i].has_shrunk_names)
+            return true;
+    return false;
 }

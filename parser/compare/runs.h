@@ -1,9 +1,7 @@
-// The runs of two builds, boiled down to numbers by method and by call path. Traces are added one
-// at a time and need not stay open.
+// The runs of two builds: each run's numbers by method, and each side's by call path.
 #pragma once
-#include "parser/base/id_map.h"
-#include "parser/base/string_set.h"
-#include "parser/query/tree.h"
+#include "parser/compare/run_values.h"
+#include "parser/query/tree_merge.h"
 
 enum side { SIDE_BASE, SIDE_HEAD, SIDE_COUNT };
 extern const char *const side_names[SIDE_COUNT];
@@ -17,116 +15,158 @@ static inline enum side side_named(const char *word)
     return side;
 }
 
-enum measure { MEASURE_CALLS, MEASURE_SELF, MEASURE_TOTAL, MEASURE_COUNT };
+enum { MAX_RUNS_PER_SIDE = 2000 };
 
-enum { MAX_RUNS_PER_SIDE = 50 };
+// Among very many runs a few are always odd. So a rule about every run of a side allows for this
+// many exceptions: one in twenty, from a hundred runs on.
+static inline size_t allowed_exceptions(size_t run_count)
+{
+    return run_count < 100 ? 0 : run_count / 20;
+}
 
-// The method that stands for all the selected time, and the path that all others start from.
-enum { WHOLE = 0 };
-
-struct run_name {
-    const char *title;
-    const char *id; // Of a stored trace, or NULL.
+struct method_runs {
+    uint32_t runs[SIDE_COUNT]; // How many have the method.
+    struct run_values values[SIDE_COUNT];
 };
 
-struct run {
-    char id[40];                       // Empty unless the trace is a stored one.
-    char name[256];                    // Printable UTF-8.
-    enum warning early_stop;           // See find_early_stop().
-    bool is_repeat;                    // It has the times of an earlier run of its side.
-    uint64_t (*values)[MEASURE_COUNT]; // By method; owned.
-    size_t method_count;               // Methods that came later are not in this run.
-};
-
-struct compared_method {
-    enum category category;
-    bool is_thread;            // Stands for all threads of one name, where several are selected.
-    uint32_t runs[SIDE_COUNT]; // How many have it.
-};
-
-// Parents come before their children.
-struct compared_path {
-    uint32_t parent;
-    uint32_t method;
-    bool is_outermost;                        // Its method is not among its callers.
-    uint64_t sums[SIDE_COUNT][MEASURE_COUNT]; // Over the side's runs.
+// How the runs of one side were chosen.
+struct run_choice {
+    size_t count;
+    uint64_t available_count; // If more than `count`, the runs are the newest of so many.
+    bool has_changed;         // A link names other runs than those that its filter now finds.
 };
 
 struct runs {
+    struct run_choice choices[SIDE_COUNT];
     ARRAY(struct run) sides[SIDE_COUNT];
-    struct string_set names; // By method: its stable name, a NUL and its stable signature.
-    ARRAY(struct compared_method) methods;
-    ARRAY(struct compared_path) paths;
-    struct id_map path_numbers; // By parent and method.
+    ARRAY(struct run) left_out[SIDE_COUNT]; // They have no values.
+    // A column for each side. A method's number is that of its frame here, and WHOLE is MERGE_TOP.
+    struct tree_merge merge;
+    ARRAY(struct method_runs) methods;
+    size_t value_bytes;
 
-    // What all runs have in common.
-    enum clock_kind clock;
-    enum trace_mode mode;
-    bool is_simpleperf;
-    bool has_both_clocks;
-    uint64_t interval_ns; // The longest sampling interval.
+    // Set by runs_init_sets().
+    uint64_t max_bytes; // 0 for no limit.
+    bool keeps_one_setup;
+    unsigned kept_setup; // Its number, or SETUP_COUNT for that of the first run.
 };
 
 // A zeroed one may be passed to runs_deinit() too.
-MUST_CHECK bool runs_init(struct runs *runs, struct error *err);
+MUST_CHECK bool runs_init(struct runs *runs, struct run_choice base, struct run_choice head,
+                          struct error *err);
 void runs_deinit(struct runs *runs);
 
-// Adds what the query selects, without idle and assumed time. A thread's name selects all that
-// differ from it only in numbers. A run that was recorded in another way than those before it fails
-// with ERROR_NO_MATCH. After a failure, `runs` is good only for runs_deinit().
-MUST_CHECK bool runs_add_trace(struct runs *runs, enum side side, struct run_name name,
-                               const struct index *index, const struct query *query,
+// Adds a tree as a run. With `keeps_threads`, each thread is compared too, as if it were a method.
+// Add the head's runs before the base's: a recording that was
+// added before is left out, so one that is on both sides then counts for the head. Only if that
+// would leave the base empty does its last run stay. After a failure, `runs` is good only for
+// runs_deinit().
+MUST_CHECK bool runs_add_tree(struct runs *runs, enum side side, struct run run,
+                              const struct tree *tree, bool keeps_threads, struct error *err);
+
+// For a trace that failed with `err`. If the trace itself is at fault, this lists it as left out
+// and succeeds. Any other failure stays in `err`.
+MUST_CHECK bool runs_leave_out(struct runs *runs, enum side side, struct run_name name,
                                struct error *err);
+
+// How many of the side's runs could not be read, or were recorded in another way than the others.
+size_t runs_count_unusable(const struct runs *runs, enum side side);
+
+size_t runs_bytes(const struct runs *runs);
+
+// A method's number in each run of the side. Returns how many runs there are.
+static inline size_t runs_values(const struct runs *runs, enum side side, uint32_t method,
+                                 enum measure measure, uint64_t *values_out)
+{
+    run_values_unpack(&runs->methods.items[method].values[side], measure, runs->sides[side].count,
+                      values_out);
+    return runs->sides[side].count;
+}
+
+// The same, in ascending order.
+size_t runs_sorted_values(const struct runs *runs, enum side side, uint32_t method,
+                          enum measure measure, uint64_t *values_out);
 
 // Fills `err` for a side with more than MAX_RUNS_PER_SIDE, and returns false.
 bool error_too_many_runs(struct error *err);
 
-// The second half of runs_add_trace().
-MUST_CHECK bool runs_add_tree(struct runs *runs, enum side side, struct run_name name,
-                              const struct selection *selection, const struct tree *tree,
-                              struct error *err);
-
-static inline uint64_t run_value(const struct run *run, uint32_t method, enum measure measure)
+// The runs that count, on both sides together.
+static inline size_t runs_count(const struct runs *runs)
 {
-    return method < run->method_count ? run->values[method][measure] : 0;
+    return runs->sides[SIDE_BASE].count + runs->sides[SIDE_HEAD].count;
 }
 
-static inline bool is_empty_run(const struct run *run)
+// The base's runs come first.
+static inline const struct run *runs_at(const struct runs *runs, size_t number)
 {
-    return !run_value(run, WHOLE, MEASURE_TOTAL);
+    size_t base_count = runs->sides[SIDE_BASE].count;
+    return number < base_count ? &runs->sides[SIDE_BASE].items[number]
+                               : &runs->sides[SIDE_HEAD].items[number - base_count];
 }
 
-// It may lack work that its build does, and so look faster than that is.
-static inline bool is_incomplete_run(const struct run *run)
+// The clock and the mode are the same for all runs.
+static inline struct tree_timing runs_timing(const struct runs *runs)
 {
-    return run->early_stop != WARNING_COUNT || is_empty_run(run);
+    return runs_at(runs, 0)->timing;
 }
 
-static inline const char *method_name(const struct runs *runs, uint32_t method)
+// How many of the side's runs have a launch in this state.
+size_t runs_count_launches(const struct runs *runs, enum side side, enum launch_state state);
+
+// How many runs have the timing. For LAUNCH, that takes a complete one.
+size_t runs_count_timings(const struct runs *runs, uint32_t timing);
+
+// A timing is compared only if every run has it. Among very many runs, a few unfinished launches
+// count with the length that was recorded.
+bool runs_have_timing(const struct runs *runs, uint32_t timing);
+
+// Whether any run of the side has shrunk names.
+bool runs_are_shrunk(const struct runs *runs, enum side side);
+
+static inline bool runs_both_have(const struct runs *runs, uint32_t method)
 {
-    return string_set_at(&runs->names, method).start;
+    const uint32_t *counts = runs->methods.items[method].runs;
+    return counts[SIDE_BASE] && counts[SIDE_HEAD];
 }
 
-static inline const char *method_signature(const struct runs *runs, uint32_t method)
+static inline struct frame runs_frame(const struct runs *runs, uint32_t method)
 {
-    const char *name = method_name(runs, method);
-    return name + strlen(name) + 1;
+    return tree_merge_frame(&runs->merge, method);
 }
 
-static inline bool counts_calls(const struct runs *runs)
+static inline bool runs_have_sections(const struct runs *runs)
 {
-    return runs->mode == MODE_INSTRUMENTED;
+    return runs_at(runs, 0)->source == SOURCE_SECTIONS;
 }
 
-// The mean over a side's runs. Unlike medians, means add up, as a flame graph needs.
-static inline uint64_t path_mean(const struct runs *runs, uint32_t path, enum side side,
-                                 enum measure measure)
+// Call counts are judged without a test. How often a section runs depends on frames, locks and the
+// JIT, so its count would raise false alarms.
+static inline bool runs_count_calls(const struct runs *runs)
 {
-    return runs->paths.items[path].sums[side][measure] / runs->sides[side].count;
+    return runs_timing(runs).mode == MODE_INSTRUMENTED && !runs_have_sections(runs);
 }
 
-static inline int64_t path_change(const struct runs *runs, uint32_t path, enum measure measure)
+// Over all of the side's runs.
+uint64_t runs_path_sum(const struct runs *runs, uint32_t path, enum side side,
+                       enum measure measure);
+
+// Unlike medians, the means of a path's callees add up to that of the path.
+static inline uint64_t runs_path_mean(const struct runs *runs, uint32_t path, enum side side,
+                                      enum measure measure)
 {
-    return (int64_t)(path_mean(runs, path, SIDE_HEAD, measure) -
-                     path_mean(runs, path, SIDE_BASE, measure));
+    return runs_path_sum(runs, path, side, measure) / runs->sides[side].count;
+}
+
+// The head's mean minus the base's.
+static inline int64_t runs_path_change(const struct runs *runs, uint32_t path, enum measure measure)
+{
+    return (int64_t)(runs_path_mean(runs, path, SIDE_HEAD, measure) -
+                     runs_path_mean(runs, path, SIDE_BASE, measure));
+}
+
+// Whether there is a side on which no run has any time.
+static inline bool runs_have_empty_side(const struct runs *runs)
+{
+    return !runs_path_sum(runs, WHOLE, SIDE_BASE, MEASURE_TOTAL) ||
+           !runs_path_sum(runs, WHOLE, SIDE_HEAD, MEASURE_TOTAL);
 }

@@ -1,36 +1,47 @@
 // One thread over one range, with its tree: what every part of the findings works on.
 #pragma once
-#include "parser/findings/findings.h"
+#include "parser/index/system.h"
+#include "parser/query/selection_tree.h"
+
+// A range and a stack, for a link into the viewer.
+struct place {
+    uint64_t from_ns;
+    uint64_t to_ns;
+    uint64_t key; // Of the stack's path without idle frames, which the viewer hides; 0 for none.
+    uint32_t thread_id; // 0 for the selection's first thread.
+};
 
 // It points into itself, so it must not be moved.
 struct scope {
     struct query query;         // Without filters, so each node of the tree is one of the index.
     struct selection selection; // Borrows all that it holds.
+    uint32_t thread;            // The only one of `selection`.
     struct tree tree;
 };
 
 // Call scope_deinit() even if this fails.
 MUST_CHECK bool scope_init(struct scope *scope, const struct selection *selection, uint64_t from_ns,
                            uint64_t to_ns, struct error *err);
+
+// The same for another thread, given by its place among the index's threads.
+MUST_CHECK bool scope_init_thread(struct scope *scope, const struct selection *selection,
+                                  uint32_t thread, uint64_t from_ns, uint64_t to_ns,
+                                  struct error *err);
 void scope_deinit(struct scope *scope);
 
-static inline const struct frame *frame_at(const struct scope *scope, uint32_t node)
+static inline const struct frame *scope_frame(const struct scope *scope, uint32_t node)
 {
     return &scope->selection.frames.items[scope->tree.nodes[node].frame];
 }
 
-// For each frame, whether one of the patterns matches it. The caller frees it.
-MUST_CHECK bool *frames_matching(const struct scope *scope, const char *const *patterns,
-                                 struct error *err);
-
-// The first node of the tree from `node` on that has such a frame, or the number of nodes. Going on
-// from the `end` of each visits the outermost matches.
-uint32_t next_match(const struct scope *scope, const bool *is_match, uint32_t node);
-
-// Watches all calls of the methods. Call watch_deinit() even if this fails.
-MUST_CHECK bool watch_methods(struct watch *watch, const struct scope *scope,
-                              const char *const *patterns, struct error *err);
+// Whether the first thread's time can be split into the scheduler's states. A sample's stack is
+// known only for an instant, so its time cannot.
+static inline bool selection_has_states(const struct selection *selection)
+{
+    return selection_has_calls(selection) &&
+           index_has_states(selection->index, selection_thread(selection, 0)->id);
+}
 
 // The stack of a node of the tree, over the whole range.
-MUST_CHECK bool place_of(const struct scope *scope, uint32_t node, struct place *place_out,
-                         struct error *err);
+MUST_CHECK bool scope_place(const struct scope *scope, uint32_t node, struct place *place_out,
+                            struct error *err);

@@ -4,11 +4,24 @@
 
 #include <xxhash.h>
 
-// The header is a u32 checksum of all that follows, a u16 count and a u16 length of the numbers.
-// A byte of lengths has log2 of the tag's in its top two bits, then three bits for each time.
-enum { CHECKSUM_BYTES = 4, HEADER_BYTES = 8, MAX_TRIPLE_BYTES = 1 + 8 + 7 + 7 };
+// The header is a u32 checksum of all that follows, a u16 with the counts, and the u16 length of
+// the body. The body is either a list of all triples, or a word for each and a list of the
+// exceptions.
+enum { CHECKSUM_BYTES = 4, HEADER_BYTES = 8 };
 
-// The offset is part of it, so that a sound chunk in the wrong place is noticed.
+// The counts are that of the triples, and above it that of the exceptions plus one, or 0 if there
+// are no words.
+enum { COUNT_BITS = 10, MAX_EXCEPTIONS = 62 };
+
+// A word holds a tag of two bytes and times of one. Its highest value marks an exception.
+enum { WORD_BYTES = 4 };
+#define EXCEPTION_WORD UINT32_MAX
+
+// A triple's length byte holds log2 of the tag's length in its top two bits, then three bits for
+// the length of each time.
+enum { MAX_LISTED_BYTES = 1 + 8 + 7 + 7 };
+
+// The checksum includes the offset, so that a valid chunk in the wrong place is noticed.
 static uint32_t checksum_of(const uint8_t *chunk, size_t bytes, uint64_t offset)
 {
     uint64_t hash = XXH3_64bits(chunk + CHECKSUM_BYTES, bytes - CHECKSUM_BYTES);
@@ -23,10 +36,9 @@ static inline unsigned bytes_needed(uint64_t value)
     return (unsigned)(value > 0) + (value > 0xff);
 }
 
-void chunk_write(struct writer *out, const struct triple *triples, size_t count)
+// Returns the end of the list. It may write up to 8 bytes past that.
+static uint8_t *put_list(uint8_t *lengths, const struct triple *triples, size_t count)
 {
-    uint8_t *chunk = (uint8_t *)writer_room(out, HEADER_BYTES + count * MAX_TRIPLE_BYTES + 8);
-    uint8_t *lengths = chunk + HEADER_BYTES;
     uint8_t *at = lengths + count;
     for (size_t i = 0; i < count; i++) {
         struct triple triple = triples[i];
@@ -42,20 +54,55 @@ void chunk_write(struct writer *out, const struct triple *triples, size_t count)
         store_u64(at + wall_bytes, triple.cpu);
         at += wall_bytes + cpu_bytes;
     }
-    uint64_t header = (uint64_t)count << 32 | (uint64_t)(at - lengths - (ptrdiff_t)count) << 48;
+    return at;
+}
+
+// Returns the number of exceptions, or stops as soon as there are more than `max_exceptions`.
+static size_t put_words(uint8_t *words, const struct triple *triples, size_t count,
+                        size_t max_exceptions, struct triple *exceptions_out)
+{
+    size_t exception_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct triple triple = triples[i];
+        uint32_t word = (uint32_t)(triple.tag << 16 | triple.wall << 8 | triple.cpu);
+        if (UNLIKELY((triple.tag >> 8 | triple.wall | triple.cpu) >= 0xff)) {
+            if (exception_count == max_exceptions)
+                return exception_count + 1;
+            exceptions_out[exception_count++] = triple;
+            word = EXCEPTION_WORD;
+        }
+        memcpy(words + i * WORD_BYTES, &word, WORD_BYTES);
+    }
+    return exception_count;
+}
+
+void chunk_write(struct writer *out, const struct triple *triples, size_t count)
+{
+    uint8_t *chunk = (uint8_t *)writer_reserve(out, HEADER_BYTES + count * MAX_LISTED_BYTES + 8);
+    uint8_t *body = chunk + HEADER_BYTES;
+    struct triple exceptions[MAX_EXCEPTIONS];
+    size_t max_exceptions = count * MAX_EXCEPTIONS / BLOCK_STEPS;
+    size_t exception_count = put_words(body, triples, count, max_exceptions, exceptions);
+    bool has_words = exception_count <= max_exceptions;
+    uint8_t *at = has_words ? put_list(body + count * WORD_BYTES, exceptions, exception_count)
+                            : put_list(body, triples, count);
+    uint64_t counts = count | (has_words ? exception_count + 1 : 0) << COUNT_BITS;
+    uint64_t header = counts << 32 | (uint64_t)(at - body) << 48;
     store_u64(chunk, header);
     store_u64(chunk, header | checksum_of(chunk, (size_t)(at - chunk), writer_offset(out)));
     out->at = (char *)at;
 }
 
-static bool unpack(const uint8_t *lengths, size_t count, const uint8_t *end,
-                   struct triple *triples_out)
+static bool take_list(const uint8_t *lengths, size_t count, const uint8_t *end,
+                      struct triple *triples_out)
 {
     static const uint64_t masks[] = {
         0,          0xff,         0xffff,         0xffffff,
         0xffffffff, 0xffffffffff, 0xffffffffffff, 0xffffffffffffff,
         UINT64_MAX,
     };
+    if (count > (size_t)(end - lengths))
+        return false;
     const uint8_t *at = lengths + count;
     for (size_t i = 0; i < count; i++) {
         size_t tag_bytes = (size_t)1 << (lengths[i] >> 6);
@@ -73,18 +120,43 @@ static bool unpack(const uint8_t *lengths, size_t count, const uint8_t *end,
     return true;
 }
 
+static bool take_words(const uint8_t *words, size_t count, size_t exception_count,
+                       const uint8_t *end, struct triple *triples_out)
+{
+    struct triple exceptions[MAX_EXCEPTIONS];
+    if (count * WORD_BYTES > (size_t)(end - words) ||
+        !take_list(words + count * WORD_BYTES, exception_count, end, exceptions))
+        return false;
+    size_t taken = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t word = load_u32(words + i * WORD_BYTES);
+        if (LIKELY(word != EXCEPTION_WORD))
+            triples_out[i] = (struct triple){word >> 16, word >> 8 & 0xff, word & 0xff};
+        else if (taken < exception_count)
+            triples_out[i] = exceptions[taken++];
+        else
+            return false;
+    }
+    return true;
+}
+
 size_t chunk_read(const uint8_t *file, uint64_t end, uint64_t *offset,
                   struct triple triples_out[BLOCK_STEPS])
 {
-    if (excess_u64(end, *offset) < HEADER_BYTES)
+    if (saturating_sub(end, *offset) < HEADER_BYTES)
         return 0;
     const uint8_t *chunk = file + *offset;
-    size_t count = load_u16(chunk + CHECKSUM_BYTES);
-    size_t bytes = HEADER_BYTES + count + load_u16(chunk + CHECKSUM_BYTES + 2);
+    size_t counts = load_u16(chunk + CHECKSUM_BYTES);
+    size_t count = counts % (1 << COUNT_BITS);
+    size_t exceptions_plus_one = counts >> COUNT_BITS;
+    size_t bytes = (size_t)HEADER_BYTES + load_u16(chunk + CHECKSUM_BYTES + 2);
     if (count > BLOCK_STEPS || bytes > end - *offset ||
-        !checksums_agree(load_u32(chunk), checksum_of(chunk, bytes, *offset)) ||
-        !unpack(chunk + HEADER_BYTES, count, chunk + bytes, triples_out))
+        !checksums_agree(load_u32(chunk), checksum_of(chunk, bytes, *offset)))
         return 0;
-    *offset += bytes;
-    return count;
+    const uint8_t *body = chunk + HEADER_BYTES;
+    bool is_whole = exceptions_plus_one ? take_words(body, count, exceptions_plus_one - 1,
+                                                     chunk + bytes, triples_out)
+                                        : take_list(body, count, chunk + bytes, triples_out);
+    *offset += is_whole ? bytes : 0;
+    return is_whole ? count : 0;
 }

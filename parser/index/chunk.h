@@ -1,7 +1,8 @@
 // The index's unit of bulk storage: up to BLOCK_STEPS triples of numbers, with a checksum.
 //
-// After an 8-byte header comes one byte per triple with the lengths of its numbers, then the
-// numbers. With the lengths apart, neither writing nor reading has a branch to mispredict.
+// In a densely recorded trace nearly every triple fits in four bytes, which are the quickest to
+// write and read. Other triples are listed: one byte for each with the lengths of its numbers, then
+// the numbers. Storing the lengths separately avoids unpredictable branches.
 #pragma once
 #include "parser/base/writer.h"
 #include "parser/model/step.h"
@@ -20,7 +21,7 @@ void chunk_write(struct writer *out, const struct triple *triples, size_t count)
 size_t chunk_read(const uint8_t *file, uint64_t end, uint64_t *offset,
                   struct triple triples_out[BLOCK_STEPS]);
 
-// Fuzzers get past checksums, so that what lies behind them is tested too.
+// Fuzzing builds ignore checksums, so that the code behind them is tested too.
 static inline bool checksums_agree(uint64_t stored, uint64_t computed)
 {
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
@@ -29,7 +30,8 @@ static inline bool checksums_agree(uint64_t stored, uint64_t computed)
     return stored == computed;
 }
 
-// A step's tag: the change of its node number, as a small number either way, and whether it enters.
+// A step's tag holds the zigzag-encoded change of its node number, and a bit for whether it is an
+// enter.
 static inline uint64_t step_tag(uint32_t previous_node, uint32_t node, bool enters)
 {
     uint32_t change = node - previous_node;

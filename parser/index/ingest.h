@@ -8,10 +8,12 @@ struct ingest_options {
     // Leaves out the timeline, which saves time. Such an index answers only queries for which
     // report_needs_timeline() is false, and is not worth storing.
     bool totals_only;
+    // Which app of a system trace to read: packages or process ids, with commas between them. If it
+    // is NULL or empty, the trace decides.
+    const char *app;
 };
 
 // Writes the index of `input` to `index_fd`, an empty file that stays the caller's. After a failure
-// the file holds nothing of use. A trace may be refused, or be complete, before its last byte is
-// read.
+// the file holds nothing of use. It may return before it has read the last byte of the input.
 MUST_CHECK bool ingest(const struct input *input, const struct ingest_options *options,
                        int index_fd, struct error *err);

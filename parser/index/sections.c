@@ -1,6 +1,7 @@
 #include "parser/index/sections.h"
 
-#include "parser/index/facts.h"
+#include "parser/base/search.h"
+#include "parser/index/metadata.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -8,115 +9,119 @@
 
 enum { RECENT_METHODS = 1 << 12 };
 
-struct gatherer {
+struct section_builder {
     struct sections *sections;
     struct recording *recording;
     struct id_map method_of_id;
     struct id_map method_of_text; // By the offsets of its name and signature.
-    // Neighbouring nodes have much the same methods. The value is a method plus one, or 0.
+    // A cache in front of `method_of_id`, since neighbouring nodes share most methods. A value is
+    // the method's number plus one, or 0 if the slot is empty.
     struct id_entry recent[RECENT_METHODS];
 };
 
-static void gatherer_deinit(struct gatherer *gatherer)
+static void section_builder_deinit(struct section_builder *tables)
 {
-    id_map_deinit(&gatherer->method_of_id);
-    id_map_deinit(&gatherer->method_of_text);
+    id_map_deinit(&tables->method_of_id);
+    id_map_deinit(&tables->method_of_text);
 }
 
 static bool add_text(struct sections *sections, const char *text, uint32_t *offset_out,
                      struct error *err)
 {
     uint32_t number = string_set_add(&sections->text, span_of(text), err);
-    if (number != NONE)
+    if (number != NO_INDEX)
         *offset_out = sections->text.starts.items[number];
-    return number != NONE;
+    return number != NO_INDEX;
 }
 
-static bool add_method_text(struct gatherer *gatherer, uint64_t id, struct index_method *method_out,
-                            struct error *err)
+static bool add_method_text(struct section_builder *tables, uint64_t id,
+                            struct index_method *method_out, struct error *err)
 {
     char unlisted[64] = "<unknown method>";
     const char *name = unlisted;
     const char *signature = "";
-    uint32_t offset = id_map_get(&gatherer->recording->methods, id);
-    if (offset != NONE) {
-        name = gatherer->recording->text.items + offset;
+    const char *source_file = "";
+    uint32_t offset = id_map_get(&tables->recording->methods, id);
+    if (offset != NO_INDEX) {
+        name = tables->recording->text.items + offset;
         signature = name + strlen(name) + 1;
+        source_file = signature + strlen(signature) + 1;
     } else if (id != UNNAMED_METHOD) {
         (void)snprintf(unlisted, sizeof unlisted, "<unknown method ID 0x%" PRIx64 ">", id);
-        gatherer->recording->warnings[WARNING_UNKNOWN_METHOD]++;
+        tables->recording->warnings[WARNING_UNKNOWN_METHOD]++;
     }
-    return add_text(gatherer->sections, name, &method_out->name, err) &&
-           add_text(gatherer->sections, signature, &method_out->signature, err);
+    return add_text(tables->sections, name, &method_out->name, err) &&
+           add_text(tables->sections, signature, &method_out->signature, err) &&
+           add_text(tables->sections, source_file, &method_out->source_file, err);
 }
 
-// The method for one of the file's ids, or NONE on failure. Ids with equal text are one method.
-static uint32_t look_up_method(struct gatherer *gatherer, uint64_t id, struct error *err)
+// The method for one of the file's ids, or NO_INDEX on failure. Ids with equal text are one method.
+static uint32_t look_up_method(struct section_builder *tables, uint64_t id, struct error *err)
 {
-    uint32_t *known = id_map_at(&gatherer->method_of_id, id, NONE, err);
-    if (!known || *known != NONE)
-        return known ? *known : NONE;
+    uint32_t *known = id_map_at(&tables->method_of_id, id, NO_INDEX, err);
+    if (!known || *known != NO_INDEX)
+        return known ? *known : NO_INDEX;
     struct index_method method;
-    if (!check_count(gatherer->method_of_id.entries.count, gatherer->recording->limits.max_methods,
-                     "methods", err) ||
-        !add_method_text(gatherer, id, &method, err))
-        return NONE;
-    uint32_t count = (uint32_t)gatherer->sections->methods.count;
-    const uint32_t *number = id_map_at(&gatherer->method_of_text,
+    if (!limit_check_count(tables->method_of_id.entries.count,
+                           tables->recording->limits.max_methods, "methods", err) ||
+        !add_method_text(tables, id, &method, err))
+        return NO_INDEX;
+    uint32_t count = (uint32_t)tables->sections->methods.count;
+    const uint32_t *number = id_map_at(&tables->method_of_text,
                                        (uint64_t)method.name << 32 | method.signature, count, err);
-    if (!number || (*number == count && !array_push(&gatherer->sections->methods, err, method)))
-        return NONE;
+    if (!number || (*number == count && !array_push(&tables->sections->methods, err, method)))
+        return NO_INDEX;
     return *known = *number;
 }
 
-static uint32_t method_of(struct gatherer *gatherer, uint64_t id, struct error *err)
+static uint32_t method_of(struct section_builder *tables, uint64_t id, struct error *err)
 {
     struct id_entry *recent =
-        &gatherer->recent[table_hash_pair(&gatherer->method_of_id.table, id, 0) % RECENT_METHODS];
+        &tables->recent[table_hash_pair(&tables->method_of_id.table, id, 0) % RECENT_METHODS];
     if (recent->id != id || !recent->value)
-        *recent = (struct id_entry){id, look_up_method(gatherer, id, err) + 1};
+        *recent = (struct id_entry){id, look_up_method(tables, id, err) + 1};
     return recent->value - 1;
 }
 
-static bool add_nodes(struct gatherer *gatherer, const struct call_tree *tree,
+static bool add_nodes(struct section_builder *tables, const struct call_tree *tree,
                       const uint32_t *positions, struct index_thread *thread, struct error *err)
 {
-    struct sections *sections = gatherer->sections;
+    struct sections *sections = tables->sections;
     size_t count = tree->nodes.count;
     if (!array_reserve(&sections->nodes, count, err) ||
         !array_reserve(&sections->node_numbers, count, err))
         return false;
     thread->nodes = (struct index_slice){(uint32_t)sections->nodes.count, (uint32_t)count};
     struct index_node *nodes = sections->nodes.items + thread->nodes.first;
-    nodes[0] = (struct index_node){NONE, NONE};
+    nodes[0] = (struct index_node){NO_INDEX, NO_INDEX};
     for (size_t i = 0; i < count; i++) {
         const struct call_node *node = &tree->nodes.items[i];
         sections->node_numbers.items[sections->node_numbers.count++] = positions[i];
-        if (node->parent == NONE)
+        if (node->parent == NO_INDEX)
             continue;
         nodes[positions[i]] =
-            (struct index_node){positions[node->parent], method_of(gatherer, node->method_id, err)};
-        if (nodes[positions[i]].method == NONE)
+            (struct index_node){positions[node->parent], method_of(tables, node->method_id, err)};
+        if (nodes[positions[i]].method == NO_INDEX)
             return false;
-        thread->busy_ns += node->self_wall * gatherer->recording->tick_ns;
-        thread->busy_cpu_ns += node->self_cpu * gatherer->recording->tick_ns;
+        thread->busy_ns += node->self_wall * tables->recording->tick_ns;
+        thread->busy_cpu_ns += node->self_cpu * tables->recording->tick_ns;
     }
     sections->nodes.count += count;
     return true;
 }
 
-static bool add_chunks(struct gatherer *gatherer, const struct thread_chunks *chunks,
+static bool add_chunks(struct section_builder *tables, const struct thread_chunks *chunks,
                        const uint32_t *positions, struct index_thread *thread, struct error *err)
 {
-    struct sections *sections = gatherer->sections;
+    struct sections *sections = tables->sections;
     thread->blocks =
         (struct index_slice){(uint32_t)sections->blocks.count, (uint32_t)chunks->blocks.count};
     thread->checkpoints = (struct index_slice){(uint32_t)sections->checkpoints.count,
                                                (uint32_t)chunks->checkpoints.count};
     for (size_t i = 0; i < chunks->blocks.count; i++) {
         struct index_block block = chunks->blocks.items[i];
-        block.start_ns *= gatherer->recording->tick_ns;
-        block.start_cpu_ns *= gatherer->recording->tick_ns;
+        block.start_ns *= tables->recording->tick_ns;
+        block.start_cpu_ns *= tables->recording->tick_ns;
         block.start_node = positions[block.start_node];
         block.shallowest_node = positions[block.shallowest_node];
         block.heaviest_node = positions[block.heaviest_node];
@@ -129,30 +134,41 @@ static bool add_chunks(struct gatherer *gatherer, const struct thread_chunks *ch
     return true;
 }
 
-static bool name_thread(struct gatherer *gatherer, struct index_thread *thread, struct error *err)
+static bool name_thread(struct section_builder *tables, struct index_thread *thread,
+                        struct error *err)
 {
-    struct recording *recording = gatherer->recording;
+    struct recording *recording = tables->recording;
     uint32_t offset = id_map_get(&recording->threads, thread->id);
-    const char *name = offset == NONE ? "" : recording->text.items + offset;
+    const char *name = offset == NO_INDEX ? "" : recording->text.items + offset;
     char unnamed[32];
     if (!*name) {
         (void)snprintf(unnamed, sizeof unnamed, "thread %" PRIu32, thread->id);
         name = unnamed;
         recording->warnings[WARNING_UNNAMED_THREAD]++;
     }
-    return add_text(gatherer->sections, name, &thread->name, err);
+    return add_text(tables->sections, name, &thread->name, err);
 }
 
-static bool add_thread(struct gatherer *gatherer, const struct thread_state *state,
+static void set_source(const struct recording *recording, struct index_thread *thread)
+{
+    thread->source = recording->traits & TRAIT_STACK_SAMPLES ? SOURCE_SAMPLES : SOURCE_METHODS;
+    if (recording->traits & TRAIT_SYSTEM) {
+        thread->source = (uint8_t)(thread->id >> SOURCE_SHIFT);
+        thread->id &= THREAD_ID_MASK;
+    }
+}
+
+static bool add_thread(struct section_builder *tables, const struct thread_state *state,
                        const struct thread_chunks *chunks, struct error *err)
 {
     CLEANUP(free_pointer) uint32_t *positions = call_tree_preorder(&state->tree, err);
     if (!positions)
         return false;
-    uint32_t tick_ns = gatherer->recording->tick_ns;
-    struct step last = state->now;
+    uint32_t tick_ns = tables->recording->tick_ns;
+    struct stack_step last = state->now;
+    uint32_t whole_id = id_map_get(&tables->recording->whole_thread_ids, state->id);
     struct index_thread thread = {
-        .id = state->id,
+        .id = whole_id == NO_INDEX ? state->id : whole_id,
         .record_count = state->record_count,
         .gap_count = state->gap_count,
         .start_ns = state->first_wall * tick_ns,
@@ -162,10 +178,11 @@ static bool add_thread(struct gatherer *gatherer, const struct thread_state *sta
         .first_stack = positions[state->first_stack],
         .end_node = positions[last.node],
     };
-    return name_thread(gatherer, &thread, err) &&
-           add_nodes(gatherer, &state->tree, positions, &thread, err) &&
-           add_chunks(gatherer, chunks, positions, &thread, err) &&
-           array_push(&gatherer->sections->threads, err, thread);
+    set_source(tables->recording, &thread);
+    return name_thread(tables, &thread, err) &&
+           add_nodes(tables, &state->tree, positions, &thread, err) &&
+           add_chunks(tables, chunks, positions, &thread, err) &&
+           array_push(&tables->sections->threads, err, thread);
 }
 
 static bool add_properties(struct sections *sections, const struct recording *recording,
@@ -183,31 +200,33 @@ static bool add_properties(struct sections *sections, const struct recording *re
     return true;
 }
 
-static int compare_thread_ids(const void *a, const void *b)
+static int compare_threads(const void *left, const void *right)
 {
-    return compare_u64(((const struct index_thread *)a)->id, ((const struct index_thread *)b)->id);
+    const struct index_thread *a = left;
+    const struct index_thread *b = right;
+    return a->source != b->source ? compare_u64(a->source, b->source) : compare_u64(a->id, b->id);
 }
 
 bool sections_init(struct sections *sections, struct builder *builder,
                    const struct timeline_writer *timeline, struct error *err)
 {
-    *sections = (struct sections){.facts.has_timeline = !timeline->totals_only};
-    CLEANUP(gatherer_deinit)
-    struct gatherer gatherer = {.sections = sections, .recording = builder->recording};
-    if (!string_set_init(&sections->text, err) || !id_map_init(&gatherer.method_of_id, err) ||
-        !id_map_init(&gatherer.method_of_text, err))
-        return false;
+    struct system_tables *system = &builder->recording->system;
+    *sections = (struct sections){system->text, .system = system,
+                                  .metadata.has_timeline = !timeline->totals_only};
+    system->text = (struct string_set){0};
+    CLEANUP(section_builder_deinit)
+    struct section_builder tables = {.sections = sections, .recording = builder->recording};
     for (size_t i = 0; i < builder->threads.count; i++) {
-        if (!add_thread(&gatherer, &builder->threads.items[i], &timeline->threads.items[i], err))
+        if (!add_thread(&tables, &builder->threads.items[i], &timeline->threads.items[i], err))
             return false;
         call_tree_deinit(&builder->threads.items[i].tree);
     }
-    if (sections->threads.count)
-        qsort(sections->threads.items, sections->threads.count, sizeof *sections->threads.items,
-              compare_thread_ids);
-    struct mode_verdict verdict = settle_facts(sections, builder);
+    array_sort(&sections->threads, compare_threads);
+    struct mode_verdict verdict = sections_fill_metadata(sections, builder);
     return add_properties(sections, builder->recording, err) &&
-           add_text(sections, verdict.evidence, &sections->facts.mode_evidence, err);
+           add_text(sections, builder->recording->format_name, &sections->metadata.format_name,
+                    err) &&
+           add_text(sections, verdict.evidence, &sections->metadata.mode_evidence, err);
 }
 
 void sections_deinit(struct sections *sections)
@@ -246,6 +265,13 @@ bool sections_write(const struct sections *sections, struct writer *out, struct 
         [SECTION_NODE_NUMBERS] = BYTES_OF(sections->node_numbers),
         [SECTION_BLOCKS] = BYTES_OF(sections->blocks),
         [SECTION_CHECKPOINTS] = BYTES_OF(sections->checkpoints),
+        [SECTION_SYSTEM_THREADS] = BYTES_OF(sections->system->threads),
+        [SECTION_STATE_CHANGES] = BYTES_OF(sections->system->state_changes),
+        [SECTION_LAUNCHES] = BYTES_OF(sections->system->launches),
+        [SECTION_FRAMES] = BYTES_OF(sections->system->frames),
+        [SECTION_ASYNC] = BYTES_OF(sections->system->async_sections),
+        [SECTION_WAITS] = BYTES_OF(sections->system->waits),
+        [SECTION_PROCESSES] = BYTES_OF(sections->system->processes),
     };
     XXH3_state_t *checksum = XXH3_createState();
     if (!checksum)
@@ -253,7 +279,7 @@ bool sections_write(const struct sections *sections, struct writer *out, struct 
     XXH3_64bits_reset(checksum);
 
     struct index_footer footer = {
-        .facts = sections->facts, .version = INDEX_VERSION, .magic = INDEX_MAGIC};
+        .metadata = sections->metadata, .version = INDEX_VERSION, .magic = INDEX_MAGIC};
     write_bytes(out, padding, -writer_offset(out) % sizeof padding);
     for (size_t i = 0; i < SECTION_COUNT; i++) {
         footer.sections[i].offset = writer_offset(out);

@@ -11,11 +11,12 @@ struct sections {
     ARRAY(uint32_t) node_numbers;
     ARRAY(struct index_block) blocks;
     ARRAY(struct index_checkpoint) checkpoints;
-    struct index_facts facts;
+    const struct system_tables *system; // The recording's, whose text has moved to `text`.
+    struct index_metadata metadata;
 };
 
-// Names the methods and threads that were used, orders the nodes and settles the facts. It frees
-// each of the builder's trees when done with it. Call sections_deinit() even if this fails.
+// Names the methods and threads that were used, orders the nodes and fills in the metadata. It
+// frees each of the builder's trees when done with it. Call sections_deinit() even if this fails.
 MUST_CHECK bool sections_init(struct sections *sections, struct builder *builder,
                               const struct timeline_writer *timeline, struct error *err);
 void sections_deinit(struct sections *sections);

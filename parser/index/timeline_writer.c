@@ -2,8 +2,9 @@
 
 #include "parser/index/chunk.h"
 
-// A checkpoint costs as much as the thread has nodes. Writing one after this many steps per node
-// keeps them to a small share of the index, and a range query to the cost of a few whole trees.
+// A checkpoint's size is proportional to the thread's node count. Writing one after this many steps
+// per node keeps them to a small share of the index, and a range query to the cost of a few whole
+// trees.
 enum { STEPS_PER_NODE = 8, MIN_CHECKPOINT_BLOCKS = 16 };
 
 void timeline_writer_deinit(struct timeline_writer *timeline)
@@ -31,9 +32,11 @@ static bool write_checkpoint(struct writer *out, struct thread_chunks *chunks,
     return array_push(&chunks->checkpoints, err, checkpoint);
 }
 
-static struct index_block write_block(struct writer *out, const struct step *steps, size_t count)
+static struct index_block write_block(struct writer *out, const struct stack_step *steps,
+                                      size_t count)
 {
-    // A step's index rides in the low bits of each extreme, so that finding them takes no branch.
+    // Each step's index is packed below its level or duration, so that plain min and max find the
+    // shallowest and the longest step without branches.
     enum { INDEX_BITS = 10, INDEX_MASK = (1 << INDEX_BITS) - 1 };
     _Static_assert((int)BLOCK_STEPS <= (int)INDEX_MASK, "a step's index must fit");
     uint64_t lowest = (uint64_t)((int64_t)steps[0].level - INT32_MIN) << INDEX_BITS;
@@ -41,8 +44,8 @@ static struct index_block write_block(struct writer *out, const struct step *ste
     uint32_t previous_node = 0;
     struct triple triples[BLOCK_STEPS];
     for (size_t i = 0; i < count; i++) {
-        const struct step *before = &steps[i];
-        const struct step *after = &steps[i + 1];
+        const struct stack_step *before = &steps[i];
+        const struct stack_step *after = &steps[i + 1];
         triples[i] =
             (struct triple){step_tag(previous_node, after->node, after->level > before->level),
                             after->wall - before->wall, after->cpu - before->cpu};

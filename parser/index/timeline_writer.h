@@ -4,7 +4,7 @@
 #include "parser/index/format.h"
 #include "parser/model/builder.h"
 
-// Its nodes still have the builder's numbers, and its times are in ticks.
+// The blocks here still have the builder's node numbers, and times in ticks.
 struct thread_chunks {
     ARRAY(struct index_block) blocks;
     ARRAY(struct index_checkpoint) checkpoints;

@@ -14,13 +14,13 @@ bool mapping_lines_init(struct mapping_lines *lines, struct input input,
     if (!stream_init(stream, input, err) ||
         !gzip_layers_init(&lines->layers, stream, strlen(BYTE_ORDER_MARK), max_unpacked_bytes, err))
         return false;
-    struct span start = {(const char *)stream->at, stream_left(stream)};
+    struct span start = cursor_peek(&stream->window);
     if (span_starts_with(start, "\xff\xfe") || span_starts_with(start, "\xfe\xff"))
         return error_set(err, ERROR_UNSUPPORTED, "not_a_mapping",
                          "Line 1: the mapping was re-saved as UTF-16, as PowerShell's > does. Use "
                          "the build's own mapping.txt, or save it as UTF-8.");
     if (span_starts_with(start, BYTE_ORDER_MARK))
-        stream->at += strlen(BYTE_ORDER_MARK);
+        cursor_take_up_to(&stream->window, strlen(BYTE_ORDER_MARK));
     return true;
 }
 
@@ -43,22 +43,36 @@ static bool refuse_line(const struct mapping_lines *lines, const char *problem, 
                      lines->number, problem);
 }
 
-// `*text_out` starts at NULL at the end of the file.
+// A file whose lines end in CR alone reads as one long line, so it shows before the first class.
+static bool check_line_ends(const struct mapping_lines *lines, struct span text, struct error *err)
+{
+    text = span_trim(text);
+    if (lines->has_class || !text.length || !memchr(text.start, '\r', text.length))
+        return true;
+    return error_set(err, ERROR_UNSUPPORTED, "not_a_mapping",
+                     "Line %" PRIu64 " ends in CR alone, but a mapping's lines end in LF or CRLF. "
+                     "Use the build's own mapping.txt, or save it with those line ends.",
+                     lines->number);
+}
+
+// At the end of the file, `text_out->start` is NULL.
 static bool read_line(struct mapping_lines *lines, struct span *text_out, struct error *err)
 {
     struct stream *stream = &lines->stream;
     const uint8_t *end;
     lines->number++;
-    while (!(end = memchr(stream->at, '\n', stream_left(stream))) && !stream->exhausted) {
+    while (!(end = memchr(stream->window.at, '\n', stream_left(stream))) && !stream->exhausted) {
         if (stream_left(stream) > MAX_LINE_BYTES)
-            return refuse_line(lines, "is longer than 1 MiB", err);
+            return check_line_ends(lines, cursor_peek(&stream->window), err) &&
+                   refuse_line(lines, "is longer than 1 MiB", err);
         if (!stream_fill(stream, 2 * stream_left(stream) + 1, err))
             return false;
     }
-    size_t length = end ? (size_t)(end - stream->at) : stream_left(stream);
-    *text_out = (struct span){end || length ? (const char *)stream->at : NULL, length};
-    stream->at += length + (end != NULL);
-    return true;
+    *text_out =
+        cursor_take_up_to(&stream->window, end ? (size_t)(end + 1 - stream->window.at) : SIZE_MAX);
+    text_out->start = text_out->length ? text_out->start : NULL;
+    text_out->length -= end != NULL;
+    return check_line_ends(lines, *text_out, err);
 }
 
 // The new name is short, so the arrow is sought from the end.
@@ -77,13 +91,13 @@ static bool split_at_arrow(struct span text, struct mapping_line *line_out)
 
 static bool end_mapping(struct mapping_lines *lines, struct error *err)
 {
-    if (was_gzip_cut(&lines->layers))
+    if (gzip_layers_were_cut(&lines->layers))
         return refuse_line(lines, "is where its gzip data is cut off", err);
     return lines->has_class || refuse_line(lines, "ends the file before any class", err);
 }
 
-bool next_mapping_line(struct mapping_lines *lines, struct mapping_line *line_out,
-                       struct error *err)
+bool mapping_lines_next(struct mapping_lines *lines, struct mapping_line *line_out,
+                        struct error *err)
 {
     struct span text;
     do {
@@ -111,7 +125,7 @@ bool next_mapping_line(struct mapping_lines *lines, struct mapping_line *line_ou
     return true;
 }
 
-bool parse_method_line(struct span original, struct method_line *method_out)
+bool method_line_parse(struct span original, struct method_line *method_out)
 {
     const char *end = original.start + original.length;
     const char *open = memchr(original.start, '(', original.length);
@@ -130,16 +144,37 @@ bool parse_method_line(struct span original, struct method_line *method_out)
     return method_out->name.length > 0;
 }
 
-struct span residual_signature(struct span comment)
+bool comment_says_synthesized(struct span comment)
 {
-    static const char id[] = "com.android.tools.r8.residualsignature";
+    return span_contains(comment, "com.android.tools.r8.synthesized");
+}
+
+struct span comment_residual_signature(struct span comment)
+{
     const char *end = comment.start + comment.length;
     // Only a method's descriptor has a parenthesis, and none needs escaping in JSON.
     const char *start = memchr(comment.start, '(', comment.length);
-    if (!start || !memmem(comment.start, comment.length, id, strlen(id)))
+    if (!start || !span_contains(comment, "com.android.tools.r8.residualsignature"))
         return span_of("");
     const char *quote = start;
     while (quote < end && *quote != '"' && *quote != '\'')
         quote++;
     return (struct span){start, (size_t)(quote - start)};
+}
+
+// R8 has written these comments with both kinds of quotes, so they are not always JSON.
+struct span comment_source_file(struct span comment)
+{
+    const char *key = memmem(comment.start, comment.length, "fileName", strlen("fileName"));
+    if (!key || !span_contains(comment, "sourceFile"))
+        return span_of("");
+    struct span rest = span_after(comment, (size_t)(key - comment.start));
+    span_split(&rest, ':');
+    rest = span_trim(rest);
+    if (!span_starts_with(rest, "\"") && !span_starts_with(rest, "'"))
+        return span_of("");
+    const char quote = rest.start[0];
+    rest = span_after(rest, 1);
+    const struct span name = span_split(&rest, quote);
+    return rest.length && !memchr(name.start, '\\', name.length) ? name : span_of("");
 }

@@ -5,7 +5,7 @@
 
 enum mapping_line_kind { LINE_END_OF_FILE, LINE_CLASS, LINE_MEMBER, LINE_COMMENT };
 
-// Its text is lent until the next line is read.
+// Its text is valid until the next line is read.
 struct mapping_line {
     enum mapping_line_kind kind;
     struct span original; // What stands before the arrow; a comment's whole text.
@@ -26,8 +26,8 @@ MUST_CHECK bool mapping_lines_init(struct mapping_lines *lines, struct input inp
 void mapping_lines_deinit(struct mapping_lines *lines);
 
 // Skips blank lines.
-MUST_CHECK bool next_mapping_line(struct mapping_lines *lines, struct mapping_line *line_out,
-                                  struct error *err);
+MUST_CHECK bool mapping_lines_next(struct mapping_lines *lines, struct mapping_line *line_out,
+                                   struct error *err);
 
 // The parts of "[from:to:]result [other.Class.]name(arguments)[:line[:line]]".
 struct method_line {
@@ -39,7 +39,13 @@ struct method_line {
 };
 
 // False for a field.
-bool parse_method_line(struct span original, struct method_line *method_out);
+bool method_line_parse(struct span original, struct method_line *method_out);
+
+// Whether the comment says that R8 itself made the class or member on the line before.
+bool comment_says_synthesized(struct span comment);
 
 // The signature in a residualsignature comment; empty for any other comment.
-struct span residual_signature(struct span comment);
+struct span comment_residual_signature(struct span comment);
+
+// The name in a sourceFile comment; empty for any other comment, or if the name has an escape.
+struct span comment_source_file(struct span comment);

@@ -11,12 +11,14 @@ struct symbol {
     const char *name; // "pkg.Class.method", or "pkg.Class" for a class.
     // A descriptor such as "(La/b;I)V"; empty if it is not known; NULL for a class.
     const char *signature;
+    const char *source_file; // Such as "Cart.kt"; NULL if it is not known.
 };
 
-// Of the methods that the mapping could be about: not those of the platform, nor native code.
+// These count the methods of classes that the mapping lists, or should list because their names are
+// minified.
 struct renaming_counts {
     uint64_t methods;
-    uint64_t resolved;  // Their class is listed, and they are too or have kept a readable name.
+    uint64_t resolved;  // Listed, or with a readable name in a listed class.
     uint64_t ambiguous; // Several candidates remain, and the name shows them: "Cart.add|remove".
     uint64_t guessed;   // The only candidate has another signature.
     uint64_t unlisted;  // Their class is listed, but their short name is not.
@@ -24,10 +26,13 @@ struct renaming_counts {
 
 struct renaming {
     struct symbol *symbols; // In the order given. Equal texts have equal pointers.
-    uint32_t *same_as;      // For each, the first that has the same name and signature now.
+    uint32_t *same_as;      // For each symbol, the first with the same restored name and signature.
     size_t count;
     struct renaming_counts counts;
     struct string_set text;
+    // For section_renaming.c: the classes and the methods that sections mention, and the sections.
+    struct string_set mentioned[2];
+    struct string_set sections;
 };
 
 // `mapping` may be gzipped, up to `max_unpacked_bytes`. A file that is not a mapping fails with
@@ -38,8 +43,16 @@ MUST_CHECK struct renaming *renaming_create(struct input mapping, uint64_t max_u
                                             struct error *err);
 void renaming_destroy(struct renaming *renaming); // Accepts NULL.
 
-enum { MAX_RENAMING_WARNINGS = 3 };
+// A mapping to read, or else one that excerpt_init_whole() has read.
+struct mapping_source {
+    struct input input;
+    uint64_t max_unpacked_bytes;
+    const struct excerpt *whole;
+};
 
-// What the user should know about the result; returns how many.
-size_t renaming_warnings(const struct renaming *renaming,
-                         struct described_warning warnings_out[MAX_RENAMING_WARNINGS]);
+MUST_CHECK struct renaming *renaming_create_from(struct mapping_source mapping,
+                                                 const struct symbol *symbols, size_t count,
+                                                 struct error *err);
+
+// At most three warnings about the result; none for NULL.
+struct warning_list renaming_warnings(const struct renaming *renaming);

@@ -7,19 +7,19 @@ void builder_deinit(struct builder *builder)
     free(builder->threads.items);
 }
 
-static struct thread_state *find_thread(struct builder *builder, uint32_t number,
-                                        const struct event *first, struct error *err)
+static struct thread_state *find_thread(struct builder *builder, const struct record_block *block,
+                                        struct error *err)
 {
-    while (builder->threads.count <= number)
+    while (builder->threads.count <= block->thread_number)
         if (!array_push(&builder->threads, err, (struct thread_state){0}))
             return NULL;
-    struct thread_state *thread = &builder->threads.items[number];
+    struct thread_state *thread = &builder->threads.items[block->thread_number];
     if (thread->record_count)
         return thread;
-    *thread = (struct thread_state){.id = first->thread_id,
-                                    .now = {.wall = first->wall, .cpu = first->cpu},
-                                    .last_closed = NONE,
-                                    .first_wall = first->wall};
+    *thread = (struct thread_state){.id = block->thread_id,
+                                    .now = {.wall = block->first_wall, .cpu = block->first_cpu},
+                                    .last_closed = NO_INDEX,
+                                    .first_wall = block->first_wall};
     return call_tree_init(&thread->tree, err) ? thread : NULL;
 }
 
@@ -28,30 +28,30 @@ static bool count_new_path(struct builder *builder, const struct thread_state *t
 {
     const struct trace_limits *limits = &builder->recording->limits;
     uint64_t depth = (uint64_t)((int64_t)thread->top_level - thread->root_level);
-    return check_count(++builder->path_count, min_u64(limits->max_call_paths, INT32_MAX),
-                       "distinct call paths", err) &&
-           check_count(depth, limits->max_depth, "frames on one stack", err);
+    return limit_check_count(++builder->path_count, min_u64(limits->max_call_paths, INT32_MAX),
+                             "distinct call paths", err) &&
+           limit_check_count(depth, limits->max_depth, "frames on one stack", err);
 }
 
-// The node for a call from `from`, which is added if it is new; NONE on failure.
-static uint32_t find_callee(struct builder *builder, struct thread_state *thread, struct step from,
-                            uint64_t method_id, struct error *err)
+// The node for a call from `from`, which is added if it is new; NO_INDEX on failure.
+static uint32_t find_callee(struct builder *builder, struct thread_state *thread,
+                            struct stack_step from, uint64_t method_id, struct error *err)
 {
     uint32_t node = call_tree_find(&thread->tree, from.node, method_id);
-    if (node != NONE)
+    if (node != NO_INDEX)
         return node;
     if (from.level >= thread->top_level)
         thread->top_level = from.level + 1;
     if (!count_new_path(builder, thread, err) ||
         !call_tree_add_child(&thread->tree, from.node, method_id, err))
-        return NONE;
+        return NO_INDEX;
     return (uint32_t)thread->tree.nodes.count - 1;
 }
 
 // An exit on an empty stack ends a call that began before the recording. It becomes the caller of
 // all that the thread has done so far.
 static bool exit_empty_stack(struct builder *builder, struct thread_state *thread,
-                             struct step *step, uint64_t method_id, struct error *err)
+                             struct stack_step *step, uint64_t method_id, struct error *err)
 {
     builder->signs.exits_on_empty_stack++;
     builder->recording->warnings[WARNING_MISSING_ENTER]++;
@@ -64,19 +64,21 @@ static bool exit_empty_stack(struct builder *builder, struct thread_state *threa
     return true;
 }
 
-// Any exit but the plain end of the call on top. It closes the innermost open call of its method
-// and all above that, or nothing if there is none.
-static bool take_odd_exit(struct builder *builder, struct thread_state *thread,
-                          const struct event *event, struct error *err)
+// An exit closes the innermost open call of its method and all calls above that, or nothing if the
+// method is not on the stack.
+static bool take_exit(struct builder *builder, struct thread_state *thread, struct record record,
+                      struct error *err)
 {
-    struct step *step = &thread->now;
+    struct stack_step *step = &thread->now;
     const struct call_node *nodes = thread->tree.nodes.items;
-    builder->signs.unwinds += event->action == ACTION_UNWIND;
-    if (nodes[step->node].parent == NONE)
-        return exit_empty_stack(builder, thread, step, event->method_id, err);
+    if (record.method_id == CLOCK_READING)
+        return true;
+    builder->signs.unwinds += record_action(record) == ACTION_UNWIND;
+    if (nodes[step->node].parent == NO_INDEX)
+        return exit_empty_stack(builder, thread, step, record.method_id, err);
 
     uint64_t method_id =
-        event->method_id == UNNAMED_METHOD ? nodes[step->node].method_id : event->method_id;
+        record.method_id == UNNAMED_METHOD ? nodes[step->node].method_id : record.method_id;
     bool is_open = nodes[step->node].method_id == method_id;
     if (!is_open && !call_tree_is_open(&thread->tree, step->node, method_id, &is_open, err))
         return false;
@@ -91,87 +93,113 @@ static bool take_odd_exit(struct builder *builder, struct thread_state *thread,
     return true;
 }
 
-// Fills in the time of each step. Time never runs backwards.
-static bool take_times(struct builder *builder, struct thread_state *thread,
-                       const struct event *events, size_t count, struct step *steps,
-                       struct error *err)
-{
-    uint64_t wall = steps[0].wall;
-    uint64_t cpu = steps[0].cpu;
-    uint64_t gap_count = 0;
-    for (size_t i = 0; i < count; i++) {
-        gap_count += events[i].wall > wall;
-        if (UNLIKELY(events[i].wall < wall || events[i].cpu < cpu))
-            builder->recording->warnings[WARNING_TIME_STEPPED_BACK]++;
-        steps[i + 1].wall = wall = max_u64(wall, events[i].wall);
-        steps[i + 1].cpu = cpu = max_u64(cpu, events[i].cpu);
-    }
-    thread->gap_count += gap_count;
-    return max_u64(wall, cpu) <= MAX_TIME_NS / builder->recording->tick_ns ||
-           error_set(err, ERROR_DAMAGED, "impossible_time",
-                     "The file is damaged: thread %u has a time more than two years after the "
-                     "start. Pull the file again with 'adb pull'.",
-                     thread->id);
-}
-
 static inline uint32_t *guess_of(struct call_node *nodes, uint32_t top, uint32_t closed)
 {
-    return closed == NONE ? &nodes[top].guess_after_enter : &nodes[closed].guess_after_exit;
+    return closed == NO_INDEX ? &nodes[top].guess_after_enter : &nodes[closed].guess_after_exit;
 }
 
-// Fills in the stack of each step, and gives the time before it to the call that was on top. Most
-// of the time of reading a trace goes here.
-static bool take_calls(struct builder *builder, struct thread_state *thread,
-                       const struct event *events, size_t count, struct step *steps,
-                       struct error *err)
+// Handles any record. `thread->now` is the state before it, and becomes the state after it.
+static bool take_record_slowly(struct builder *builder, struct thread_state *thread,
+                               struct record record, struct gaps gaps, struct error *err)
 {
+    struct stack_step *now = &thread->now;
+    struct call_node *top = &thread->tree.nodes.items[now->node];
+    top->self_wall += gaps.wall;
+    top->self_cpu += gaps.cpu;
+    now->wall += gaps.wall;
+    now->cpu += gaps.cpu;
+    thread->gap_count += gaps.wall != 0;
+    if (record_action(record) != ACTION_ENTER)
+        return take_exit(builder, thread, record, err);
+    uint32_t callee = find_callee(builder, thread, *now, record.method_id, err);
+    if (callee == NO_INDEX)
+        return false;
     struct call_node *nodes = thread->tree.nodes.items;
-    uint32_t node = steps[0].node;
-    int32_t level = steps[0].level;
-    uint32_t closed = thread->last_closed;
-    for (const struct event *event = events; event < events + count; event++, steps++) {
-        struct call_node *top = &nodes[node];
-        uint64_t method_id = event->method_id;
-        top->self_wall += steps[1].wall - steps[0].wall;
-        top->self_cpu += steps[1].cpu - steps[0].cpu;
-        if (event->action == ACTION_ENTER) {
-            uint32_t callee = *guess_of(nodes, node, closed);
-            if (UNLIKELY(nodes[callee].method_id != method_id || nodes[callee].parent != node)) {
-                callee = find_callee(builder, thread, steps[0], method_id, err);
-                if (callee == NONE)
-                    return false;
-                nodes = thread->tree.nodes.items;
-                *guess_of(nodes, node, closed) = callee;
-            }
-            nodes[callee].calls++;
-            closed = NONE;
-            node = callee;
-            level++;
-        } else if (LIKELY(event->action == ACTION_EXIT && top->parent != NONE &&
-                          (top->method_id == method_id || method_id == UNNAMED_METHOD))) {
-            closed = node;
-            node = top->parent;
-            level--;
-        } else {
-            thread->now = steps[0];
-            thread->last_closed = closed;
-            if (!take_odd_exit(builder, thread, event, err))
-                return false;
-            nodes = thread->tree.nodes.items;
-            closed = thread->last_closed;
-            node = thread->now.node;
-            level = thread->now.level;
-        }
-        steps[1].node = node;
-        steps[1].level = level;
-    }
-    thread->now = *steps;
-    thread->last_closed = closed;
+    *guess_of(nodes, now->node, thread->last_closed) = callee;
+    nodes[callee].calls++;
+    thread->last_closed = NO_INDEX;
+    now->node = callee;
+    now->level++;
     return true;
 }
 
-static void note_block(struct builder *builder, struct thread_state *thread,
-                       const struct step *steps, size_t count)
+// Does the same for as many records as are calls that the tree predicts, or normal returns. It
+// writes a step for each after the step before them, and returns how many it took. Most of the time
+// of reading goes here.
+// Inlined, it would run short of registers.
+static __attribute__((noinline)) size_t take_usual_records(struct thread_state *thread,
+                                                           const struct record *records,
+                                                           size_t count,
+                                                           struct stack_step *steps_out)
+{
+    struct call_node *nodes = thread->tree.nodes.items;
+    struct stack_step now = thread->now;
+    struct call_node *top = &nodes[now.node];
+    const uint32_t *guess = guess_of(nodes, now.node, thread->last_closed);
+    uint64_t gap_count = 0;
+    const struct record *record = records;
+    for (; record < records + count; record++) {
+        struct gaps gaps = record_short_gaps(*record);
+        struct call_node *next;
+        if (record_action(*record) == ACTION_ENTER) {
+            next = &nodes[*guess];
+            if (UNLIKELY(next->method_id != record->method_id || next->parent != now.node))
+                break;
+            next->calls++;
+            now.node = *guess;
+            now.level++;
+            guess = &next->guess_after_enter;
+        } else {
+            if (UNLIKELY(
+                    record_action(*record) != ACTION_EXIT || top->parent == NO_INDEX ||
+                    (top->method_id != record->method_id && record->method_id != UNNAMED_METHOD)))
+                break;
+            next = &nodes[top->parent];
+            now.node = top->parent;
+            now.level--;
+            guess = &top->guess_after_exit;
+        }
+        top->self_wall += gaps.wall;
+        top->self_cpu += gaps.cpu;
+        top = next;
+        now.wall += gaps.wall;
+        now.cpu += gaps.cpu;
+        gap_count += gaps.wall != 0;
+        *steps_out++ = now;
+    }
+    if (record > records) {
+        bool has_entered = record_action(record[-1]) == ACTION_ENTER;
+        thread->last_closed = has_entered ? NO_INDEX : steps_out[-2].node;
+        thread->now = now;
+        thread->gap_count += gap_count;
+    }
+    return (size_t)(record - records);
+}
+
+// Writes a step for each event of the block, and returns how many; 0 on failure.
+static size_t take_records(struct builder *builder, struct thread_state *thread,
+                           const struct record_block *block, struct stack_step *steps_out,
+                           struct error *err)
+{
+    const struct record *next = block->records;
+    const struct record *end = next + block->count;
+    size_t count = 0;
+    while (true) {
+        size_t taken = take_usual_records(thread, next, (size_t)(end - next), steps_out + count);
+        next += taken;
+        count += taken;
+        if (next == end)
+            return count;
+        struct gaps gaps = record_action(*next) == ACTION_LONG_GAP ? record_long_gaps(*next++)
+                                                                   : record_short_gaps(*next);
+        if (!take_record_slowly(builder, thread, *next++, gaps, err))
+            return 0;
+        steps_out[count++] = thread->now;
+    }
+}
+
+static void count_block(struct builder *builder, struct thread_state *thread,
+                        const struct stack_step *steps, size_t count)
 {
     if (thread->record_count)
         mode_signs_add(&builder->signs, steps, count, thread->was_enter);
@@ -183,24 +211,42 @@ static void note_block(struct builder *builder, struct thread_state *thread,
         thread->first_stack = steps[i].node;
 }
 
-static bool take_block(void *context, uint32_t thread_number, const struct event *events,
-                       size_t count, struct error *err)
+static bool check_time(const struct builder *builder, const struct thread_state *thread,
+                       struct error *err)
+{
+    const uint64_t max_ticks = MAX_TIME_NS / builder->recording->tick_ns;
+    return max_u64(thread->now.wall, thread->now.cpu) <= max_ticks ||
+           error_impossible_time(err, thread->id);
+}
+
+static bool take_block(void *context, const struct record_block *records, struct error *err)
 {
     struct builder *builder = context;
-    struct thread_state *thread = find_thread(builder, thread_number, events, err);
+    struct thread_state *thread = find_thread(builder, records, err);
     if (!thread)
         return false;
-    struct step steps[1 + BLOCK_STEPS];
+    struct stack_step steps[1 + BLOCK_STEPS];
     steps[0] = thread->now;
-    if (!take_times(builder, thread, events, count, steps, err) ||
-        !take_calls(builder, thread, events, count, steps, err))
+    size_t count = take_records(builder, thread, records, steps + 1, err);
+    if (!count || !check_time(builder, thread, err))
         return false;
-    note_block(builder, thread, steps, count);
-    struct step_block block = {thread_number, &thread->tree, steps, count};
+    count_block(builder, thread, steps, count);
+    struct step_block block = {records->thread_number, &thread->tree, steps, count};
     return builder->sink.take(builder->sink.context, &block, err);
 }
 
 struct queue_sink builder_sink(struct builder *builder)
 {
     return (struct queue_sink){take_block, builder};
+}
+
+bool builder_apply_late_tick(struct builder *builder, struct error *err)
+{
+    if (!builder->recording->late_tick_ns)
+        return true;
+    builder->recording->tick_ns = builder->recording->late_tick_ns;
+    for (size_t i = 0; i < builder->threads.count; i++)
+        if (!check_time(builder, &builder->threads.items[i], err))
+            return false;
+    return true;
 }

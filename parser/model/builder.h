@@ -7,23 +7,23 @@
 struct thread_state {
     uint32_t id;
     struct call_tree tree;
-    struct step now;
-    uint32_t last_closed; // The call that the last record ended, or NONE if it was an enter.
-    bool was_enter;       // The last record.
+    struct stack_step now;
+    uint32_t last_closed; // The call that the last record ended, or NO_INDEX if it was an enter.
+    bool was_enter;       // Whether the last record was an enter.
 
     uint64_t record_count;
-    uint64_t gap_count; // How often time moved on.
+    uint64_t gap_count; // How many records are later than the one before.
     uint64_t first_wall;
-    uint32_t first_stack; // The node that time first passed in.
+    uint32_t first_stack; // The stack after the records that share the first time.
     int32_t root_level;   // Minus the number of calls that began before the recording.
     int32_t top_level;
 };
 
-// The steps that one block of a thread's events led to.
+// A thread's states after each event of one block.
 struct step_block {
     uint32_t thread_number;
-    const struct call_tree *tree; // It holds the totals up to the last step.
-    const struct step *steps;     // The state before the block, then `count` more.
+    const struct call_tree *tree;   // It holds the totals up to the last step.
+    const struct stack_step *steps; // The state before the block, then `count` more.
     size_t count;
 };
 
@@ -44,3 +44,6 @@ struct builder {
 void builder_deinit(struct builder *builder);
 
 struct queue_sink builder_sink(struct builder *builder);
+
+// Call it after the last block. Fails if a time is impossible in the recording's `late_tick_ns`.
+MUST_CHECK bool builder_apply_late_tick(struct builder *builder, struct error *err);

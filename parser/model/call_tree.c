@@ -4,7 +4,7 @@ bool call_tree_init(struct call_tree *tree, struct error *err)
 {
     *tree = (struct call_tree){0};
     return table_init(&tree->children, err) &&
-           array_push(&tree->nodes, err, (struct call_node){.parent = NONE});
+           array_push(&tree->nodes, err, (struct call_node){.parent = NO_INDEX});
 }
 
 void call_tree_deinit(struct call_tree *tree)
@@ -25,10 +25,10 @@ uint32_t call_tree_find(const struct call_tree *tree, uint32_t parent, uint64_t 
         if (nodes[node].method_id == method_id)
             return node;
     if (nodes[parent].listed_count < MAX_LISTED_CHILDREN)
-        return NONE;
+        return NO_INDEX;
     struct probe probe =
         table_probe(&tree->children, table_hash_pair(&tree->children, method_id, parent));
-    while ((node = probe_next(&probe)) != NONE)
+    while ((node = probe_next(&probe)) != NO_INDEX)
         if (nodes[node].method_id == method_id && nodes[node].parent == parent)
             break;
     return node;
@@ -75,21 +75,21 @@ static bool uncount_down_to(struct call_tree *tree, uint32_t node, struct error 
 bool call_tree_add_root(struct call_tree *tree, uint32_t root, uint64_t method_id,
                         struct error *err)
 {
-    if (!uncount_down_to(tree, NONE, err) ||
-        !array_push(&tree->nodes, err, (struct call_node){.parent = NONE}))
+    if (!uncount_down_to(tree, NO_INDEX, err) ||
+        !array_push(&tree->nodes, err, (struct call_node){.parent = NO_INDEX}))
         return false;
     tree->nodes.items[root].method_id = method_id;
     tree->nodes.items[root].parent = (uint32_t)tree->nodes.count - 1;
     return register_child(tree, root, err);
 }
 
-// Brings the counted path from wherever it was to `node`.
+// Updates the counted path and its counts so that the path ends at `node`.
 static bool count_path(struct call_tree *tree, uint32_t node, struct error *err)
 {
     struct call_node *nodes = tree->nodes.items;
     uint32_t shared = node;
     size_t added = 0;
-    for (; nodes[shared].parent != NONE && !nodes[shared].is_counted_open;
+    for (; nodes[shared].parent != NO_INDEX && !nodes[shared].is_counted_open;
          shared = nodes[shared].parent)
         added++;
     if (!uncount_down_to(tree, shared, err) || !array_reserve(&tree->counted_path, added, err))
@@ -109,50 +109,47 @@ static bool count_path(struct call_tree *tree, uint32_t node, struct error *err)
 bool call_tree_is_open(struct call_tree *tree, uint32_t node, uint64_t method_id, bool *answer_out,
                        struct error *err)
 {
-    // Most threads never need the map.
-    if (!tree->open_counts.table.slots && !id_map_init(&tree->open_counts, err))
-        return false;
     if (!count_path(tree, node, err))
         return false;
     uint32_t count = id_map_get(&tree->open_counts, method_id);
-    *answer_out = count != NONE && count > 0;
+    *answer_out = count != NO_INDEX && count > 0;
     return true;
 }
 
-// A node's entry in `room` is the size of its subtree until it is placed, and from then on the
+// A node's entry in `sizes` is the size of its subtree until it is placed, and from then on the
 // position for its next child.
-static void place_node(uint32_t node, uint32_t parent, uint32_t *room, uint32_t *positions)
+static void place_node(uint32_t node, uint32_t parent, uint32_t *sizes, uint32_t *positions)
 {
-    positions[node] = parent == NONE ? 0 : room[parent];
-    if (parent != NONE)
-        room[parent] += room[node];
-    room[node] = positions[node] + 1;
+    positions[node] = parent == NO_INDEX ? 0 : sizes[parent];
+    if (parent != NO_INDEX)
+        sizes[parent] += sizes[node];
+    sizes[node] = positions[node] + 1;
 }
 
 uint32_t *call_tree_preorder(const struct call_tree *tree, struct error *err)
 {
     uint32_t count = (uint32_t)tree->nodes.count;
     CLEANUP(free_pointer) uint32_t *parents = allocate(count, sizeof *parents, err);
-    CLEANUP(free_pointer) uint32_t *room = allocate(count, sizeof *room, err);
-    uint32_t *positions = parents && room ? allocate(count, sizeof *positions, err) : NULL;
+    CLEANUP(free_pointer) uint32_t *sizes = allocate(count, sizeof *sizes, err);
+    uint32_t *positions = parents && sizes ? allocate(count, sizeof *positions, err) : NULL;
     if (!positions)
         return NULL;
 
     // Only a node that once was the root comes before its parent.
     for (uint32_t node = count; node--;) {
         parents[node] = tree->nodes.items[node].parent;
-        room[node]++;
+        sizes[node]++;
         if (parents[node] < node)
-            room[parents[node]] += room[node];
+            sizes[parents[node]] += sizes[node];
     }
-    for (uint32_t node = 0; parents[node] != NONE; node = parents[node])
-        room[parents[node]] += room[node];
+    for (uint32_t node = 0; parents[node] != NO_INDEX; node = parents[node])
+        sizes[parents[node]] += sizes[node];
 
     for (uint32_t node = count; node--;)
         if (parents[node] > node)
-            place_node(node, parents[node], room, positions);
+            place_node(node, parents[node], sizes, positions);
     for (uint32_t node = 0; node < count; node++)
         if (parents[node] < node)
-            place_node(node, parents[node], room, positions);
+            place_node(node, parents[node], sizes, positions);
     return positions;
 }

@@ -6,14 +6,14 @@ enum { MAX_LISTED_CHILDREN = 8 };
 
 struct call_node {
     uint64_t method_id;
-    uint32_t parent; // NONE for the root, which stands for the empty stack.
-    // The child that was entered first after this call began, and the sibling that was entered
-    // after it ended, the last time. Programs repeat themselves, so these save most searches.
-    // A node with no guess yet guesses 0, which is checked like any other.
+    uint32_t parent; // NO_INDEX for the root, which stands for the empty stack.
+    // Predictions of the next call: the child that this call entered first last time, and the
+    // sibling that followed it. Programs repeat themselves, so these save most searches. A guess is
+    // always verified, so its initial 0 needs no special case.
     uint32_t guess_after_enter;
     uint32_t guess_after_exit;
     // The first few children are in a list, since they lie near their parent in memory and a hash
-    // table's slots do not. Only the others are in the tree's table.
+    // table's slots do not. Further children go into the tree's hash table.
     uint32_t first_listed_child;
     uint32_t next_listed_sibling;
     uint8_t listed_count;
@@ -37,10 +37,11 @@ struct call_tree {
 MUST_CHECK bool call_tree_init(struct call_tree *tree, struct error *err);
 void call_tree_deinit(struct call_tree *tree);
 
-// The child of `parent` for that method, or NONE.
+// The child of `parent` for that method, or NO_INDEX.
 uint32_t call_tree_find(const struct call_tree *tree, uint32_t parent, uint64_t method_id);
 
-// Both add one node, the last. The second makes `root` a call of that method below the new node.
+// Both append one node. call_tree_add_root() makes it the new root, and turns the old `root` into
+// its child, a call of `method_id`.
 MUST_CHECK bool call_tree_add_child(struct call_tree *tree, uint32_t parent, uint64_t method_id,
                                     struct error *err);
 MUST_CHECK bool call_tree_add_root(struct call_tree *tree, uint32_t root, uint64_t method_id,

@@ -28,6 +28,54 @@ static const struct {
     {SPAN_LITERAL("kotlinx"), CATEGORY_KOTLIN},
 };
 
+// The sections that Android, its runtime and Jetpack write, by how their names start. Any other is
+// taken to be the app's or a library's. The first row that matches decides.
+// clang-format off
+static const struct {
+    enum category category;
+    const char *const *starts;
+} section_rules[] = {
+    {CATEGORY_BLOCKED, (const char *const[]){
+        "binder transaction", "monitor contention", "Lock contention", "Contending for",
+        "GC: Wait For", "waiting for ", "waitFor", "postAndWait", "dequeueBuffer", NULL}},
+    {CATEGORY_JAVA, (const char *const[]){
+        "JIT compiling", "Jit ", "Compiling", "VerifyClass", "Class loading", "OpenDex", "Open dex",
+        "Open oat", "Dex file", "Verify dex", "AppImage", "GetBestInfo", "GetDexOptNeeded",
+        "IsUpToDate", "LoadImage", "RegisterDexFile", "CreateTypeLookupTable", "madvising",
+        "Mutator threads", "SuspendThread", "Suspending mutator", "Thread::", "Thread birth",
+        "PostFork", "ZygoteInit", "RuntimeInit", "HeapTrim", "Trim", "InitializePhase",
+        "MarkingPhase", "CopyingPhase", "ReclaimPhase", "FlipThreadRoots", "ProcessReferences",
+        "Sweep", "ScopedCodeCacheWrite", "Code cache", "ProfileSaver", "LoadNativeLibrary", NULL}},
+    {CATEGORY_ANDROIDX, (const char *const[]){
+        "Compose:", "compose:", "Recomposer:", "AndroidOwner:", "TextStringSimpleNode",
+        "TextAnnotatedStringNode", "TextLayout", "RV ", "Startup", "EmojiCompat",
+        "ProfileInstaller", "WorkManager", NULL}},
+    {CATEGORY_ANDROID, (const char *const[]){
+        "Choreographer#", "ActivityThread", "bindApplication", "makeApplication", "activityStart",
+        "activityResume", "activityPause", "activityStop", "activityDestroy", "activityRestart",
+        "activityConfigChanged", "perform", "clientTransaction", "serviceCreate", "serviceBind",
+        "serviceStart", "serviceStop", "broadcastReceive", "reportFullyDrawn", "launching: ",
+        "Record View#", "View#", "ViewPostIme", "ViewPreIme", "relayoutWindow", "ResourcesManager",
+        "LoadApkAssets", "ApkAssets", "AssetManager", "LoadedArsc", "/system/", "res/",
+        "deliverInputEvent", "dispatchInputEvent", "processInputEvent", "InputConsumer",
+        "EarlyPostIme", "NativePostIme", "NativePreIme", "ImeInputStage", "SyntheticInputStage",
+        "obtainView", "setupListItem", "setupGraphics", "setupAngle", "setupGpu", "chooseDriver",
+        "binder reply", "AIDL::", "HIDL::", "DrawFrame", "Drawing", "syncFrameState", "prepareTree",
+        "flush ", "renderFrame", "Upload ", "Texture upload", "shader_compile", "ShaderCache",
+        "egl", "queueBuffer", "acquire", "releaseBuffer", "allocateBuffers", "importBuffer",
+        "BLASTBufferQueue", "Surface", "GPU completion", "HWC release", "Trace GPU", "Trace HWC",
+        "ImageDecoder", "decodeBitmap", "draw-VRI", "VRI[", "notifyFramePending",
+        "MSG_", "QueueSubmit", "Vulkan ", "waitWhileAllocating", "onFrameAvailable", "Theme::",
+        "transactionCallback", "dispatchApplyInsets", "notifyContentCapture", "drawLayer",
+        "topResumedActivity", "frameCommit", "InputConnection#", NULL}},
+};
+// clang-format on
+
+// These are too short to match by their starts.
+static const char *const frame_phases[] = {"input",     "animation", "insets_animation",
+                                           "traversal", "commit",    "measure",
+                                           "layout",    "draw",      "inflate"};
+
 // Libraries, and device makers' additions to the framework. In strcmp order, for a binary search.
 // clang-format off
 static const char *const libraries[] = {
@@ -93,7 +141,33 @@ enum category category_without_app(const char *name, const char *signature)
     return CATEGORY_OTHER;
 }
 
-// No library in the list holds another, so a name is in the one at which the search ends.
+enum category category_of_section(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(frame_phases); i++)
+        if (strcmp(name, frame_phases[i]) == 0)
+            return CATEGORY_ANDROID;
+    for (size_t i = 0; i < COUNT_OF(section_rules); i++)
+        for (const char *const *start = section_rules[i].starts; *start; start++)
+            if (*name == **start && text_starts_with(name, *start))
+                return section_rules[i].category;
+    if (strstr(name, " skgpu::") || strstr(name, " android::"))
+        return CATEGORY_ANDROID;
+    // A function of ART, a collection, or the loading of a class. The rest may be a class's name.
+    if (strstr(name, " art::") || text_ends_with(name, " GC") ||
+        (*name == 'L' && text_ends_with(name, ";")))
+        return CATEGORY_JAVA;
+    return category_without_app(name, "");
+}
+
+struct span app_package_next(struct span *list)
+{
+    struct span package = span_trim(span_split(list, ','));
+    while (package.length && strchr(" .*", package.start[package.length - 1]))
+        package.length--;
+    return package;
+}
+
+// No library in the list is inside another, so a binary search by prefix finds the only match.
 static int compare_with_library(const void *name, const void *entry)
 {
     const char *library = *(const char *const *)entry;

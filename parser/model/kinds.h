@@ -1,7 +1,24 @@
-// The small vocabularies that readers, queries and exports share, with their public names.
+// The enums that readers, queries and exports share, with their public names.
 #pragma once
 
-enum layout { LAYOUT_REGULAR, LAYOUT_STREAMING, LAYOUT_PACKETS, LAYOUT_SIMPLEPERF, LAYOUT_COUNT };
+// What later stages need to know about an input format. They test these bits, never its name.
+enum format_trait {
+    // A profiler outside the runtime sampled whole stacks. The trace is known to be sampled, a
+    // stack may lack its outermost frames, and its times are not comparable with those of ART's
+    // tracer.
+    TRAIT_STACK_SAMPLES = 1,
+    // Frames are named by native symbols; see parser/query/sampled_names.h.
+    TRAIT_SYMBOL_NAMES = 2,
+    // Threads have Linux's ids and names, so the main thread is the one with the process's id.
+    TRAIT_LINUX_THREADS = 4,
+    // It is one app of a system trace; see parser/index/system.h.
+    TRAIT_SYSTEM = 8,
+};
+
+// What a trace's stacks are made of. A system trace can have all three, and its default is the
+// first that it has. Any other trace has one.
+enum source { SOURCE_DEFAULT, SOURCE_METHODS, SOURCE_SAMPLES, SOURCE_SECTIONS, SOURCE_COUNT };
+
 enum trace_mode { MODE_UNKNOWN, MODE_SAMPLED, MODE_INSTRUMENTED, MODE_COUNT };
 
 // CLOCK_DEFAULT is wall if the trace has it, else CPU. Waiting is wall minus CPU.
@@ -24,7 +41,7 @@ enum category {
     CATEGORY_COUNT,
 };
 
-extern const char *const layout_names[LAYOUT_COUNT];
+extern const char *const source_names[SOURCE_COUNT];
 extern const char *const mode_names[MODE_COUNT];
 extern const char *const clock_names[CLOCK_COUNT];
 extern const char *const theme_names[THEME_COUNT];

@@ -2,7 +2,7 @@
 
 #include "parser/base/units.h"
 
-bool check_count(uint64_t count, uint64_t max, const char *what, struct error *err)
+bool limit_check_count(uint64_t count, uint64_t max, const char *what, struct error *err)
 {
     return count <= max ||
            error_set(err, ERROR_TOO_LARGE, "trace_too_complex",

@@ -5,11 +5,8 @@
 
 #include <stdio.h>
 
-// After this many records, one block in every few tells as much about the rest as all would.
-enum { ENOUGH_FOLLOWERS = 1 << 19, BLOCKS_PER_LOOK = 16 };
-
-// No sampler that stops every thread goes round faster.
-#define MIN_INTERVAL_NS (40 * NS_PER_US)
+// After this many records, examining one block in BLOCK_STRIDE is enough.
+enum { ENOUGH_RECORDS = 1 << 19, BLOCK_STRIDE = 16 };
 
 static size_t bucket_of(uint64_t gap)
 {
@@ -19,17 +16,17 @@ static size_t bucket_of(uint64_t gap)
     return ((size_t)shift << GAP_BUCKET_BITS) + (gap >> shift);
 }
 
-void mode_signs_add(struct mode_signs *signs, const struct step *steps, size_t count,
+void mode_signs_add(struct mode_signs *signs, const struct stack_step *steps, size_t count,
                     bool began_with_enter)
 {
-    if (signs->followers >= ENOUGH_FOLLOWERS && signs->later_blocks++ % BLOCKS_PER_LOOK)
+    if (signs->examined_records >= ENOUGH_RECORDS && signs->later_blocks++ % BLOCK_STRIDE)
         return;
     bool after_enter = began_with_enter;
-    signs->followers += count;
+    signs->examined_records += count;
     for (size_t i = 1; i <= count; i++) {
         uint64_t gap = steps[i].wall - steps[i - 1].wall;
         bool same_time = !gap && steps[i].cpu == steps[i - 1].cpu;
-        signs->same_time_followers += same_time;
+        signs->same_time_records += same_time;
         signs->instant_calls += same_time & after_enter & (steps[i].level < steps[i - 1].level);
         after_enter = steps[i].level > steps[i - 1].level;
         struct gap_bucket *bucket = &signs->gaps[bucket_of(gap)];
@@ -88,8 +85,8 @@ static uint64_t keep_three_digits(uint64_t value)
     return (value + unit / 2) / unit * unit;
 }
 
-static bool cite_sign(struct mode_verdict *verdict, uint64_t count, const char *one,
-                      const char *many)
+static bool cite_proof(struct mode_verdict *verdict, uint64_t count, const char *one,
+                       const char *many)
 {
     if (count)
         (void)snprintf(verdict->evidence, sizeof verdict->evidence,
@@ -98,20 +95,21 @@ static bool cite_sign(struct mode_verdict *verdict, uint64_t count, const char *
     return count > 0;
 }
 
-static bool is_settled_as_instrumented(const struct mode_signs *signs, bool has_wall,
+static bool has_proof_of_instrumenting(const struct mode_signs *signs, bool has_wall,
                                        struct mode_verdict *verdict)
 {
     // On the CPU clock alone, two samples of a waiting thread can have the same time.
     uint64_t instant_calls = has_wall || !signs->has_sampler_thread ? signs->instant_calls : 0;
-    return cite_sign(verdict, signs->unwinds, "call ends by an exception",
-                     "calls end by an exception") ||
-           cite_sign(verdict, signs->exits_on_empty_stack, "exit comes on an empty stack",
-                     "exits come on an empty stack") ||
-           cite_sign(verdict, instant_calls != 0, "call or more ends at the time it began", "");
+    return cite_proof(verdict, signs->unwinds, "call ends by an exception",
+                      "calls end by an exception") ||
+           cite_proof(verdict, signs->exits_on_empty_stack, "exit comes on an empty stack",
+                      "exits come on an empty stack") ||
+           cite_proof(verdict, instant_calls != 0, "call or more ends at the time it began", "");
 }
 
-// Real sampled traces share 86% or more, instrumented ones 30% or less. In between, a few records
-// are too few to tell a sampler from calls that merely follow each other at once.
+// In real sampled traces, 86% or more of the records share their time with the one before; in most
+// instrumented ones, 30% or less. A share in between counts only if the trace has enough gaps to
+// judge by.
 static bool shares_times_like_a_sampler(const struct mode_signs *signs, unsigned shared_percent)
 {
     enum { PLAINLY_SHARED = 80, OFTEN_SHARED = 45, MANY_GAPS = 20 };
@@ -119,9 +117,9 @@ static bool shares_times_like_a_sampler(const struct mode_signs *signs, unsigned
 }
 
 // Where stacks change by one frame at a time, few records share a time, but the gaps still fall on
-// whole multiples of the period. A slow instrumented device has gaps of about one size too, so
-// several multiples must show, with next to nothing between them. Beyond the first few, the
-// sampler's jitter adds up and blurs them.
+// whole multiples of the period. A slow instrumented device also has gaps of about one size, so
+// several multiples must occur, with few gaps between them. Only the first few multiples are
+// tested, since the sampler's jitter blurs the higher ones.
 static bool has_gaps_at_multiples(const struct mode_signs *signs)
 {
     enum { MULTIPLES = 4, ENOUGH_GAPS = 50, ENOUGH_AT_A_MULTIPLE = 5 };
@@ -151,23 +149,24 @@ static enum sampling_sign find_sampling_sign(const struct mode_signs *signs,
 {
     if (signs->gap_count && signs->has_sampler_thread && shared_percent > 0)
         return SIGN_SHARED_TIMES;
-    if (signs->gap_count && gap_at_rank(signs, signs->gap_count / 10) * tick_ns < MIN_INTERVAL_NS)
+    if (signs->gap_count &&
+        gap_at_rank(signs, signs->gap_count / 10) * tick_ns < FASTEST_SAMPLER_NS)
         return SIGN_NONE;
     if (shares_times_like_a_sampler(signs, shared_percent))
         return SIGN_SHARED_TIMES;
     return signs->gap_count && has_gaps_at_multiples(signs) ? SIGN_MULTIPLES : SIGN_NONE;
 }
 
-struct mode_verdict judge_mode(const struct mode_signs *signs, uint32_t tick_ns, bool has_wall)
+struct mode_verdict mode_detect(const struct mode_signs *signs, uint32_t tick_ns, bool has_wall)
 {
-    if (!signs->followers)
+    if (!signs->examined_records)
         return (struct mode_verdict){MODE_UNKNOWN, 0, "no thread has two records"};
     struct mode_verdict verdict = {.mode = MODE_INSTRUMENTED};
-    if (is_settled_as_instrumented(signs, has_wall, &verdict))
+    if (has_proof_of_instrumenting(signs, has_wall, &verdict))
         return verdict;
 
     unsigned shared_percent =
-        (unsigned)scale_u64(signs->same_time_followers, 100, signs->followers);
+        (unsigned)scale_u64(signs->same_time_records, 100, signs->examined_records);
     enum sampling_sign sign = find_sampling_sign(signs, shared_percent, tick_ns);
     if (sign != SIGN_NONE) {
         verdict.mode = MODE_SAMPLED;
@@ -184,7 +183,7 @@ struct mode_verdict judge_mode(const struct mode_signs *signs, uint32_t tick_ns,
     return verdict;
 }
 
-struct mode_verdict stated_as_sampled(const struct mode_signs *signs, uint64_t interval_ns)
+struct mode_verdict mode_of_stack_samples(const struct mode_signs *signs, uint64_t interval_ns)
 {
     if (!interval_ns && signs->gap_count)
         interval_ns = estimate_period(signs);

@@ -1,13 +1,17 @@
-// Tells a sampled trace from an instrumented one, which no field of the file does.
+// Detects whether a trace is sampled or instrumented. No field of the file says which.
 //
 // ART's sampler compares each stack with the last and writes exits, then enters, all with one time.
-// So most records of a sampled trace share their time, and some things never happen in one.
+// So most records of a sampled trace share their time, and it never has an exception unwind, an
+// exit on an empty stack or a call of zero length.
 #pragma once
 #include "parser/model/kinds.h"
 #include "parser/model/step.h"
 
 #include <stdbool.h>
 #include <stddef.h>
+
+// A sampler suspends every thread in each round, so it cannot sample more often than this.
+enum { FASTEST_SAMPLER_NS = 40000 };
 
 // Gaps are counted in buckets whose width is 1/32 of a power of two.
 enum { GAP_BUCKET_BITS = 5, GAP_BUCKETS = 64 << GAP_BUCKET_BITS };
@@ -19,16 +23,16 @@ struct mode_signs {
     uint64_t exits_on_empty_stack;
     uint64_t instant_calls; // An enter and then an exit at the same time.
 
-    // Of the records that were looked at and follow another on their thread.
-    uint64_t followers;
-    uint64_t same_time_followers;
+    // These count the examined records, leaving out each thread's first.
+    uint64_t examined_records;
+    uint64_t same_time_records;
     uint64_t gap_count;
     struct gap_bucket {
         uint64_t count;
         uint64_t sum; // In ticks.
     } gaps[GAP_BUCKETS];
 
-    uint64_t later_blocks; // Those that came after enough followers.
+    uint64_t later_blocks; // Blocks seen after enough records had been examined.
     bool has_sampler_thread;
 };
 
@@ -38,14 +42,14 @@ struct mode_verdict {
     char evidence[240];
 };
 
-// Looks at `steps[0]` to `steps[count]`, the first of which was looked at before or is the thread's
-// first record. `began_with_enter` tells whether that record is an enter.
-void mode_signs_add(struct mode_signs *signs, const struct step *steps, size_t count,
+// Examines `steps[1]` to `steps[count]`. `steps[0]` is the record before them, and
+// `began_with_enter` tells whether it is an enter.
+void mode_signs_add(struct mode_signs *signs, const struct stack_step *steps, size_t count,
                     bool began_with_enter);
 
 bool is_sampler_thread_name(const char *name);
 
-struct mode_verdict judge_mode(const struct mode_signs *signs, uint32_t tick_ns, bool has_wall);
+struct mode_verdict mode_detect(const struct mode_signs *signs, uint32_t tick_ns, bool has_wall);
 
 // For a format that holds samples, timed in nanoseconds. An interval of 0 is estimated.
-struct mode_verdict stated_as_sampled(const struct mode_signs *signs, uint64_t interval_ns);
+struct mode_verdict mode_of_stack_samples(const struct mode_signs *signs, uint64_t interval_ns);

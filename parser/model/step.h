@@ -5,7 +5,7 @@
 // The timeline is kept in blocks of this many steps.
 enum { BLOCK_STEPS = 512 };
 
-struct step {
+struct stack_step {
     uint64_t wall; // In ticks. Neither time ever falls.
     uint64_t cpu;
     uint32_t node;

@@ -2,101 +2,153 @@
 
 #include "parser/model/step.h"
 
-// Queues start small, since most threads have few records. Past this capacity (32 MiB) they stop
+// Queues start small, since most threads have few records. Past this capacity (16 MiB) they stop
 // growing, and a trace with very many busy threads gets shorter blocks.
 enum { FIRST_CAPACITY = 32, MAX_TOTAL_CAPACITY = 1 << 20 };
 
 struct thread_queue {
-    struct event *events;
-    struct event *next;
-    struct event *end;
+    struct record *records;
+    struct record *next;
+    struct record *end;
     uint32_t thread_id;
+    uint64_t wall; // The latest times, as events state them.
+    uint64_t cpu;
+    uint64_t first_wall;
+    uint64_t first_cpu;
 };
-
-bool thread_queues_init(struct thread_queues *queues, struct recording *recording,
-                        struct queue_sink sink, struct error *err)
-{
-    *queues = (struct thread_queues){.recording = recording, .sink = sink};
-    return id_map_init(&queues->numbers, err);
-}
 
 void thread_queues_deinit(struct thread_queues *queues)
 {
     for (size_t i = 0; i < queues->queues.count; i++)
-        free(queues->queues.items[i].events);
+        free(queues->queues.items[i].records);
     free(queues->queues.items);
     id_map_deinit(&queues->numbers);
 }
 
-static struct thread_queue *find_queue(struct thread_queues *queues, uint32_t thread_id,
+static bool add_queue(struct thread_queues *queues, const struct event *first, struct error *err)
+{
+    if (queues->queues.count == queues->queues.capacity) // The array is about to move.
+        memset(queues->recent, 0, sizeof queues->recent);
+    return limit_check_count(queues->queues.count + 1, queues->recording->limits.max_threads,
+                             "threads", err) &&
+           array_push(&queues->queues, err,
+                      (struct thread_queue){.thread_id = first->thread_id,
+                                            .wall = first->wall,
+                                            .cpu = first->cpu,
+                                            .first_wall = first->wall,
+                                            .first_cpu = first->cpu});
+}
+
+static struct thread_queue *find_queue(struct thread_queues *queues, const struct event *event,
                                        struct error *err)
 {
     uint32_t count = (uint32_t)queues->queues.count;
-    const uint32_t *number = id_map_at(&queues->numbers, thread_id, count, err);
+    const uint32_t *number = id_map_at(&queues->numbers, event->thread_id, count, err);
     if (!number)
         return NULL;
-    if (*number == count &&
-        (!check_count((uint64_t)count + 1, queues->recording->limits.max_threads, "threads", err) ||
-         !array_push(&queues->queues, err, (struct thread_queue){.thread_id = thread_id})))
+    if (*number == count && !add_queue(queues, event, err))
         return NULL;
-    queues->recent[thread_id % RECENT_THREADS] = *number;
-    return &queues->queues.items[*number];
+    return queues->recent[event->thread_id % RECENT_THREADS] = &queues->queues.items[*number];
 }
 
-static bool hand_over(struct thread_queues *queues, struct thread_queue *queue, struct error *err)
+static bool flush_queue(struct thread_queues *queues, struct thread_queue *queue, struct error *err)
 {
-    size_t count = (size_t)(queue->next - queue->events);
-    queue->next = queue->events;
-    return !count ||
-           queues->sink.take(queues->sink.context, (uint32_t)(queue - queues->queues.items),
-                             queue->events, count, err);
+    struct record_block block = {.records = queue->records,
+                                 .count = (size_t)(queue->next - queue->records),
+                                 .thread_number = (uint32_t)(queue - queues->queues.items),
+                                 .thread_id = queue->thread_id,
+                                 .first_wall = queue->first_wall,
+                                 .first_cpu = queue->first_cpu};
+    queue->next = queue->records;
+    return !block.count || queues->sink.take(queues->sink.context, &block, err);
 }
 
-static bool make_room(struct thread_queues *queues, struct thread_queue *queue, struct error *err)
+static bool grow_or_flush(struct thread_queues *queues, struct thread_queue *queue,
+                          struct error *err)
 {
-    size_t count = queue->events ? (size_t)(queue->end - queue->events) : 0;
-    if (count == BLOCK_STEPS || (count && queues->capacity > MAX_TOTAL_CAPACITY))
-        return hand_over(queues, queue, err);
-    size_t capacity = count ? 4 * count : FIRST_CAPACITY;
-    struct event *events = aligned_alloc(CACHE_LINE_BYTES, capacity * sizeof *events);
-    if (!events)
+    size_t capacity = (size_t)(queue->end - queue->records);
+    if (capacity == BLOCK_STEPS || (capacity && queues->capacity > MAX_TOTAL_CAPACITY))
+        return flush_queue(queues, queue, err);
+    size_t count = (size_t)(queue->next - queue->records);
+    size_t new_capacity = capacity ? 4 * capacity : FIRST_CAPACITY;
+    struct record *records = aligned_alloc(CACHE_LINE_BYTES, new_capacity * sizeof *records);
+    if (!records)
         return error_no_memory(err);
     if (count)
-        memcpy(events, queue->events, count * sizeof *events);
-    free(queue->events);
-    queues->capacity += capacity - count;
-    *queue = (struct thread_queue){events, events + count, events + capacity, queue->thread_id};
+        memcpy(records, queue->records, count * sizeof *records);
+    free(queue->records);
+    queues->capacity += new_capacity - capacity;
+    queue->records = records;
+    queue->next = records + count;
+    queue->end = records + new_capacity;
     return true;
 }
 
-// For an event whose thread is not at hand, or whose queue is full.
-static bool take_odd_event(struct thread_queues *queues, const struct event *event,
-                           struct error *err)
+// Moves one of a thread's clocks on to `time`, and returns by how much. It never runs backwards,
+// but a 32-bit time that drops by more than half its range has wrapped.
+static uint64_t advance_clock(struct recording *recording, uint64_t *clock, uint64_t time)
 {
+    uint64_t gap = time - *clock;
+    if (time < *clock) {
+        if (!recording->has_32_bit_times || *clock - time <= UINT64_C(1) << 31)
+            return 0;
+        gap += UINT64_C(1) << 32;
+        recording->warnings[WARNING_CLOCK_WRAPPED]++;
+    }
+    *clock = time;
+    return gap;
+}
+
+// The slow path: the event's thread is not in the cache, its queue is full, or a gap is unusual.
+static __attribute__((noinline)) bool
+take_event_slowly(struct thread_queues *queues, const struct event *event, struct error *err)
+{
+    struct recording *recording = queues->recording;
     if (event->action == ACTION_UNUSED) {
-        queues->recording->warnings[WARNING_UNUSED_ACTION]++;
+        recording->warnings[WARNING_UNUSED_ACTION]++;
         return true;
     }
-    struct thread_queue *queue = find_queue(queues, event->thread_id, err);
-    if (!queue || (queue->next == queue->end && !make_room(queues, queue, err)))
+    if (max_u64(event->wall, event->cpu) > MAX_TIME_NS)
+        return error_impossible_time(err, event->thread_id);
+    struct thread_queue *queue = find_queue(queues, event, err);
+    if (!queue)
         return false;
-    *queue->next++ = *event;
+    struct gaps gaps = {advance_clock(recording, &queue->wall, event->wall),
+                        advance_clock(recording, &queue->cpu, event->cpu)};
+    recording->warnings[WARNING_TIME_STEPPED_BACK] +=
+        queue->wall != event->wall || queue->cpu != event->cpu;
+
+    bool is_long = max_u64(gaps.wall, gaps.cpu) > MAX_SHORT_GAP;
+    if (queue->end - queue->next < 1 + is_long && !grow_or_flush(queues, queue, err))
+        return false;
+    if (is_long)
+        *queue->next++ = record_of_long_gaps(gaps);
+    *queue->next++ = is_long ? record_of(event, 0, 0) : record_of(event, gaps.wall, gaps.cpu);
+    return true;
+}
+
+// The usual case; false if it is not that.
+static inline bool take_event_quickly(struct thread_queue *queue, const struct event *event)
+{
+    uint64_t wall_gap = event->wall - queue->wall;
+    uint64_t cpu_gap = event->cpu - queue->cpu;
+    if (UNLIKELY(queue->thread_id != event->thread_id || queue->next == queue->end ||
+                 (wall_gap | cpu_gap) > MAX_SHORT_GAP || event->action == ACTION_UNUSED))
+        return false;
+    struct record record = record_of(event, wall_gap, cpu_gap);
+    queue->wall += wall_gap;
+    queue->cpu += cpu_gap;
+    *queue->next++ = record;
     return true;
 }
 
 static bool take_events(void *context, const struct event *events, size_t count, struct error *err)
 {
     struct thread_queues *queues = context;
-    struct thread_queue *all = queues->queues.items;
     for (const struct event *event = events; event < events + count; event++) {
-        struct thread_queue *queue =
-            all ? &all[queues->recent[event->thread_id % RECENT_THREADS]] : NULL;
-        if (LIKELY(queue && queue->thread_id == event->thread_id && queue->next != queue->end &&
-                   event->action != ACTION_UNUSED))
-            *queue->next++ = *event;
-        else if (take_odd_event(queues, event, err))
-            all = queues->queues.items;
-        else
+        struct thread_queue *queue = queues->recent[event->thread_id % RECENT_THREADS];
+        if (!LIKELY(queue && take_event_quickly(queue, event)) &&
+            !take_event_slowly(queues, event, err))
             return false;
     }
     return true;
@@ -110,7 +162,7 @@ struct event_sink thread_queues_sink(struct thread_queues *queues)
 bool thread_queues_finish(struct thread_queues *queues, struct error *err)
 {
     for (size_t i = 0; i < queues->queues.count; i++)
-        if (!hand_over(queues, &queues->queues.items[i], err))
+        if (!flush_queue(queues, &queues->queues.items[i], err))
             return false;
     return true;
 }

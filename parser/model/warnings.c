@@ -2,6 +2,8 @@
 
 #include "parser/base/units.h"
 
+#include <assert.h>
+#include <stdarg.h>
 #include <stdio.h>
 
 static const struct {
@@ -18,12 +20,55 @@ static const struct {
                            "The file is cut off; each thread is shown up to its last record. Stop "
                            "the recording before the app ends, and wait before pulling the file.",
                            NULL},
+    [WARNING_BARE_HEADER] =
+        {"bare_header",
+         "The file has a header but no records: it was probably pulled before it was written. "
+         "'am profile stop' returns seconds before the file is complete. Wait, and pull it again.",
+         NULL},
     [WARNING_THREAD_BUFFER_FULL] =
         {"thread_buffer_full",
-         "A thread has about as many records as Android 16 keeps before it "
-         "silently stops recording. Record again with streaming.",
-         "threads have about as many records as Android 16 keeps before it "
-         "silently stops recording. Record again with streaming."},
+         "The records end where one thread's buffer filled up. Android 15 and 16 then stop "
+         "recording without saying so, so calls are closed at each thread's last record. Record "
+         "again with streaming.",
+         NULL},
+    [WARNING_GUESSED_TIME_UNIT] =
+        {"guessed_time_unit",
+         "The file lacks the summary that names its unit of time. Its records are too close "
+         "together for nanoseconds, so they are read as microseconds, which some development "
+         "builds of ART wrote.",
+         NULL},
+    [WARNING_ROOTLESS_STACKS] =
+        {"rootless_stacks",
+         "1 stack lacks its outermost frames, so its callers get too little time. simpleperf "
+         "could not unwind it, often because the stack was too deep.",
+         "stacks lack their outermost frames, so their callers get too little time. simpleperf "
+         "could not unwind them, often because the stacks were too deep."},
+    [WARNING_SHARED_THREAD_ID] =
+        {"shared_thread_id",
+         "1 thread's id has the same low 16 bits as another's. The records hold only those bits, "
+         "so the two are shown as one thread.",
+         "threads' ids have the same low 16 bits as another's. The records hold only those bits, "
+         "so such threads are shown as one."},
+    [WARNING_DAMAGED_DATA] =
+        {"damaged_data",
+         "Part of the file is malformed and was left out, so sections may be missing or nested "
+         "wrongly. Copy it from the device again with 'adb pull'.",
+         NULL},
+    [WARNING_LOST_EVENTS] =
+        {"lost_events",
+         "The device lost events while it recorded, so sections may be missing or nested wrongly. "
+         "Record again with a larger buffer or with fewer categories.",
+         NULL},
+    [WARNING_PARTIAL_STACKS] =
+        {"partial_stacks",
+         "1 stack could not be unwound to its root, so its callers get too little time.",
+         "stacks could not be unwound to their roots, so their callers get too little time."},
+    [WARNING_UNFINISHED_SECTION] =
+        {"unfinished_section",
+         "1 section has no end and counts until the end of its thread or of the trace.",
+         "sections have no end and count until the end of their threads or of the trace."},
+    [WARNING_STRAY_END] = {"stray_end", "1 section began before the recording and is left out.",
+                           "sections began before the recording and are left out."},
     [WARNING_LOST_SAMPLES] = {"lost_samples",
                               "1 sample was lost on the device. Sample less often to avoid that.",
                               "samples were lost on the device. Sample less often to avoid that."},
@@ -84,13 +129,28 @@ const char *warning_code(enum warning warning)
     return texts[warning].code;
 }
 
-struct described_warning describe_warning(enum warning warning, uint64_t count)
+void warning_list_add(struct warning_list *list, const char *code, uint64_t count,
+                      const char *format, ...)
 {
-    struct described_warning described = {.code = texts[warning].code, .count = count};
+    assert(list->count < sizeof list->items / sizeof *list->items);
+    struct described_warning *warning = &list->items[list->count++];
+    *warning = (struct described_warning){.code = code, .count = count};
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(warning->message, sizeof warning->message, format, arguments);
+    va_end(arguments);
+}
+
+void warning_list_add_repair(struct warning_list *list, enum warning warning, uint64_t count,
+                             uint64_t record_count)
+{
+    char share[64] = "";
+    if (warning == WARNING_ROOTLESS_STACKS)
+        (void)snprintf(share, sizeof share, " That is %.1f%% of all stacks.",
+                       100.0 * (double)count / (double)record_count);
     if (count == 1 || !texts[warning].many)
-        (void)snprintf(described.message, sizeof described.message, "%s", texts[warning].one);
+        warning_list_add(list, texts[warning].code, count, "%s%s", texts[warning].one, share);
     else
-        (void)snprintf(described.message, sizeof described.message, "%s %s",
-                       format_count(count).text, texts[warning].many);
-    return described;
+        warning_list_add(list, texts[warning].code, count, "%s %s%s", format_count(count).text,
+                         texts[warning].many, share);
 }

@@ -7,7 +7,7 @@
 
 enum { MAX_SHOWN_CHECKSUMS = 4 };
 
-// Takes `buffer` over, which may be NULL after a failure.
+// Takes ownership of `buffer`, which is NULL if allocating it failed.
 static bool keep_buffer(struct app *app, char *buffer, struct error *err)
 {
     if (buffer && array_push(&app->buffers, err, buffer))
@@ -19,7 +19,8 @@ static bool keep_buffer(struct app *app, char *buffer, struct error *err)
 static bool read_code(struct app *app, struct input input, struct span *bytes_out,
                       struct error *err)
 {
-    if (!keep_buffer(app, read_whole(input, MAX_APP_DEX_BYTES, "A DEX file", bytes_out, err), err))
+    if (!keep_buffer(app, input_read_whole(input, MAX_APP_DEX_BYTES, "A DEX file", bytes_out, err),
+                     err))
         return false;
     app->dex_bytes += bytes_out->length;
     return app->dex_bytes <= MAX_APP_DEX_BYTES ||
@@ -28,7 +29,7 @@ static bool read_code(struct app *app, struct input input, struct span *bytes_ou
                      format_size(MAX_APP_DEX_BYTES).text);
 }
 
-// The files of a container have the checksums that follow the container's.
+// In a DEX container (version 041), each file's checksum is one more than the previous file's.
 static bool add_dexes(struct app *app, const char *name, struct span bytes, uint32_t checksum,
                       bool is_bare, struct error *err)
 {
@@ -54,7 +55,7 @@ static bool add_archive(struct app *app, struct archive *archive, struct error *
     size_t count_before = app->dexes.count;
     for (size_t i = 0; i < archive_count(archive); i++) {
         struct archive_entry entry = archive_entry(archive, i);
-        if (!is_dex_entry(entry.name))
+        if (!container_is_dex_entry(entry.name))
             continue;
         char *name = strdup(entry.name);
         if (!name)
@@ -75,7 +76,7 @@ static bool add_bare_dex(struct app *app, int fd, struct error *err)
     struct span bytes;
     if (!read_code(app, input_from_descriptor(&fd), &bytes, err))
         return false;
-    if (!is_dex_file(bytes))
+    if (!dex_has_magic(bytes))
         return error_set(err, ERROR_UNSUPPORTED, "not_an_app",
                          "This is not an APK, an AAB or a DEX file.");
     uint32_t checksum = (uint32_t)crc32_z(0, (const uint8_t *)bytes.start, bytes.length);
@@ -88,8 +89,8 @@ bool app_add(struct app *app, int fd, struct error *err)
         return add_bare_dex(app, fd, err);
     struct archive *archive = archive_open(fd, MAX_APP_UNPACKED_BYTES, err);
     bool was_added = archive && add_archive(app, archive, err);
-    uint32_t mapping = was_added && !app->bundle ? survey_container(archive).mapping : NONE;
-    if (mapping == NONE) {
+    uint32_t mapping = was_added && !app->bundle ? container_survey(archive).mapping : NO_INDEX;
+    if (mapping == NO_INDEX) {
         archive_close(archive);
     } else {
         app->bundle = archive;
@@ -107,7 +108,7 @@ void app_deinit(struct app *app)
     archive_close(app->bundle);
 }
 
-// Only for the message: the file that the key would be in an ordinary build.
+// Guesses from its name which DEX file `key` means, so that an error message can list it first.
 static size_t likely_dex(const struct app *app, const char *key)
 {
     const char *name = strstr(key, "classes");
@@ -123,16 +124,15 @@ static void error_another_build(struct error *err, const struct app *app, const 
                                 const struct profile_entry *entry)
 {
     char methods[48] = "";
-    if (entry->method_id_count != NONE)
+    if (entry->method_id_count != NO_INDEX)
         (void)snprintf(methods, sizeof methods, " (%s methods)",
                        format_count(entry->method_id_count).text);
     char known[MAX_SHOWN_CHECKSUMS * 48] = "";
     size_t first = likely_dex(app, key);
     for (size_t i = 0; i < min_u64(app->dexes.count, MAX_SHOWN_CHECKSUMS); i++) {
         const struct dex *dex = &app->dexes.items[(first + i) % app->dexes.count];
-        size_t used = strlen(known);
-        (void)snprintf(known + used, sizeof known - used, "%s0x%08x (%s methods)", i ? ", " : "",
-                       dex->checksum, format_count(dex->methods.count).text);
+        text_join(known, ", ", "0x%08x (%s methods)", dex->checksum,
+                  format_count(dex->methods.count).text);
     }
     error_set(
         err, ERROR_NO_MATCH, "another_build",
@@ -148,9 +148,9 @@ const struct dex *app_find_dex(const struct app *app, const struct profile *prof
     for (size_t i = 0; i < app->dexes.count; i++) {
         const struct dex *dex = &app->dexes.items[i];
         if ((entry->checksum == dex->checksum || entry->checksum == dex->other_checksum) &&
-            (entry->method_id_count == NONE || entry->method_id_count == dex->methods.count))
+            (entry->method_id_count == NO_INDEX || entry->method_id_count == dex->methods.count))
             return dex;
     }
-    error_another_build(err, app, entry_key(profile, entry), entry);
+    error_another_build(err, app, profile_entry_key(profile, entry), entry);
     return NULL;
 }

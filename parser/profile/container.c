@@ -20,7 +20,7 @@ static const struct {
     {"BUNDLE-METADATA/assets.dexopt/baseline.prof", CONTAINER_AAB},
 };
 
-bool is_dex_entry(const char *name)
+bool container_is_dex_entry(const char *name)
 {
     const char *slash = strchr(name, '/');
     if (slash && slash > name && text_starts_with(slash, "/dex/"))
@@ -31,20 +31,20 @@ bool is_dex_entry(const char *name)
     return strcmp(name + strspn(name, "0123456789"), ".dex") == 0;
 }
 
-struct container_layout survey_container(const struct archive *archive)
+struct container_layout container_survey(const struct archive *archive)
 {
-    struct container_layout layout = {.profile = NONE, .mapping = NONE};
+    struct container_layout layout = {.profile = NO_INDEX, .mapping = NO_INDEX};
     for (uint32_t number = 0; number < archive_count(archive); number++) {
         const char *name = archive_entry(archive, number).name;
         enum container kind = CONTAINER_NONE;
-        layout.has_code |= is_dex_entry(name);
-        if (is_dex_entry(name))
+        layout.has_code |= container_is_dex_entry(name);
+        if (container_is_dex_entry(name))
             kind = strchr(name, '/') ? CONTAINER_AAB : CONTAINER_APK;
         else if (strcmp(name, "primary.vdex") == 0 || strcmp(name, "primary.profm") == 0)
             kind = CONTAINER_DM;
         else if (strcmp(name, MAPPING_ENTRY) == 0)
             layout.mapping = number;
-        for (size_t i = 0; i < COUNT_OF(profile_entries) && layout.profile == NONE; i++) {
+        for (size_t i = 0; i < COUNT_OF(profile_entries) && layout.profile == NO_INDEX; i++) {
             if (strcmp(name, profile_entries[i].name) == 0) {
                 layout.profile = number;
                 kind = profile_entries[i].kind;
@@ -55,8 +55,24 @@ struct container_layout survey_container(const struct archive *archive)
     return layout;
 }
 
-char *read_whole(struct input input, size_t max_bytes, const char *what, struct span *bytes_out,
-                 struct error *err)
+struct archive *container_open_mapping(int fd, uint64_t max_unpacked_bytes, size_t *entry_out,
+                                       struct error *err)
+{
+    struct archive *archive = archive_open(fd, max_unpacked_bytes, err);
+    if (!archive)
+        return NULL;
+    *entry_out = container_survey(archive).mapping;
+    if (*entry_out != NO_INDEX)
+        return archive;
+    archive_close(archive);
+    error_set(err, ERROR_UNSUPPORTED, "not_a_mapping",
+              "This zip holds no mapping, and an APK never does. Use the build's mapping.txt, or "
+              "the AAB of a shrunk app.");
+    return NULL;
+}
+
+char *input_read_whole(struct input input, size_t max_bytes, const char *what,
+                       struct span *bytes_out, struct error *err)
 {
     CLEANUP(stream_deinit) struct stream stream = {0};
     CLEANUP(gzip_layers_deinit) struct gzip_layers layers = {0};
@@ -69,11 +85,11 @@ char *read_whole(struct input input, size_t max_bytes, const char *what, struct 
                   "%s is larger than %s, which is the limit.", what, format_size(max_bytes).text);
         return NULL;
     }
-    if (was_gzip_cut(&layers)) {
+    if (gzip_layers_were_cut(&layers)) {
         error_set(err, ERROR_DAMAGED, "cut_off", "The gzip data is cut off. Copy the file again.");
         return NULL;
     }
-    *bytes_out = (struct span){(const char *)stream.at, stream_left(&stream)};
+    *bytes_out = cursor_peek(&stream.window);
     char *buffer = (char *)stream.buffer;
     stream.buffer = NULL;
     return buffer;

@@ -12,20 +12,20 @@ static void count_entry(struct profile_counts *counts, const struct profile_entr
     for (size_t i = 0; i < entry->methods.count; i++)
         count_method(counts, entry->methods.items[i].flags);
     for (size_t i = 0; i < entry->sites.count; i++)
-        counts->by_kind[kind_of_site(&entry->sites.items[i])]++;
+        counts->by_kind[call_site_kind(&entry->sites.items[i])]++;
     counts->sites += entry->sites.count;
     counts->classes += entry->classes.count;
     counts->classes_not_preloaded += entry->classes_not_preloaded.count;
 }
 
-struct profile_counts counts_of_entry(const struct profile_entry *entry)
+struct profile_counts profile_counts_of_entry(const struct profile_entry *entry)
 {
     struct profile_counts counts = {0};
     count_entry(&counts, entry);
     return counts;
 }
 
-struct profile_counts counts_of_file(const struct profile_file *file)
+struct profile_counts profile_counts_of_file(const struct profile_file *file)
 {
     struct profile_counts counts = {0};
     for (size_t i = 0; i < file->binary.entries.count; i++)

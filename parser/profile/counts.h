@@ -1,9 +1,9 @@
-// A profile in numbers.
+// Counts the methods, classes and inline caches of a profile.
 #pragma once
 #include "parser/profile/profile_file.h"
 
 struct profile_counts {
-    uint64_t methods; // With any flag; of text, all rules for methods.
+    uint64_t methods; // Methods with any flag. In a text profile, all method rules.
     uint64_t by_flag[METHOD_FLAG_COUNT];
     uint64_t classes;
     uint64_t classes_not_preloaded;
@@ -12,5 +12,5 @@ struct profile_counts {
     uint64_t wildcards; // Text rules that have one.
 };
 
-struct profile_counts counts_of_entry(const struct profile_entry *entry);
-struct profile_counts counts_of_file(const struct profile_file *file);
+struct profile_counts profile_counts_of_entry(const struct profile_entry *entry);
+struct profile_counts profile_counts_of_file(const struct profile_file *file);

@@ -1,15 +1,17 @@
 #include "parser/profile/coverage.h"
 
-#include "parser/mapping/excerpt.h"
+#include "parser/base/search.h"
 #include "parser/model/categories.h"
-#include "parser/profile/matcher.h"
+#include "parser/model/java_names.h"
 #include "parser/profile/wildcard.h"
 #include "parser/query/methods.h"
+#include "parser/query/shrunk_names.h"
 
-const char *const standing_names[STANDING_COUNT] = {"covered", "missing", "framework", "native",
-                                                    "unknown"};
+const char *const coverage_status_names[COVERAGE_STATUS_COUNT] = {"covered", "missing", "framework",
+                                                                  "native", "unknown"};
 
-// Where a package's name misleads: the platform's under other names, and libraries under its names.
+// Exceptions to the categories: platform packages outside android.* and java.*, and then libraries
+// whose packages look like the platform's.
 static const char *const platform_packages[] = {"org.json",
                                                 "org.xml.sax",
                                                 "org.xmlpull.v1",
@@ -23,7 +25,7 @@ static const char *const library_packages[] = {
     "com.android.billingclient", "com.android.installreferrer", "com.android.volley",
     "com.android.tools.r8",      "android.databinding",         "javax.inject"};
 
-// What is known of a descriptor.
+// The bits that `known_names` keeps for a descriptor.
 enum {
     HAS_CODE = 1,
     IS_NATIVE = 2,
@@ -32,53 +34,56 @@ enum {
     IS_DEFINED = HAS_CODE | IS_NATIVE,
 };
 
-struct learner {
+struct collector {
     struct descriptor_bits *known;
     struct text_buffer buffer;
     uint64_t name_bytes;
 };
 
-static bool learn_definitions(struct learner *learner, const struct dex *dex, struct error *err)
+static bool collect_definitions(struct collector *collector, const struct dex *dex,
+                                struct error *err)
 {
     CLEANUP(free_pointer) uint8_t *definitions = dex_definitions(dex, err);
     for (uint32_t i = 0; definitions && i < dex->methods.count; i++) {
         struct span text;
-        text_clear(&learner->buffer);
+        text_clear(&collector->buffer);
         if (definitions[i] != ONLY_REFERRED_TO &&
-            (!dex_append_method(dex, i, &learner->buffer, err) ||
-             !text_result(&learner->buffer, &text, err) ||
-             !admit_name(&learner->name_bytes, text, err) ||
-             !descriptor_bits_add(learner->known, text,
+            (!dex_append_method(dex, i, &collector->buffer, err) ||
+             !text_result(&collector->buffer, &text, err) ||
+             !names_check_size(&collector->name_bytes, text, err) ||
+             !descriptor_bits_add(collector->known, text,
                                   definitions[i] == DEFINED ? HAS_CODE : IS_NATIVE, err)))
             return false;
     }
     return definitions != NULL;
 }
 
-static bool learn_listed(struct learner *learner, const struct names *names, uint32_t name,
-                         struct error *err)
+static bool collect_listed(struct collector *collector, const struct names *names, uint32_t name,
+                           struct error *err)
 {
-    if (!descriptor_bits_add(learner->known, own_name(names, name), LISTED_BY_OWN_NAME, err))
+    if (!descriptor_bits_add(collector->known, names_dex_name(names, name), LISTED_BY_OWN_NAME,
+                             err))
         return false;
-    struct descriptor original = split_descriptor(original_name(names, name));
-    for (struct span rest = original.name; next_candidate(&original, &rest, &learner->buffer);) {
+    struct descriptor original = descriptor_split(names_original_name(names, name));
+    for (struct span rest = original.name;
+         descriptor_next_candidate(&original, &rest, &collector->buffer);) {
         struct span candidate;
-        if (!text_result(&learner->buffer, &candidate, err) ||
-            !descriptor_bits_add(learner->known, candidate, LISTED_BY_ORIGINAL_NAME, err))
+        if (!text_result(&collector->buffer, &candidate, err) ||
+            !descriptor_bits_add(collector->known, candidate, LISTED_BY_ORIGINAL_NAME, err))
             return false;
     }
     return true;
 }
 
-static bool learn_binary(struct learner *learner, const struct profile_file *file,
-                         const struct app *app, const struct input *mapping, struct error *err)
+static bool collect_binary(struct collector *collector, const struct profile_file *file,
+                           const struct app *app, const struct input *mapping, struct error *err)
 {
     CLEANUP(listing_deinit) struct listing listing = {0};
-    if (!listing_init(&listing, file, app, mapping, err) || !check_named(&listing, err))
+    if (!listing_init(&listing, file, app, mapping, err) || !listing_check_named(&listing, err))
         return false;
     for (size_t i = 0; i < listing.items.count; i++)
         if (listing.items.items[i].flags & RULE_FLAGS &&
-            !learn_listed(learner, &listing.names, listing.items.items[i].name, err))
+            !collect_listed(collector, &listing.names, listing.items.items[i].name, err))
             return false;
     return true;
 }
@@ -86,14 +91,13 @@ static bool learn_binary(struct learner *learner, const struct profile_file *fil
 bool known_names_init(struct known_names *known, const struct profile_file *file,
                       const struct app *app, const struct input *mapping, struct error *err)
 {
-    *known = (struct known_names){.has_code = app->dexes.count > 0};
-    struct learner learner = {.known = &known->bits};
-    bool is_learnt = descriptor_bits_init(&known->bits, err) &&
-                     (file->is_text || learn_binary(&learner, file, app, mapping, err));
-    for (size_t i = 0; is_learnt && i < app->dexes.count; i++)
-        is_learnt = learn_definitions(&learner, &app->dexes.items[i], err);
-    text_buffer_deinit(&learner.buffer);
-    return is_learnt;
+    *known = (struct known_names){.has_code = app->dexes.count > 0, .has_mapping = mapping != NULL};
+    struct collector collector = {.known = &known->bits};
+    bool is_done = file->is_text || collect_binary(&collector, file, app, mapping, err);
+    for (size_t i = 0; is_done && i < app->dexes.count; i++)
+        is_done = collect_definitions(&collector, &app->dexes.items[i], err);
+    text_buffer_deinit(&collector.buffer);
+    return is_done;
 }
 
 void known_names_deinit(struct known_names *known)
@@ -101,46 +105,46 @@ void known_names_deinit(struct known_names *known)
     descriptor_bits_deinit(&known->bits);
 }
 
-struct judge {
+struct classifier {
     const struct selection *selection;
     bool is_text;
     const struct known_names *known;
     struct matcher matcher;
     struct text_buffer buffer;
-    uint32_t *frame_bits; // Of the trace's own names for each frame.
+    uint32_t *frame_bits; // For each frame, the known bits of its unmapped names.
 };
 
-static void judge_deinit(struct judge *judge)
+static void classifier_deinit(struct classifier *classifier)
 {
-    matcher_deinit(&judge->matcher);
-    text_buffer_deinit(&judge->buffer);
-    free(judge->frame_bits);
+    matcher_deinit(&classifier->matcher);
+    text_buffer_deinit(&classifier->buffer);
+    free(classifier->frame_bits);
 }
 
-// Lends it until the next.
-static bool describe(struct judge *judge, struct symbol symbol, struct span *text_out,
+// Formats the symbol as a descriptor, which is valid until the next call.
+static bool describe(struct classifier *classifier, struct symbol symbol, struct span *text_out,
                      struct error *err)
 {
-    text_clear(&judge->buffer);
-    append_descriptor(&judge->buffer, symbol);
-    return text_result(&judge->buffer, text_out, err);
+    text_clear(&classifier->buffer);
+    descriptor_append(&classifier->buffer, symbol);
+    return text_result(&classifier->buffer, text_out, err);
 }
 
-static bool look_up_own_names(struct judge *judge, struct error *err)
+static bool look_up_own_names(struct classifier *classifier, struct error *err)
 {
-    const struct index *index = judge->selection->index;
-    const struct frames *frames = &judge->selection->frames;
-    judge->frame_bits = allocate(frames->count, sizeof *judge->frame_bits, err);
-    for (uint32_t i = 0; judge->frame_bits && i < frames->count; i++) {
+    const struct index *index = classifier->selection->index;
+    const struct frames *frames = &classifier->selection->frames;
+    classifier->frame_bits = allocate(frames->count, sizeof *classifier->frame_bits, err);
+    for (uint32_t i = 0; classifier->frame_bits && i < frames->count; i++) {
         struct symbol own = {index->text + index->methods[i].name,
-                             index->text + index->methods[i].signature};
+                             index->text + index->methods[i].signature, NULL};
         struct span text;
-        if (!describe(judge, own, &text, err))
+        if (!describe(classifier, own, &text, err))
             return false;
-        judge->frame_bits[frame_of_method(frames, i)] |=
-            descriptor_bits_get(&judge->known->bits, text);
+        classifier->frame_bits[frame_of_method(frames, i)] |=
+            descriptor_bits_get(&classifier->known->bits, text);
     }
-    return judge->frame_bits != NULL;
+    return classifier->frame_bits != NULL;
 }
 
 static bool is_in_any(const char *name, const char *const *packages, size_t count)
@@ -157,69 +161,69 @@ static bool is_of_the_platform(const struct frame *frame)
         frame->category == CATEGORY_KOTLIN)
         return false;
     if (frame->category == CATEGORY_OTHER)
-        return is_in_any(frame->name, platform_packages, COUNT_OF(platform_packages));
-    return !is_in_any(frame->name, library_packages, COUNT_OF(library_packages));
+        return is_in_any(frame_plain_name(frame), platform_packages, COUNT_OF(platform_packages));
+    return !is_in_any(frame_plain_name(frame), library_packages, COUNT_OF(library_packages));
 }
 
 // Whether a rule could name just this method.
 static bool is_nameable(const struct frame *frame, struct span text)
 {
-    struct descriptor parts = split_descriptor(text);
+    struct descriptor parts = descriptor_split(text);
     return text.length < (*frame->signature ? MAX_DESCRIPTOR_BYTES - RULE_FLAG_COUNT
                                             : MAX_PATTERN_BYTES / 2) &&
            parts.has_signature == (*frame->signature != 0) && !has_wildcard(text) &&
-           !descriptor_fault(&parts);
+           !descriptor_error(&parts);
 }
 
-static bool judge_frame(struct judge *judge, const struct frame *frame, uint32_t bits,
-                        enum standing *standing_out, struct error *err)
+static bool classify_frame(struct classifier *classifier, const struct frame *frame, uint32_t bits,
+                           enum coverage_status *status_out, struct error *err)
 {
     struct span text;
-    if (!describe(judge, (struct symbol){frame->name, frame->signature}, &text, err))
+    if (!describe(classifier, (struct symbol){frame_plain_name(frame), frame->signature, NULL},
+                  &text, err))
         return false;
     if (is_native_signature(frame->signature) || (bits & IS_DEFINED) == IS_NATIVE) {
-        *standing_out = STANDING_NATIVE;
+        *status_out = COVERAGE_NATIVE;
     } else if (!(bits & IS_DEFINED) && is_of_the_platform(frame)) {
-        *standing_out = STANDING_FRAMEWORK;
+        *status_out = COVERAGE_FRAMEWORK;
     } else if (!is_nameable(frame, text)) {
-        *standing_out = STANDING_UNKNOWN;
+        *status_out = COVERAGE_UNKNOWN;
     } else {
         uint32_t found = bits & IS_DEFINED ? bits & LISTED_BY_OWN_NAME
-                                           : descriptor_bits_get(&judge->known->bits, text) &
+                                           : descriptor_bits_get(&classifier->known->bits, text) &
                                                  LISTED_BY_ORIGINAL_NAME;
-        if (judge->is_text && !matcher_match(&judge->matcher, text, &found, err))
+        if (classifier->is_text && !matcher_match(&classifier->matcher, text, &found, err))
             return false;
-        *standing_out = found & ~(uint32_t)RULE_MATCHES ? STANDING_COVERED : STANDING_MISSING;
+        *status_out = found & ~(uint32_t)RULE_MATCHES ? COVERAGE_COVERED : COVERAGE_MISSING;
     }
     return true;
 }
 
-static void tally_add(struct tally *tally, const struct ran_method *method)
+static void add_to_total(struct coverage_total *total, const struct executed_method *method)
 {
-    tally->methods++;
-    tally->self_ns += method->self_ns;
+    total->methods++;
+    total->self_ns += method->self_ns;
 }
 
-static bool judge_methods(struct coverage *coverage, struct judge *judge, struct error *err)
+static bool classify_methods(struct coverage *coverage, struct classifier *classifier,
+                             struct error *err)
 {
     const struct selection *selection = coverage->selection;
     struct query all_rows = {.order = ORDER_SELF};
-    struct selection uncut = *selection;
-    uncut.query = &all_rows;
     CLEANUP(method_table_deinit) struct method_table table = {0};
-    if (!method_table_init(&table, &uncut, &coverage->tree, err))
+    if (!method_table_init(&table, &coverage->tree, &all_rows, err))
         return false;
     for (const struct method_row *row = table.rows; row < table.rows + table.count; row++) {
-        uint32_t bits = judge->frame_bits[row->frame - selection->frames.items];
-        struct ran_method method = {.frame = row->frame,
-                                    .self_ns = on_clock(selection->clock, row->self),
-                                    .total_ns = on_clock(selection->clock, row->total)};
-        if (!judge_frame(judge, row->frame, bits, &method.standing, err))
+        uint32_t bits = classifier->frame_bits[row->frame - selection->frames.items];
+        struct executed_method method = {.frame = row->frame,
+                                         .self_ns = times_on_clock(selection->clock, row->self),
+                                         .total_ns = times_on_clock(selection->clock, row->total)};
+        if (!classify_frame(classifier, row->frame, bits, &method.status, err))
             return false;
-        tally_add(&coverage->tallies[method.standing], &method);
-        if (method.standing > STANDING_MISSING)
+        add_to_total(&coverage->totals[method.status], &method);
+        if (method.status > COVERAGE_MISSING)
             continue;
-        coverage->foreign_count += judge->known->has_code && !(bits & IS_DEFINED);
+        coverage->foreign_count += classifier->known->has_code && !(bits & IS_DEFINED);
         if (!array_push(&coverage->methods, err, method))
             return false;
     }
@@ -246,24 +250,35 @@ static int compare_packages(const void *left, const void *right)
 static bool sum_packages(struct coverage *coverage, struct error *err)
 {
     struct string_set *names = &coverage->package_names;
-    if (!string_set_init(names, err))
-        return false;
     for (size_t i = 0; i < coverage->methods.count; i++) {
-        const struct ran_method *method = &coverage->methods.items[i];
-        uint32_t number = string_set_add(names, package_of(method->frame->name), err);
-        if (number == NONE || (number == coverage->packages.count &&
-                               !array_push(&coverage->packages, err, (struct package_coverage){0})))
+        const struct executed_method *method = &coverage->methods.items[i];
+        uint32_t number = string_set_add(names, package_of(frame_plain_name(method->frame)), err);
+        if (number == NO_INDEX ||
+            (number == coverage->packages.count &&
+             !array_push(&coverage->packages, err, (struct package_coverage){0})))
             return false;
         struct package_coverage *package = &coverage->packages.items[number];
-        tally_add(method->standing == STANDING_COVERED ? &package->covered : &package->missing,
-                  method);
+        add_to_total(method->status == COVERAGE_COVERED ? &package->covered : &package->missing,
+                     method);
     }
     for (uint32_t i = 0; i < coverage->packages.count; i++)
         coverage->packages.items[i].name = string_set_at(names, i).start;
-    if (coverage->packages.count)
-        qsort(coverage->packages.items, coverage->packages.count, sizeof *coverage->packages.items,
-              compare_packages);
+    array_sort(&coverage->packages, compare_packages);
     return true;
+}
+
+// If a mapping resolves most methods, its names are the original ones, even if they are short.
+static bool has_shrunk_names(const struct selection *selection)
+{
+    const struct renaming *renaming = selection->query->renaming;
+    bool is_restored = renaming && renaming->counts.resolved * 2 >= renaming->counts.methods;
+    return !is_restored && frames_look_shrunk(&selection->frames);
+}
+
+bool coverage_check_names(const struct coverage *coverage, struct error *err)
+{
+    return !coverage->lacks_mapping ||
+           error_set(err, ERROR_NO_MATCH, "needs_mapping", NEEDS_MAPPING);
 }
 
 bool coverage_init(struct coverage *coverage, const struct selection *selection,
@@ -271,12 +286,18 @@ bool coverage_init(struct coverage *coverage, const struct selection *selection,
                    struct error *err)
 {
     *coverage = (struct coverage){.selection = selection, .file = file};
-    CLEANUP(judge_deinit)
-    struct judge judge = {.selection = selection, .is_text = file->is_text, .known = known};
-    if (file->is_text && !matcher_init(&judge.matcher, &file->rules, err))
+    // For the viewer's colours the profile's mapping is not applied, but exported rules will use
+    // it.
+    bool is_mapping_unused = known->has_mapping && !selection->query->renaming && !file->is_text;
+    coverage->lacks_mapping = !is_mapping_unused && has_shrunk_names(selection);
+    CLEANUP(classifier_deinit)
+    struct classifier classifier = {
+        .selection = selection, .is_text = file->is_text, .known = known};
+    if (file->is_text && (!coverage_check_names(coverage, err) ||
+                          !matcher_init(&classifier.matcher, &file->rules, err)))
         return false;
-    return look_up_own_names(&judge, err) && tree_init(&coverage->tree, selection, err) &&
-           judge_methods(coverage, &judge, err) && sum_packages(coverage, err);
+    return look_up_own_names(&classifier, err) && tree_init(&coverage->tree, selection, err) &&
+           classify_methods(coverage, &classifier, err) && sum_packages(coverage, err);
 }
 
 void coverage_deinit(struct coverage *coverage)

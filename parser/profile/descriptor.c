@@ -1,11 +1,11 @@
 #include "parser/profile/descriptor.h"
 
-#include "parser/mapping/excerpt.h"
+#include "parser/model/java_names.h"
 #include "parser/profile/wildcard.h"
 
 #define PRIMITIVES "ZBSCIJFDV"
 
-struct descriptor split_descriptor(struct span text)
+struct descriptor descriptor_split(struct span text)
 {
     const char *arrow = memmem(text.start, text.length, "->", 2);
     if (!arrow)
@@ -78,14 +78,25 @@ static bool are_parameters(struct span text)
     return true;
 }
 
-const char *descriptor_fault(const struct descriptor *descriptor)
+// Candidates after the first may have classes of their own: "run|b.Task.run".
+static bool is_method_name(struct span names)
+{
+    struct span first = span_split(&names, '|');
+    bool is_valid = first.length && !has_stray_character(first) && !has_any_of(first, ";/");
+    while (is_valid && names.length) {
+        struct span word = span_split(&names, '.');
+        is_valid = !has_stray_character(word) && !has_any_of(word, ";/");
+    }
+    return is_valid;
+}
+
+const char *descriptor_error(const struct descriptor *descriptor)
 {
     if (!is_owner(descriptor->owner))
         return "the class must be written like Lcom/example/Main;";
     if (!descriptor->is_method)
         return NULL;
-    if (!descriptor->name.length || has_stray_character(descriptor->name) ||
-        has_any_of(descriptor->name, ";/"))
+    if (!is_method_name(descriptor->name))
         return "a method's name and its parameters in parentheses must follow ->";
     if (!descriptor->has_signature)
         return NULL;
@@ -95,7 +106,7 @@ const char *descriptor_fault(const struct descriptor *descriptor)
     return is_type(descriptor->result) ? NULL : "the rule must end with the return type, such as V";
 }
 
-void append_descriptor(struct text_buffer *out, struct symbol symbol)
+void descriptor_append(struct text_buffer *out, struct symbol symbol)
 {
     struct span owner = symbol.signature ? class_of_method(symbol.name) : span_of(symbol.name);
     text_append(out, span_of("L"));
@@ -108,7 +119,7 @@ void append_descriptor(struct text_buffer *out, struct symbol symbol)
     text_append(out, span_of(symbol.signature));
 }
 
-void append_java_type(struct text_buffer *out, struct span type)
+void descriptor_append_java_type(struct text_buffer *out, struct span type)
 {
     static const char *const names[] = {"boolean", "byte",  "short",  "char", "int",
                                         "long",    "float", "double", "void"};
@@ -128,15 +139,23 @@ void append_java_type(struct text_buffer *out, struct span type)
         text_append(out, span_of("[]"));
 }
 
-bool next_candidate(const struct descriptor *method, struct span *names, struct text_buffer *out)
+bool descriptor_next_candidate(const struct descriptor *method, struct span *names,
+                               struct text_buffer *out)
 {
     struct span name = span_split(names, '|');
     if (!name.length || span_equals(name, "…"))
         return false;
     const char *name_end = method->name.start + method->name.length;
     text_clear(out);
-    text_append(out, (struct span){method->owner.start, method->owner.length + 2});
-    text_append(out, name);
+    const char *dot = memrchr(name.start, '.', name.length);
+    if (dot) {
+        text_append(out, span_of("L"));
+        text_append_replacing(out, (struct span){name.start, (size_t)(dot - name.start)}, '.', '/');
+        text_append(out, span_of(";->"));
+    } else {
+        text_append(out, (struct span){method->owner.start, method->owner.length + 2});
+    }
+    text_append(out, dot ? span_after(name, (size_t)(dot + 1 - name.start)) : name);
     text_append(out, (struct span){name_end, (size_t)(method->result.start + method->result.length -
                                                       name_end)});
     return true;

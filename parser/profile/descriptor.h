@@ -13,24 +13,26 @@ struct descriptor {
     struct span result;
 };
 
-struct descriptor split_descriptor(struct span text);
+struct descriptor descriptor_split(struct span text);
 
 // "La/B;->run", of a method.
-static inline struct span owner_and_name(const struct descriptor *method)
+static inline struct span descriptor_owner_and_name(const struct descriptor *method)
 {
     return (struct span){method->owner.start, method->owner.length + 2 + method->name.length};
 }
 
-// What is wrong with it, as the end of a sentence; NULL if nothing is. Parts with wildcards are
-// checked only for stray characters.
-const char *descriptor_fault(const struct descriptor *descriptor);
+// Returns the end of a sentence that says why it is malformed, or NULL if it is valid. Parts with
+// wildcards are checked only for stray characters.
+const char *descriptor_error(const struct descriptor *descriptor);
 
-// From "a.B.run" and "(I)V", or from "a.B".
-void append_descriptor(struct text_buffer *out, struct symbol symbol);
+// Appends "La/B;->run(I)V" for the method "a.B.run" with "(I)V", and "La/B;" for the class "a.B".
+void descriptor_append(struct text_buffer *out, struct symbol symbol);
 
-// From "La/B;" to "a.B", and from "[[I" to "int[][]".
-void append_java_type(struct text_buffer *out, struct span type);
+// Appends "a.B" for "La/B;", and "int[][]" for "[[I".
+void descriptor_append_java_type(struct text_buffer *out, struct span type);
 
-// A mapping can leave a method several names, as in "La/B;->add|remove(I)V". This puts the next of
-// `*names`, which starts as the method's name, into `out` as a whole descriptor.
-bool next_candidate(const struct descriptor *method, struct span *names, struct text_buffer *out);
+// A mapping can leave a method several names, as in "La/B;->add|remove(I)V" or
+// "La/B;->run|c.D.run()V". Start `*names` as the method's name. Each call then puts the next
+// candidate's descriptor into `out`, and returns false when none is left.
+bool descriptor_next_candidate(const struct descriptor *method, struct span *names,
+                               struct text_buffer *out);

@@ -1,6 +1,6 @@
 #include "parser/profile/dex.h"
 
-#include "parser/base/numbers.h"
+#include "parser/base/cursor.h"
 
 enum {
     HEADER_BYTES = 0x70,
@@ -22,7 +22,7 @@ static bool error_bad_dex(struct error *err, const struct dex *dex, uint64_t off
                      dex->name, (unsigned long long)offset, cause);
 }
 
-bool is_dex_file(struct span start)
+bool dex_has_magic(struct span start)
 {
     return span_starts_with(start, "dex\n");
 }
@@ -42,7 +42,7 @@ bool dex_init(struct dex *dex, const char *name, struct span bytes, size_t heade
     size_t at = header_offset;
     if (at + HEADER_BYTES > dex->size)
         return error_bad_dex(err, dex, at, "the header is cut off");
-    if (!is_dex_file((struct span){bytes.start + at, HEADER_BYTES}))
+    if (!dex_has_magic((struct span){bytes.start + at, HEADER_BYTES}))
         return error_bad_dex(err, dex, at, "this is not the start of a DEX file");
     if (load_u32(dex->bytes + at + 0x28) != 0x12345678)
         return error_bad_dex(err, dex, at + 0x28, "the byte order mark is wrong");
@@ -60,18 +60,14 @@ bool dex_init(struct dex *dex, const char *name, struct span bytes, size_t heade
             error_bad_dex(err, dex, at + 0x58, "there are more than 65,536 method ids"));
 }
 
-// Reads a ULEB128 at `*at`, and moves past it.
-static bool read_varying(const struct dex *dex, size_t *at, uint32_t *value_out, struct error *err)
+// A cursor at `offset`, or at the file's end if that comes first.
+static struct cursor dex_cursor(const struct dex *dex, size_t offset, struct error *err)
 {
-    *value_out = 0;
-    for (size_t i = 0; i < 5 && *at + i < dex->size; i++) {
-        *value_out |= (uint32_t)(dex->bytes[*at + i] & 0x7f) << 7 * i;
-        if (dex->bytes[*at + i] < 0x80) {
-            *at += i + 1;
-            return true;
-        }
-    }
-    return error_bad_dex(err, dex, *at, "a number does not end");
+    err->kind = ERROR_NONE;
+    struct cursor in = cursor_describing(
+        dex->bytes, dex->size, (struct cursor_source){"damaged_dex", dex->name, "the file", err});
+    cursor_take_up_to(&in, offset);
+    return in;
 }
 
 // Finds the item of `table` whose index was read at `field`.
@@ -113,17 +109,17 @@ static bool append_string(const struct dex *dex, size_t field, struct text_buffe
     size_t id;
     if (!find_item(dex, dex->strings, ID_BYTES, load_u32(dex->bytes + field), field, &id, err))
         return false;
-    size_t at = load_u32(dex->bytes + id);
-    if (at >= dex->size)
+    struct cursor in = dex_cursor(dex, load_u32(dex->bytes + id), err);
+    if (!cursor_left(&in))
         return error_bad_dex(err, dex, id, "a string starts outside the file");
-    uint32_t utf16_length;
-    if (!read_varying(dex, &at, &utf16_length, err))
+    cursor_uleb128(&in, "a string's length");
+    size_t max_bytes = saturating_sub(MAX_DESCRIPTOR_BYTES, out->bytes.count);
+    const uint8_t *end = memchr(in.at, 0, min_u64(cursor_left(&in), max_bytes));
+    if (!end || !cursor_ok(&in)) {
+        cursor_fail(&in, "a name does not end within the file or 64 KiB");
         return false;
-    size_t room = excess_u64(MAX_DESCRIPTOR_BYTES, out->bytes.count);
-    const uint8_t *end = memchr(dex->bytes + at, 0, min_u64(dex->size - at, room));
-    if (!end)
-        return error_bad_dex(err, dex, at, "a name does not end within the file or 64 KiB");
-    append_modified_utf8(out, dex->bytes + at, end);
+    }
+    append_modified_utf8(out, in.at, end);
     return true;
 }
 
@@ -198,39 +194,31 @@ bool dex_append_method(const struct dex *dex, uint32_t method, struct text_buffe
     return append_type(dex, load_u32(dex->bytes + proto + 4), proto + 4, out, err);
 }
 
-static bool mark_methods(const struct dex *dex, size_t *at, uint32_t count, uint8_t *definitions,
-                         struct error *err)
+static void mark_methods(const struct dex *dex, struct cursor *in, uint64_t count,
+                         uint8_t *definitions)
 {
-    for (uint64_t method = 0; count--;) {
-        size_t field = *at;
-        uint32_t step;
-        uint32_t access;
-        uint32_t code_offset;
-        if (!read_varying(dex, at, &step, err) || !read_varying(dex, at, &access, err) ||
-            !read_varying(dex, at, &code_offset, err))
-            return false;
-        method += step;
+    for (uint64_t method = 0; count-- && cursor_ok(in);) {
+        method += (uint32_t)cursor_uleb128(in, "a method's index");
         if (method >= dex->methods.count)
-            return error_bad_dex(err, dex, field, "an index is past its table's end");
-        definitions[method] = access & ACCESS_NATIVE ? DEFINED_NATIVE : DEFINED;
+            cursor_fail(in, "an index is past its table's end");
+        bool is_native = cursor_uleb128(in, "a method's flags") & ACCESS_NATIVE;
+        cursor_uleb128(in, "a method's offset");
+        if (cursor_ok(in))
+            definitions[method] = is_native ? DEFINED_NATIVE : DEFINED;
     }
-    return true;
 }
 
 // A class's data is four counts, then its static and instance fields, and its direct and virtual
 // methods.
-static bool mark_class(const struct dex *dex, size_t *at, uint8_t *definitions, struct error *err)
+static void mark_class(const struct dex *dex, struct cursor *in, uint8_t *definitions)
 {
     uint32_t counts[4];
     for (size_t i = 0; i < COUNT_OF(counts); i++)
-        if (!read_varying(dex, at, &counts[i], err))
-            return false;
-    uint32_t skipped;
-    for (uint64_t numbers = 2 * ((uint64_t)counts[0] + counts[1]); numbers--;)
-        if (!read_varying(dex, at, &skipped, err))
-            return false;
-    return mark_methods(dex, at, counts[2], definitions, err) &&
-           mark_methods(dex, at, counts[3], definitions, err);
+        counts[i] = (uint32_t)cursor_uleb128(in, "a count of members");
+    for (uint64_t numbers = 2 * ((uint64_t)counts[0] + counts[1]); numbers-- && cursor_ok(in);)
+        cursor_uleb128(in, "a field");
+    mark_methods(dex, in, counts[2], definitions);
+    mark_methods(dex, in, counts[3], definitions);
 }
 
 static bool mark_classes(const struct dex *dex, uint8_t *definitions, struct error *err)
@@ -239,12 +227,14 @@ static bool mark_classes(const struct dex *dex, uint8_t *definitions, struct err
     for (size_t i = 0; i < dex->class_defs.count; i++) {
         size_t field = dex->class_defs.offset + i * CLASS_DEF_BYTES + 24;
         size_t start = load_u32(dex->bytes + field);
-        size_t at = start;
         if (start >= dex->size)
             return error_bad_dex(err, dex, field, "a class's data starts outside the file");
-        if (start && !mark_class(dex, &at, definitions, err))
+        struct cursor in = dex_cursor(dex, start, err);
+        if (start)
+            mark_class(dex, &in, definitions);
+        if (!cursor_ok(&in))
             return false;
-        read_bytes += at - start;
+        read_bytes += dex->size - start - cursor_left(&in);
         if (read_bytes > dex->size)
             return error_bad_dex(err, dex, field, "the data of several classes overlap");
     }

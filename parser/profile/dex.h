@@ -2,7 +2,7 @@
 #pragma once
 #include "parser/base/text_buffer.h"
 
-// Of a class's or a method's descriptor, and so of a rule.
+// The longest descriptor of a class or a method, and so the longest rule.
 enum { MAX_DESCRIPTOR_BYTES = 65535 };
 
 struct dex_table {
@@ -13,11 +13,11 @@ struct dex_table {
 // Borrows its name and its bytes.
 struct dex {
     const char *name;
-    const uint8_t *bytes; // Of the whole container, from which offsets count.
+    const uint8_t *bytes; // The whole container. All offsets are relative to this.
     size_t size;
     size_t next_header; // In a container of version 041, the offset of the next file's; else 0.
-    uint32_t checksum;  // The one that profiles hold. Set by the caller, like the next.
-    uint32_t other_checksum; // Outside a zip, ART takes the header's instead.
+    uint32_t checksum;  // The checksum that profiles store. The caller sets both.
+    uint32_t other_checksum; // For a bare DEX file, ART uses the header's checksum instead.
     struct dex_table strings;
     struct dex_table types;
     struct dex_table protos;
@@ -25,9 +25,9 @@ struct dex {
     struct dex_table class_defs;
 };
 
-bool is_dex_file(struct span start);
+bool dex_has_magic(struct span start);
 
-// Reads the header at `header_offset`. What the tables point to is checked as it is used.
+// Reads the header at `header_offset`. The tables' contents are bounds-checked when they are read.
 MUST_CHECK bool dex_init(struct dex *dex, const char *name, struct span bytes, size_t header_offset,
                          struct error *err);
 
@@ -41,5 +41,5 @@ MUST_CHECK bool dex_append_method(const struct dex *dex, uint32_t method, struct
 
 enum definition { ONLY_REFERRED_TO, DEFINED, DEFINED_NATIVE };
 
-// An `enum definition` for each method id. The caller frees it.
+// Returns an `enum definition` for each method id. The caller frees the array.
 MUST_CHECK uint8_t *dex_definitions(const struct dex *dex, struct error *err);

@@ -23,14 +23,14 @@ static bool take_name(struct lister *lister, uint32_t *name_out)
 
 static bool add_item(struct lister *lister, struct listed item)
 {
-    return check_profile_items(lister->listing->items.count + 1, lister->err) &&
+    return profile_check_item_count(lister->listing->items.count + 1, lister->err) &&
            array_push(&lister->listing->items, lister->err, item);
 }
 
 static bool name_method(struct lister *lister, const struct dex *dex, uint32_t method,
                         uint32_t *name_out)
 {
-    *name_out = NONE;
+    *name_out = NO_INDEX;
     return !dex || (dex_append_method(dex, method, &lister->buffer, lister->err) &&
                     take_name(lister, name_out));
 }
@@ -47,7 +47,7 @@ static bool name_type(struct lister *lister, uint32_t entry, uint32_t type, uint
     const struct profile *profile = lister->profile;
     const struct dex *dex = lister->dexes[entry];
     uint32_t type_id_count = profile->entries.items[entry].type_id_count;
-    *name_out = NONE;
+    *name_out = NO_INDEX;
     if (type >= type_id_count) {
         text_append(
             &lister->buffer,
@@ -60,7 +60,7 @@ static bool name_type(struct lister *lister, uint32_t entry, uint32_t type, uint
                     take_name(lister, name_out));
 }
 
-// Of the method that was listed last.
+// Adds an inline cache to the method that was listed last.
 static bool list_site(struct lister *lister, const struct call_site *site)
 {
     struct listed_site listed = {.method = (uint32_t)lister->listing->items.count - 1,
@@ -115,8 +115,10 @@ static bool list_rules(struct lister *lister, const struct rule_set *set)
 {
     for (size_t i = 0; i < set->rules.count; i++) {
         const struct text_rule *rule = &set->rules.items[i];
-        struct listed item = {
-            .entry = NONE, .index = NONE, .flags = rule->flags, .is_method = rule->is_method};
+        struct listed item = {.entry = NO_INDEX,
+                              .index = NO_INDEX,
+                              .flags = rule->flags,
+                              .is_method = rule->is_method};
         text_append(&lister->buffer, string_set_at(&set->text, rule->text));
         if (!take_name(lister, &item.name) || !add_item(lister, item))
             return false;
@@ -124,10 +126,10 @@ static bool list_rules(struct lister *lister, const struct rule_set *set)
     return true;
 }
 
-// What a build tries rules on: every method id, and the classes that are defined.
+// Lists what a Gradle build matches rules against: every method id, and every defined class.
 static bool list_code(struct lister *lister, const struct dex *dex)
 {
-    struct listed item = {.entry = NONE, .index = NONE, .is_method = true};
+    struct listed item = {.entry = NO_INDEX, .index = NO_INDEX, .is_method = true};
     for (uint32_t i = 0; i < dex->methods.count; i++)
         if (!name_method(lister, dex, i, &item.name) || !add_item(lister, item))
             return false;
@@ -150,7 +152,7 @@ static bool keep_matches(struct listing *listing, struct error *err)
         struct listed item = listing->items.items[i];
         uint32_t bits = 0;
         if (!was_tried[item.name] &&
-            !matcher_match(&matcher, original_name(&listing->names, item.name), &bits, err))
+            !matcher_match(&matcher, names_original_name(&listing->names, item.name), &bits, err))
             return false;
         was_tried[item.name] = true;
         item.flags = bits & RULE_FLAGS;
@@ -168,8 +170,6 @@ bool listing_init(struct listing *listing, const struct profile_file *file, cons
     *listing = (struct listing){.file = file, .is_named = has_code || !file->binary.entries.count};
     CLEANUP(lister_deinit)
     struct lister lister = {.listing = listing, .profile = &file->binary, .err = err};
-    if (!names_init(&listing->names, err))
-        return false;
     if (file->is_text && !has_code)
         return list_rules(&lister, &file->rules);
     if (!file->is_text && !list_binary(&lister, app))
@@ -177,8 +177,8 @@ bool listing_init(struct listing *listing, const struct profile_file *file, cons
     for (size_t i = 0; file->is_text && i < app->dexes.count; i++)
         if (!list_code(&lister, &app->dexes.items[i]))
             return false;
-    return (!mapping || names_apply_mapping(&listing->names, *mapping, err)) &&
-           (!file->is_text || keep_matches(listing, err));
+    listing->has_bad_mapping = mapping && !names_apply_mapping(&listing->names, *mapping, err);
+    return !listing->has_bad_mapping && (!file->is_text || keep_matches(listing, err));
 }
 
 void listing_deinit(struct listing *listing)
@@ -188,10 +188,10 @@ void listing_deinit(struct listing *listing)
     free(listing->sites.items);
 }
 
-bool check_named(const struct listing *listing, struct error *err)
+bool listing_check_named(const struct listing *listing, struct error *err)
 {
     return listing->is_named ||
            error_set(err, ERROR_NO_MATCH, "needs_app",
-                     "A binary profile holds indexes, not names. Give the APK or AAB that it was "
-                     "made for with --apk, or upload it to the server too.");
+                     "A binary profile holds indexes, not names. It needs the APK or AAB that it "
+                     "was made for, which a server uses once it has been uploaded too.");
 }

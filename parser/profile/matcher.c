@@ -2,12 +2,6 @@
 
 enum { MAX_MATCHING_STEPS = 1000000000, HASHED_BYTES_PER_STEP = 16 };
 
-bool descriptor_bits_init(struct descriptor_bits *map, struct error *err)
-{
-    *map = (struct descriptor_bits){0};
-    return string_set_init(&map->text, err);
-}
-
 void descriptor_bits_deinit(struct descriptor_bits *map)
 {
     string_set_deinit(&map->text);
@@ -17,7 +11,7 @@ void descriptor_bits_deinit(struct descriptor_bits *map)
 static bool add_bits(struct descriptor_bits *map, struct span key, uint32_t bits, struct error *err)
 {
     uint32_t number = string_set_add(&map->text, key, err);
-    if (number == NONE || (number == map->bits.count && !array_push(&map->bits, err, 0)))
+    if (number == NO_INDEX || (number == map->bits.count && !array_push(&map->bits, err, 0)))
         return false;
     map->bits.items[number] |= bits;
     return true;
@@ -26,24 +20,24 @@ static bool add_bits(struct descriptor_bits *map, struct span key, uint32_t bits
 bool descriptor_bits_add(struct descriptor_bits *map, struct span descriptor, uint32_t bits,
                          struct error *err)
 {
-    struct descriptor parts = split_descriptor(descriptor);
+    struct descriptor parts = descriptor_split(descriptor);
     return add_bits(map, descriptor, bits, err) &&
-           (!parts.has_signature || add_bits(map, owner_and_name(&parts), bits, err));
+           (!parts.has_signature || add_bits(map, descriptor_owner_and_name(&parts), bits, err));
 }
 
 uint32_t descriptor_bits_get(const struct descriptor_bits *map, struct span descriptor)
 {
     uint32_t number = string_set_find(&map->text, descriptor);
-    return number == NONE ? 0 : map->bits.items[number];
+    return number == NO_INDEX ? 0 : map->bits.items[number];
 }
 
 static bool add_pattern(struct matcher *matcher, struct span text, uint32_t bits, struct error *err)
 {
-    struct descriptor parts = split_descriptor(text);
+    struct descriptor parts = descriptor_split(text);
     struct span prefix = {text.start, min_u64(strcspn(text.start, "*?"), parts.owner.length)};
     uint32_t number = string_set_add(&matcher->prefixes, prefix, err);
-    if (number == NONE ||
-        (number == matcher->last_patterns.count && !array_push(&matcher->last_patterns, err, NONE)))
+    if (number == NO_INDEX || (number == matcher->last_patterns.count &&
+                               !array_push(&matcher->last_patterns, err, NO_INDEX)))
         return false;
     matcher->is_prefix_length[prefix.length] = true;
     struct pattern pattern = {parts, bits, matcher->last_patterns.items[number]};
@@ -54,8 +48,6 @@ static bool add_pattern(struct matcher *matcher, struct span text, uint32_t bits
 bool matcher_init(struct matcher *matcher, const struct rule_set *set, struct error *err)
 {
     *matcher = (struct matcher){0};
-    if (!descriptor_bits_init(&matcher->exact, err) || !string_set_init(&matcher->prefixes, err))
-        return false;
     for (size_t i = 0; i < set->rules.count; i++) {
         const struct text_rule *rule = &set->rules.items[i];
         struct span text = string_set_at(&set->text, rule->text);
@@ -83,13 +75,13 @@ static bool part_matches(struct matcher *matcher, struct span pattern, struct sp
     return matcher->steps < MAX_MATCHING_STEPS && wildcard_matches(pattern, text, &matcher->steps);
 }
 
-// Of those whose prefix is the first `length` bytes of the class.
+// Considers only the patterns whose prefix is the first `length` bytes of the class.
 static void keep_fitting_patterns(struct matcher *matcher, struct span owner, size_t length)
 {
     matcher->steps += length / HASHED_BYTES_PER_STEP;
     uint32_t prefix = string_set_find(&matcher->prefixes, (struct span){owner.start, length});
-    uint32_t number = prefix == NONE ? NONE : matcher->last_patterns.items[prefix];
-    for (; number != NONE; number = matcher->patterns.items[number].previous)
+    uint32_t number = prefix == NO_INDEX ? NO_INDEX : matcher->last_patterns.items[prefix];
+    for (; number != NO_INDEX; number = matcher->patterns.items[number].previous)
         if (part_matches(matcher, matcher->patterns.items[number].parts.owner, owner))
             matcher->owner_patterns.items[matcher->owner_patterns.count++] = number;
 }
@@ -121,10 +113,10 @@ static bool member_matches(struct matcher *matcher, const struct descriptor *pat
              part_matches(matcher, pattern->result, parts->result)));
 }
 
-// Of a descriptor whose class has been chosen.
+// The patterns for the descriptor's class must have been chosen already.
 static uint32_t match_one(struct matcher *matcher, struct span descriptor)
 {
-    struct descriptor parts = split_descriptor(descriptor);
+    struct descriptor parts = descriptor_split(descriptor);
     uint32_t bits = descriptor_bits_get(&matcher->exact, descriptor);
     matcher->steps += matcher->owner_patterns.count;
     for (size_t i = 0; i < matcher->owner_patterns.count; i++) {
@@ -138,15 +130,16 @@ static uint32_t match_one(struct matcher *matcher, struct span descriptor)
 bool matcher_match(struct matcher *matcher, struct span descriptor, uint32_t *bits_out,
                    struct error *err)
 {
-    struct descriptor parts = split_descriptor(descriptor);
+    struct descriptor parts = descriptor_split(descriptor);
     if (!choose_owner(matcher, parts.owner, err))
         return false;
     *bits_out = match_one(matcher, descriptor);
     bool is_ambiguous = parts.is_method && memchr(parts.name.start, '|', parts.name.length);
     for (struct span names = parts.name;
-         is_ambiguous && next_candidate(&parts, &names, &matcher->candidate);) {
+         is_ambiguous && descriptor_next_candidate(&parts, &names, &matcher->candidate);) {
         struct span candidate;
-        if (!text_result(&matcher->candidate, &candidate, err))
+        if (!text_result(&matcher->candidate, &candidate, err) ||
+            !choose_owner(matcher, descriptor_split(candidate).owner, err))
             return false;
         *bits_out |= match_one(matcher, candidate);
     }

@@ -1,31 +1,29 @@
-// Says what a set of descriptors and wildcard rules holds about a class or a method.
+// Matches a class or a method against the exact and wildcard rules of a text profile.
 #pragma once
 #include "parser/base/string_set.h"
 #include "parser/profile/rules.h"
 #include "parser/profile/wildcard.h"
 
-// Bits by descriptor. A method can also be looked up without its signature, which gives the bits
-// of all its overloads.
+// A map from descriptors to flag bits. A method can also be looked up without its signature, which
+// gives the bits of all its overloads.
 struct descriptor_bits {
     struct string_set text;
     ARRAY(uint32_t) bits;
 };
 
-// A zeroed one may be passed to descriptor_bits_deinit() too.
-MUST_CHECK bool descriptor_bits_init(struct descriptor_bits *map, struct error *err);
 void descriptor_bits_deinit(struct descriptor_bits *map);
 
 MUST_CHECK bool descriptor_bits_add(struct descriptor_bits *map, struct span descriptor,
                                     uint32_t bits, struct error *err);
 uint32_t descriptor_bits_get(const struct descriptor_bits *map, struct span descriptor);
 
-// Beside a method's flags: some rule matches. It is all that a class gets.
+// Set along with a method's flags if any rule matches. A class has no flags, so it gets only this.
 enum { RULE_MATCHES = 1 << 16 };
 
 struct pattern {
     struct descriptor parts;
     uint32_t bits;
-    uint32_t previous; // The one before it with the same prefix, or NONE.
+    uint32_t previous; // The one before it with the same prefix, or NO_INDEX.
 };
 
 // Borrows the rule set.
@@ -49,7 +47,8 @@ MUST_CHECK bool matcher_init(struct matcher *matcher, const struct rule_set *set
                              struct error *err);
 void matcher_deinit(struct matcher *matcher);
 
-// The union of all rules that match. A class's rule says nothing about its methods. Fails with
-// ERROR_TOO_LARGE once all calls together have taken some seconds' worth of steps.
+// Gives the union of the flags of all matching rules. A class rule does not match the class's
+// methods. Fails with ERROR_TOO_LARGE once all calls together exceed a limit of a few seconds'
+// work.
 MUST_CHECK bool matcher_match(struct matcher *matcher, struct span descriptor, uint32_t *bits_out,
                               struct error *err);

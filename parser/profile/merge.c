@@ -1,5 +1,5 @@
-// Merges one binary profile into another. What a file numbers for itself, its entries and its
-// extra descriptors, is numbered anew.
+// Merges one binary profile into another. Each file numbers its own entries and extra descriptors,
+// so those of the second profile are renumbered.
 #include "parser/base/id_map.h"
 #include "parser/profile/profile.h"
 
@@ -26,8 +26,7 @@ static bool merger_init(struct merger *merger, struct error *err)
     merger->new_entries = allocate(merger->other->entries.count, sizeof(uint32_t), err);
     merger->new_descriptors =
         allocate(merger->other->extra_descriptors.count, sizeof(uint32_t), err);
-    if (!merger->new_entries || !merger->new_descriptors ||
-        !id_map_init(&merger->entry_of_key, err) || !id_map_init(&merger->descriptor_of_text, err))
+    if (!merger->new_entries || !merger->new_descriptors)
         return false;
     for (uint32_t i = 0; i < profile->entries.count; i++)
         if (!id_map_at(&merger->entry_of_key, profile->entries.items[i].key, i, err))
@@ -49,7 +48,7 @@ static bool pair_descriptor(struct merger *merger, size_t number, struct error *
     uint32_t next = (uint32_t)profile->extra_descriptors.count;
     uint32_t text = copy_text(merger, merger->other->extra_descriptors.items[number], err);
     const uint32_t *found =
-        text == NONE ? NULL : id_map_at(&merger->descriptor_of_text, text, next, err);
+        text == NO_INDEX ? NULL : id_map_at(&merger->descriptor_of_text, text, next, err);
     if (!found)
         return false;
     merger->new_descriptors[number] = *found;
@@ -81,13 +80,14 @@ static bool pair_entry(struct merger *merger, size_t number, struct error *err)
     const struct profile_entry *added = &merger->other->entries.items[number];
     uint32_t next = (uint32_t)profile->entries.count;
     uint32_t key = copy_text(merger, added->key, err);
-    const uint32_t *found = key == NONE ? NULL : id_map_at(&merger->entry_of_key, key, next, err);
+    const uint32_t *found =
+        key == NO_INDEX ? NULL : id_map_at(&merger->entry_of_key, key, next, err);
     if (!found)
         return false;
     merger->new_entries[number] = *found;
     if (*found < next)
-        return check_same_dex(entry_key(merger->other, added), &profile->entries.items[*found],
-                              added, err);
+        return check_same_dex(profile_entry_key(merger->other, added),
+                              &profile->entries.items[*found], added, err);
     unsigned max_count = profile->version < 12 ? UINT8_MAX : UINT16_MAX - (profile->version > 12);
     if (next >= max_count)
         return error_set(err, ERROR_TOO_LARGE, "profile_too_large",
@@ -134,7 +134,7 @@ static bool add_site(const struct merger *merger, struct profile_entry *entry,
         receiver.entry = (uint16_t)merger->new_entries[receiver.entry];
         if (!renumber_type(merger, entry, &receiver.type, err))
             return false;
-        site_add_receiver(&site, receiver);
+        call_site_add_receiver(&site, receiver);
     }
     return array_push(&entry->sites, err, site);
 }
@@ -154,7 +154,7 @@ static bool add_entry_content(const struct merger *merger, size_t number, struct
                        err);
 }
 
-// As the reader counts them, for which a hot method with other flags is two.
+// Counts items as the reader does: a hot method that has other flags too counts twice.
 static size_t count_items(const struct profile *profile)
 {
     size_t count = 0;
@@ -188,6 +188,6 @@ bool profile_merge(struct profile *profile, const struct profile *other, struct 
     for (size_t i = 0; i < other->entries.count; i++)
         if (!add_entry_content(&merger, i, err))
             return false;
-    profile_settle(profile);
-    return check_profile_items(count_items(profile), err);
+    profile_normalise(profile);
+    return profile_check_item_count(count_items(profile), err);
 }

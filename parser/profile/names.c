@@ -5,19 +5,13 @@
 
 enum { MAX_NAME_BYTES = 512 << 20 };
 
-bool names_init(struct names *names, struct error *err)
-{
-    *names = (struct names){0};
-    return string_set_init(&names->text, err);
-}
-
 void names_deinit(struct names *names)
 {
     string_set_deinit(&names->text);
     free(names->originals.items);
 }
 
-bool admit_name(uint64_t *total_bytes, struct span descriptor, struct error *err)
+bool names_check_size(uint64_t *total_bytes, struct span descriptor, struct error *err)
 {
     *total_bytes += descriptor.length;
     return *total_bytes <= MAX_NAME_BYTES ||
@@ -31,11 +25,11 @@ bool names_take(struct names *names, struct text_buffer *buffer, uint32_t *numbe
                 struct error *err)
 {
     struct span text;
-    if (!text_result(buffer, &text, err) || !admit_name(&names->added_bytes, text, err))
+    if (!text_result(buffer, &text, err) || !names_check_size(&names->added_bytes, text, err))
         return false;
     text_clear(buffer);
     *number_out = string_set_add(&names->text, text, err);
-    return *number_out != NONE;
+    return *number_out != NO_INDEX;
 }
 
 static size_t count_dimensions(struct span descriptor)
@@ -43,19 +37,19 @@ static size_t count_dimensions(struct span descriptor)
     return strspn(descriptor.start, "[");
 }
 
-// Of a class or its method, or of an array of classes.
+// Whether the descriptor names a class, a method of one, or an array of one.
 static bool has_class(struct span descriptor)
 {
     return descriptor.start[count_dimensions(descriptor)] == 'L';
 }
 
-// Appends the descriptor's name as a mapping writes it, and gives its signature, which is a tail of
-// the descriptor itself.
+// Appends the descriptor's name as a mapping writes it, and returns its signature, which points
+// into the descriptor.
 static const char *append_symbol(struct text_buffer *out, struct span descriptor)
 {
     size_t dimensions = count_dimensions(descriptor);
-    struct descriptor parts = split_descriptor(span_after(descriptor, dimensions));
-    append_java_type(out, parts.owner);
+    struct descriptor parts = descriptor_split(span_after(descriptor, dimensions));
+    descriptor_append_java_type(out, parts.owner);
     if (!parts.is_method)
         return NULL;
     text_append(out, span_of("."));
@@ -71,15 +65,15 @@ static struct renaming *rename_all(const struct names *names, struct input mappi
     CLEANUP(free_pointer) uint32_t *numbers = allocate(count, sizeof *numbers, err);
     CLEANUP(names_deinit) struct names dotted = {0};
     CLEANUP(text_buffer_deinit) struct text_buffer buffer = {0};
-    if (!symbols || !numbers || !names_init(&dotted, err))
+    if (!symbols || !numbers)
         return NULL;
     for (uint32_t i = 0; i < count; i++) {
-        symbols[i].signature = append_symbol(&buffer, own_name(names, i));
+        symbols[i].signature = append_symbol(&buffer, names_dex_name(names, i));
         if (!names_take(&dotted, &buffer, &numbers[i], err))
             return NULL;
     }
     for (uint32_t i = 0; i < count; i++)
-        symbols[i].name = own_name(&dotted, numbers[i]).start;
+        symbols[i].name = names_dex_name(&dotted, numbers[i]).start;
     return renaming_create(mapping, DEFAULT_TRACE_LIMITS.max_unpacked_bytes, symbols, count, err);
 }
 
@@ -87,18 +81,18 @@ static bool add_originals(struct names *names, const struct renaming *renaming, 
 {
     CLEANUP(text_buffer_deinit) struct text_buffer buffer = {0};
     for (uint32_t i = 0; i < renaming->count; i++) {
-        struct span own = own_name(names, i);
+        struct span own = names_dex_name(names, i);
         uint32_t original = i;
         if (has_class(own)) {
             text_append(&buffer, (struct span){own.start, count_dimensions(own)});
-            append_descriptor(&buffer, renaming->symbols[i]);
+            descriptor_append(&buffer, renaming->symbols[i]);
             if (!names_take(names, &buffer, &original, err))
                 return false;
         }
         if (!array_push(&names->originals, err, original))
             return false;
     }
-    names->warning_count = renaming_warnings(renaming, names->warnings);
+    names->warnings = renaming_warnings(renaming);
     return true;
 }
 

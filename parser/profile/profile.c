@@ -14,12 +14,6 @@ const char *const method_flag_names[METHOD_FLAG_COUNT] = {"hot",          "start
 const char *const site_kind_names[SITE_KIND_COUNT] = {"empty", "monomorphic", "polymorphic",
                                                       "megamorphic", "missing_types"};
 
-bool profile_init(struct profile *profile, struct error *err)
-{
-    *profile = (struct profile){0};
-    return string_set_init(&profile->text, err);
-}
-
 void profile_deinit(struct profile *profile)
 {
     for (size_t i = 0; i < profile->entries.count; i++) {
@@ -34,7 +28,7 @@ void profile_deinit(struct profile *profile)
     string_set_deinit(&profile->text);
 }
 
-bool check_profile_items(size_t count, struct error *err)
+bool profile_check_item_count(size_t count, struct error *err)
 {
     return count <= MAX_PROFILE_ITEMS ||
            error_set(
@@ -43,10 +37,12 @@ bool check_profile_items(size_t count, struct error *err)
                format_count(MAX_PROFILE_ITEMS).text);
 }
 
-const char *entry_annotation(const struct profile *profile, const struct profile_entry *entry)
+const char *profile_entry_annotation(const struct profile *profile,
+                                     const struct profile_entry *entry)
 {
-    // In the first versions, a colon stands before the name of a later DEX file.
-    const char *colon = profile->version > 5 ? strrchr(entry_key(profile, entry), ':') : NULL;
+    // Early versions write a secondary DEX file as "base.apk:classes2.dex", which is no annotation.
+    const char *colon =
+        profile->version > 5 ? strrchr(profile_entry_key(profile, entry), ':') : NULL;
     return colon ? colon + 1 : NULL;
 }
 
@@ -63,7 +59,7 @@ static uint32_t receiver_rank(struct receiver receiver)
     return (uint32_t)receiver.entry << 16 | receiver.type;
 }
 
-void site_add_receiver(struct call_site *site, struct receiver receiver)
+void call_site_add_receiver(struct call_site *site, struct receiver receiver)
 {
     size_t at = 0;
     while (at < site->receiver_count &&
@@ -80,14 +76,14 @@ void site_add_receiver(struct call_site *site, struct receiver receiver)
     site->receivers[at] = receiver;
 }
 
-enum site_kind kind_of_site(const struct call_site *site)
+enum site_kind call_site_kind(const struct call_site *site)
 {
     if (site->state != SITE_LISTED)
         return site->state == SITE_MEGAMORPHIC ? KIND_MEGAMORPHIC : KIND_MISSING_TYPES;
     return (enum site_kind)min_u64(site->receiver_count, KIND_POLYMORPHIC);
 }
 
-// For types, and for methods, which begin with their index.
+// Compares type indexes, or methods, whose first field is their index.
 static int compare_indexes(const void *a, const void *b)
 {
     return compare_u64(load_u16(a), load_u16(b));
@@ -111,13 +107,13 @@ static void unite_sites(void *kept, const void *repeat)
     const struct call_site *other = repeat;
     site_raise_state(kept, other->state);
     for (size_t i = 0; i < other->receiver_count; i++)
-        site_add_receiver(kept, other->receivers[i]);
+        call_site_add_receiver(kept, other->receivers[i]);
 }
 
 // Returns how many items are left. `unite` may be NULL.
-static size_t settle_items(void *items, size_t count, size_t item_bytes,
-                           int (*compare)(const void *, const void *),
-                           void (*unite)(void *kept, const void *repeat))
+static size_t sort_and_unite(void *items, size_t count, size_t item_bytes,
+                             int (*compare)(const void *, const void *),
+                             void (*unite)(void *kept, const void *repeat))
 {
     if (!count)
         return 0;
@@ -133,16 +129,17 @@ static size_t settle_items(void *items, size_t count, size_t item_bytes,
     return (size_t)(last - (char *)items) / item_bytes + 1;
 }
 
-#define SETTLE(list, compare, unite)                                                               \
-    ((list).count = settle_items((list).items, (list).count, sizeof *(list).items, compare, unite))
+#define SORT_AND_UNITE(list, compare, unite)                                                       \
+    ((list).count =                                                                                \
+         sort_and_unite((list).items, (list).count, sizeof *(list).items, compare, unite))
 
-void profile_settle(struct profile *profile)
+void profile_normalise(struct profile *profile)
 {
     for (size_t i = 0; i < profile->entries.count; i++) {
         struct profile_entry *entry = &profile->entries.items[i];
-        SETTLE(entry->methods, compare_indexes, unite_methods);
-        SETTLE(entry->sites, compare_sites, unite_sites);
-        SETTLE(entry->classes, compare_indexes, NULL);
-        SETTLE(entry->classes_not_preloaded, compare_indexes, NULL);
+        SORT_AND_UNITE(entry->methods, compare_indexes, unite_methods);
+        SORT_AND_UNITE(entry->sites, compare_sites, unite_sites);
+        SORT_AND_UNITE(entry->classes, compare_indexes, NULL);
+        SORT_AND_UNITE(entry->classes_not_preloaded, compare_indexes, NULL);
     }
 }

@@ -23,18 +23,18 @@ struct profile_method {
     uint16_t flags;
 };
 
-// In rising order of precedence when two meet in a merge.
+// When two profiles are merged, the higher state wins.
 enum site_state { SITE_LISTED, SITE_MEGAMORPHIC, SITE_MISSING_TYPES };
 
-// How a file writes the last two in place of a count.
+// A file stores these values in place of the number of receivers.
 enum { MARK_MISSING_TYPES = 6, MARK_MEGAMORPHIC = 7 };
 
 struct receiver {
-    uint16_t entry; // The one whose DEX file `type` indexes.
+    uint16_t entry; // The profile entry whose DEX file `type` is an index into.
     uint16_t type;
 };
 
-// An inline cache: the classes that one call has seen.
+// An inline cache: the receiver classes that ART saw at one call site.
 struct call_site {
     uint16_t method;
     uint16_t dex_pc;
@@ -54,17 +54,17 @@ enum site_kind {
 
 extern const char *const site_kind_names[SITE_KIND_COUNT];
 
-// Type indexes; in version 001, class_def indexes. From an entry's `type_id_count` on, they mean
-// the profile's extra descriptors.
+// Type indexes; in version 001, class_def indexes. An index of `type_id_count` or more refers to
+// one of the profile's extra descriptors.
 typedef ARRAY(uint16_t) type_list;
 
-// What a profile says about one DEX file. After profile_settle(), each list is ascending and has
+// What a profile says about one DEX file. After profile_normalise(), each list is ascending and has
 // no repeats.
 struct profile_entry {
     uint32_t key; // In the profile's `text`. Valid UTF-8.
     uint32_t checksum;
-    uint32_t method_id_count; // NONE before version 009.
-    uint32_t type_id_count;   // NONE before version 015.
+    uint32_t method_id_count; // NO_INDEX before version 009.
+    uint32_t type_id_count;   // NO_INDEX before version 015.
     ARRAY(struct profile_method) methods;
     ARRAY(struct call_site) sites;
     type_list classes;
@@ -78,12 +78,10 @@ struct profile {
     struct string_set text;
 };
 
-// A zeroed profile may be passed to profile_deinit() too.
-MUST_CHECK bool profile_init(struct profile *profile, struct error *err);
 void profile_deinit(struct profile *profile);
 
-// By its first bytes. A .profm file counts, so that it is refused by name.
-bool is_binary_profile(struct span start);
+// Checks the magic bytes. A .profm file passes too, so that profile_read() can say what it is.
+bool profile_has_magic(struct span start);
 
 // Fills an empty profile from a file's bytes.
 MUST_CHECK bool profile_read(struct profile *profile, struct span bytes, struct error *err);
@@ -91,19 +89,20 @@ MUST_CHECK bool profile_read(struct profile *profile, struct span bytes, struct 
 // Writes version 010, 012, 015 or 016, or nothing for an empty file. The caller finishes `out`.
 MUST_CHECK bool profile_write(const struct profile *profile, struct writer *out, struct error *err);
 
-// Adds `other` by ART's rules. After a failure, `profile` is good only for profile_deinit().
+// Adds `other` by ART's rules. After a failure, the only valid call on `profile` is
+// profile_deinit().
 MUST_CHECK bool profile_merge(struct profile *profile, const struct profile *other,
                               struct error *err);
 
-// Sorts the lists of each entry, and unites what they say twice.
-void profile_settle(struct profile *profile);
+// Sorts the lists of each entry, and merges duplicate items.
+void profile_normalise(struct profile *profile);
 
 // False, with ERROR_TOO_LARGE, past MAX_PROFILE_ITEMS.
-MUST_CHECK bool check_profile_items(size_t count, struct error *err);
+MUST_CHECK bool profile_check_item_count(size_t count, struct error *err);
 
 // A fifth distinct receiver makes the site megamorphic.
-void site_add_receiver(struct call_site *site, struct receiver receiver);
-enum site_kind kind_of_site(const struct call_site *site);
+void call_site_add_receiver(struct call_site *site, struct receiver receiver);
+enum site_kind call_site_kind(const struct call_site *site);
 
 static inline bool is_boot_version(unsigned version)
 {
@@ -115,14 +114,15 @@ static inline size_t max_profile_bytes(unsigned version)
     return is_boot_version(version) ? MAX_BOOT_PROFILE_BYTES : MAX_APP_PROFILE_BYTES;
 }
 
-static inline const char *entry_key(const struct profile *profile,
-                                    const struct profile_entry *entry)
+static inline const char *profile_entry_key(const struct profile *profile,
+                                            const struct profile_entry *entry)
 {
     return string_set_at(&profile->text, entry->key).start;
 }
 
 // The package that produced the entry's samples, or NULL.
-const char *entry_annotation(const struct profile *profile, const struct profile_entry *entry);
+const char *profile_entry_annotation(const struct profile *profile,
+                                     const struct profile_entry *entry);
 
 // The kinds of section in versions 015 and 016.
 enum profile_section {

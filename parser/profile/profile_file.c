@@ -1,14 +1,14 @@
 #include "parser/profile/profile_file.h"
 
+#include "parser/read/formats.h"
 #include "parser/read/gzip_layers.h"
-#include "parser/read/sniff.h"
 
 enum {
     MAGIC_BYTES = 10,
-    PEEK_BYTES = 64 << 10, // Room for a licence in comments before the first rule.
+    PEEK_BYTES = 64 << 10, // Enough for a licence comment before the first rule.
 };
 
-bool starts_as_profile(struct input input)
+bool profile_file_detect(struct input input)
 {
     struct error ignored;
     CLEANUP(stream_deinit) struct stream stream = {0};
@@ -16,23 +16,22 @@ bool starts_as_profile(struct input input)
     if (!stream_init(&stream, input, &ignored) ||
         !gzip_layers_init(&layers, &stream, MAGIC_BYTES, MAX_PROFILE_FILE_BYTES, &ignored))
         return false;
-    // The input may be arriving slowly, so a trace is not kept waiting for more.
-    struct span start = {(const char *)stream.at, stream_left(&stream)};
-    enum layout layout;
-    if (is_binary_profile(start))
+    // An upload may arrive slowly, so do not wait for more bytes if it starts like a trace.
+    struct span start = cursor_peek(&stream.window);
+    if (profile_has_magic(start))
         return true;
     if (!start.length || !*start.start || !strchr("HSPL[*{# \t\r\n\xef\xfe\xff", *start.start) ||
-        sniff_layout(start, &layout, &ignored))
+        trace_format_detect(start, &ignored))
         return false;
     return stream_fill(&stream, PEEK_BYTES, &ignored) &&
-           looks_like_rules((struct span){(const char *)stream.at, stream_left(&stream)});
+           rule_set_detect(cursor_peek(&stream.window));
 }
 
-bool is_profile_container(int fd)
+bool profile_file_detect_container(int fd)
 {
     struct error ignored;
     struct archive *archive = is_zip_file(fd) ? archive_open(fd, 0, &ignored) : NULL;
-    bool is_container = archive && survey_container(archive).kind != CONTAINER_NONE;
+    bool is_container = archive && container_survey(archive).kind != CONTAINER_NONE;
     archive_close(archive);
     return is_container;
 }
@@ -41,17 +40,17 @@ static bool read_bare(struct profile_file *file, struct input input, struct erro
 {
     struct span bytes;
     CLEANUP(free_pointer)
-    char *buffer = read_whole(input, MAX_PROFILE_FILE_BYTES, "The profile", &bytes, err);
+    char *buffer = input_read_whole(input, MAX_PROFILE_FILE_BYTES, "The profile", &bytes, err);
     if (!buffer)
         return false;
-    if (!bytes.length || is_binary_profile(bytes) || file->container != CONTAINER_NONE)
+    if (!bytes.length || profile_has_magic(bytes) || file->container != CONTAINER_NONE)
         return profile_read(&file->binary, bytes, err);
     file->is_text = true;
     if (rule_set_read(&file->rules, bytes, err))
         return true;
-    // Text with a bad first line is still told which line that is.
+    // Read any text as rules, so that the error names its first bad line.
     bool is_other_format = span_starts_with(bytes, "*version") ||
-                           (memchr(bytes.start, 0, bytes.length) && !looks_like_rules(bytes));
+                           (memchr(bytes.start, 0, bytes.length) && !rule_set_detect(bytes));
     return is_other_format &&
            error_set(err, ERROR_UNSUPPORTED, "not_a_profile",
                      "This is not a compilation profile. artflame reads .prof files, bare or in a "
@@ -60,10 +59,10 @@ static bool read_bare(struct profile_file *file, struct input input, struct erro
 
 static bool read_packed(struct profile_file *file, struct archive *archive, struct error *err)
 {
-    struct container_layout layout = survey_container(archive);
+    struct container_layout layout = container_survey(archive);
     file->container = layout.kind;
     file->has_code = layout.has_code;
-    file->lacks_profile = layout.profile == NONE;
+    file->lacks_profile = layout.profile == NO_INDEX;
     if (layout.kind == CONTAINER_NONE)
         return error_set(
             err, ERROR_UNSUPPORTED, "not_a_profile",
@@ -75,8 +74,6 @@ static bool read_packed(struct profile_file *file, struct archive *archive, stru
 bool profile_file_init(struct profile_file *file, int fd, struct error *err)
 {
     *file = (struct profile_file){0};
-    if (!rule_set_init(&file->rules, err) || !profile_init(&file->binary, err))
-        return false;
     if (!is_zip_file(fd))
         return read_bare(file, input_from_descriptor(&fd), err);
     struct archive *archive = archive_open(fd, MAX_PROFILE_FILE_BYTES, err);

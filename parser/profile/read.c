@@ -1,20 +1,21 @@
-// The layouts of the binary form, version by version.
+// Reads each version of the binary profile format.
 #include "parser/profile/records.h"
 
 #include <stdio.h>
 
 enum { MAGIC_BYTES = 4, HEADER_BYTES = 8, SECTION_ROW_BYTES = 16 };
 
-bool is_binary_profile(struct span start)
+bool profile_has_magic(struct span start)
 {
     return start.length >= MAGIC_BYTES && (memcmp(start.start, "pro", MAGIC_BYTES) == 0 ||
                                            memcmp(start.start, "prm", MAGIC_BYTES) == 0);
 }
 
-static struct cursor cursor_over(const uint8_t *bytes, size_t size, const char *place,
-                                 struct error *err)
+static struct cursor profile_cursor(const void *bytes, size_t size, const char *place,
+                                    struct error *err)
 {
-    return (struct cursor){.bytes = bytes, .end = size, .place = place, .err = err};
+    return cursor_describing(bytes, size,
+                             (struct cursor_source){"damaged_profile", "The profile", place, err});
 }
 
 static void read_001(struct profile_reader *reader, struct cursor *in)
@@ -26,14 +27,15 @@ static void read_001(struct profile_reader *reader, struct cursor *in)
         size_t method_count = cursor_number(in, 2, "an entry's header");
         size_t class_count = cursor_number(in, 2, "an entry's header");
         struct profile_entry header = {.checksum = cursor_number(in, 4, "a checksum"),
-                                       .method_id_count = NONE,
-                                       .type_id_count = NONE};
-        struct profile_entry *entry = read_entry_key(reader, in, key_bytes, header);
+                                       .method_id_count = NO_INDEX,
+                                       .type_id_count = NO_INDEX};
+        struct profile_entry *entry = profile_reader_read_entry(reader, in, key_bytes, header);
         if (!entry)
             return;
         while (method_count--)
-            add_method(reader, in, entry, cursor_number(in, 2, "a method index"), METHOD_HOT);
-        read_classes(reader, in, entry, class_count, &entry->classes);
+            profile_reader_add_method(reader, in, entry, cursor_number(in, 2, "a method index"),
+                                      METHOD_HOT);
+        profile_reader_read_classes(reader, in, entry, class_count, &entry->classes);
     }
     cursor_expect_end(in);
 }
@@ -46,14 +48,14 @@ struct entry_sizes {
 static struct entry_sizes read_entry_header(struct profile_reader *reader, struct cursor *in)
 {
     struct entry_sizes sizes;
-    struct profile_entry header = {.method_id_count = NONE, .type_id_count = NONE};
+    struct profile_entry header = {.method_id_count = NO_INDEX, .type_id_count = NO_INDEX};
     size_t key_bytes = cursor_number(in, 2, "an entry's header");
     sizes.class_count = cursor_number(in, 2, "an entry's header");
     sizes.method_bytes = cursor_number(in, 4, "an entry's header");
     header.checksum = cursor_number(in, 4, "a checksum");
     if (reader->profile->version >= 9)
         header.method_id_count = cursor_number(in, 4, "an entry's header");
-    read_entry_key(reader, in, key_bytes, header);
+    profile_reader_read_entry(reader, in, key_bytes, header);
     return sizes;
 }
 
@@ -65,17 +67,17 @@ static void read_entry_data(struct profile_reader *reader, struct cursor *in, si
     unsigned version = reader->profile->version;
     struct profile_entry *entry = &reader->profile->entries.items[number];
     struct cursor methods = cursor_part(in, sizes.method_bytes, "a list of hot methods");
-    read_hot_methods(reader, &methods, entry);
-    read_classes(reader, in, entry, sizes.class_count, &entry->classes);
+    profile_reader_read_hot_methods(reader, &methods, entry);
+    profile_reader_read_classes(reader, in, entry, sizes.class_count, &entry->classes);
     if (version >= 9)
-        read_bitmap(reader, in, entry, version == 12 ? UINT16_MAX : RULE_FLAGS);
+        profile_reader_read_bitmap(reader, in, entry, version == 12 ? UINT16_MAX : RULE_FLAGS);
 }
 
 static void read_entries(struct profile_reader *reader, struct cursor *in)
 {
     bool are_headers_first = reader->profile->version >= 10;
     CLEANUP(free_pointer)
-    struct entry_sizes *sizes = allocate(reader->entry_count, sizeof *sizes, in->err);
+    struct entry_sizes *sizes = allocate(reader->entry_count, sizeof *sizes, in->source.err);
     if (!sizes)
         return;
     for (size_t i = 0; i < reader->entry_count; i++) {
@@ -93,15 +95,16 @@ static void read_009_to_012(struct profile_reader *reader, struct cursor *in)
     reader->entry_count =
         cursor_number(in, reader->profile->version == 12 ? 2 : 1, "the count of entries");
     size_t size = cursor_number(in, 4, "the inflated size");
-    if (!admit_bytes(reader, in, size))
+    if (!profile_reader_check_size(reader, in, size))
         return;
     struct cursor packed =
         cursor_part(in, cursor_number(in, 4, "the compressed size"), "the zlib stream");
     cursor_expect_end(in);
     CLEANUP(free_pointer) uint8_t *bytes = cursor_inflate(&packed, size);
-    struct cursor body = cursor_over(bytes, size, "its inflated body", in->err);
-    if (bytes)
-        read_entries(reader, &body);
+    if (!bytes)
+        return;
+    struct cursor body = profile_cursor(bytes, size, "its inflated body", in->source.err);
+    read_entries(reader, &body);
 }
 
 static void read_dex_section(struct profile_reader *reader, struct cursor *in)
@@ -110,7 +113,7 @@ static void read_dex_section(struct profile_reader *reader, struct cursor *in)
         struct profile_entry header = {.checksum = cursor_number(in, 4, "a checksum")};
         header.type_id_count = cursor_number(in, 4, "an entry's header");
         header.method_id_count = cursor_number(in, 4, "an entry's header");
-        read_entry_key(reader, in, cursor_number(in, 2, "an entry's header"), header);
+        profile_reader_read_entry(reader, in, cursor_number(in, 2, "an entry's header"), header);
     }
 }
 
@@ -122,8 +125,9 @@ static void read_descriptor_section(struct profile *profile, struct cursor *in)
     while (count--) {
         struct span text = {.length = cursor_number(in, 2, "a descriptor's length")};
         text.start = (const char *)cursor_take(in, text.length, "a descriptor");
-        uint32_t number = text.start ? string_set_add(&profile->text, text, in->err) : NONE;
-        if (number == NONE || !array_push(&profile->extra_descriptors, in->err, number))
+        uint32_t number =
+            text.start ? string_set_add(&profile->text, text, in->source.err) : NO_INDEX;
+        if (number == NO_INDEX || !array_push(&profile->extra_descriptors, in->source.err, number))
             return;
     }
 }
@@ -136,9 +140,9 @@ static void read_method_record(struct profile_reader *reader, struct cursor *in,
     uint32_t flags = cursor_number(&record, 2, "a record's flags");
     if (flags > RULE_FLAGS && !is_boot_version(reader->profile->version))
         cursor_fail(&record, "an app's profile has the flags 0x%x of a boot profile", flags);
-    read_bitmap(reader, &record, entry, flags);
+    profile_reader_read_bitmap(reader, &record, entry, flags);
     if (flags & METHOD_HOT)
-        read_hot_methods(reader, &record, entry);
+        profile_reader_read_hot_methods(reader, &record, entry);
     cursor_expect_end(&record);
 }
 
@@ -159,8 +163,9 @@ static void read_section_content(struct profile_reader *reader, struct cursor *i
         if (type == PROFILE_METHODS)
             read_method_record(reader, in, entry);
         else
-            read_classes(reader, in, entry, cursor_number(in, 2, "a count of classes"),
-                         type == PROFILE_CLASSES ? &entry->classes : &entry->classes_not_preloaded);
+            profile_reader_read_classes(
+                reader, in, entry, cursor_number(in, 2, "a count of classes"),
+                type == PROFILE_CLASSES ? &entry->classes : &entry->classes_not_preloaded);
     }
     cursor_expect_end(in);
 }
@@ -178,21 +183,23 @@ static void read_section(struct profile_reader *reader, struct cursor *table, si
         cursor_fail(table, "the first section, and no other, must list the DEX files");
     if (type > PROFILE_METHODS && type != PROFILE_CLASSES_NOT_PRELOADED)
         return;
-    if (offset + stored_bytes > table->end)
+    size_t file_bytes = (size_t)(table->end - table->start);
+    if (offset + stored_bytes > file_bytes)
         cursor_fail(table, "section %zu ends at offset %zu, but the file has %zu bytes", number,
-                    offset + stored_bytes, table->end);
-    // Sections can overlap, so what is stored counts too.
-    if (!admit_bytes(reader, table, max_u64(inflated_bytes, stored_bytes)))
+                    offset + stored_bytes, file_bytes);
+    // Sections can overlap, so their stored size counts against the limit too.
+    if (!profile_reader_check_size(reader, table, max_u64(inflated_bytes, stored_bytes)))
         return;
 
-    struct cursor in = cursor_over(table->bytes, offset + stored_bytes, table->place, table->err);
-    in.at = offset;
+    struct cursor in =
+        profile_cursor(table->start, offset + stored_bytes, "the file", table->source.err);
+    cursor_take_up_to(&in, offset);
     CLEANUP(free_pointer)
     uint8_t *bytes = inflated_bytes ? cursor_inflate(&in, inflated_bytes) : NULL;
     char place[80];
     if (bytes) {
         (void)snprintf(place, sizeof place, "the section inflated from offset %zu", offset);
-        in = cursor_over(bytes, inflated_bytes, place, table->err);
+        in = profile_cursor(bytes, inflated_bytes, place, table->source.err);
     }
     read_section_content(reader, &in, type);
 }
@@ -213,7 +220,7 @@ static bool read_version(struct cursor *in, unsigned *version_out)
         return false;
     if (memcmp(header, "prm", MAGIC_BYTES) == 0)
         return error_set(
-            in->err, ERROR_UNSUPPORTED, "not_a_profile",
+            in->source.err, ERROR_UNSUPPORTED, "not_a_profile",
             "This is a .profm file, which holds only a build's notes on a profile. Use "
             "the .prof file beside it.");
     uint64_t version = 0;
@@ -230,7 +237,7 @@ bool profile_read(struct profile *profile, struct span bytes, struct error *err)
         return true;
     err->kind = ERROR_NONE;
     struct profile_reader reader = {.profile = profile};
-    struct cursor in = cursor_over((const uint8_t *)bytes.start, bytes.length, "the file", err);
+    struct cursor in = profile_cursor(bytes.start, bytes.length, "the file", err);
     if (!read_version(&in, &profile->version))
         return false;
     switch (profile->version) {
@@ -256,6 +263,6 @@ bool profile_read(struct profile *profile, struct span bytes, struct error *err)
                          "read. It reads 001, 005, 009, 010, 012, 015 and 016.",
                          profile->version);
     }
-    profile_settle(profile);
+    profile_normalise(profile);
     return cursor_ok(&in);
 }

@@ -2,27 +2,28 @@
 
 #include "parser/base/units.h"
 
-bool admit_bytes(struct profile_reader *reader, const struct cursor *in, uint64_t bytes)
+bool profile_reader_check_size(struct profile_reader *reader, const struct cursor *in,
+                               uint64_t bytes)
 {
     size_t max_bytes = max_profile_bytes(reader->profile->version);
     reader->inflated_bytes += bytes;
     return cursor_ok(in) &&
            (reader->inflated_bytes <= max_bytes ||
             error_set(
-                in->err, ERROR_TOO_LARGE, "profile_too_large",
+                in->source.err, ERROR_TOO_LARGE, "profile_too_large",
                 "At offset %zu, the profile declares %s bytes of content. The limit, which is "
                 "ART's too, is %s.",
-                in->field_at, format_count(reader->inflated_bytes).text,
+                (size_t)(in->field_start - in->start), format_count(reader->inflated_bytes).text,
                 format_count(max_bytes).text));
 }
 
 static bool admit_item(struct profile_reader *reader, const struct cursor *in)
 {
-    return cursor_ok(in) && check_profile_items(++reader->item_count, in->err);
+    return cursor_ok(in) && profile_check_item_count(++reader->item_count, in->source.err);
 }
 
-struct profile_entry *read_entry_key(struct profile_reader *reader, struct cursor *in,
-                                     size_t key_bytes, struct profile_entry entry)
+struct profile_entry *profile_reader_read_entry(struct profile_reader *reader, struct cursor *in,
+                                                size_t key_bytes, struct profile_entry entry)
 {
     struct profile *profile = reader->profile;
     size_t max_bytes = profile->version >= 15 ? 1024 : 4096;
@@ -33,30 +34,31 @@ struct profile_entry *read_entry_key(struct profile_reader *reader, struct curso
         cursor_fail(in, "a DEX key has %zu bytes, not 1 to %zu", key_bytes, max_bytes);
     else if (!text_is_utf8(key))
         cursor_fail(in, "a DEX key is not text");
-    if (!cursor_ok(in) || (entry.key = string_set_add(&profile->text, key, in->err)) == NONE ||
-        !array_push(&profile->entries, in->err, entry))
+    if (!cursor_ok(in) ||
+        (entry.key = string_set_add(&profile->text, key, in->source.err)) == NO_INDEX ||
+        !array_push(&profile->entries, in->source.err, entry))
         return NULL;
     return &profile->entries.items[profile->entries.count - 1];
 }
 
-void add_method(struct profile_reader *reader, const struct cursor *in, struct profile_entry *entry,
-                uint32_t index, uint32_t flags)
+void profile_reader_add_method(struct profile_reader *reader, struct cursor *in,
+                               struct profile_entry *entry, uint32_t index, uint32_t flags)
 {
     uint32_t limit = (uint32_t)min_u64(entry->method_id_count, UINT16_MAX + 1);
     if (index >= limit)
         cursor_fail(in, "method index %u is not below %u", index, limit);
     if (admit_item(reader, in))
-        (void)array_push(&entry->methods, in->err,
+        (void)array_push(&entry->methods, in->source.err,
                          (struct profile_method){(uint16_t)index, (uint16_t)flags});
 }
 
-// The next of an ascending list. `previous` is NONE for the first.
+// Reads the next index of an ascending list. `previous` is NO_INDEX for the first.
 static uint32_t read_index(const struct profile_reader *reader, struct cursor *in,
                            uint32_t previous, const char *field)
 {
     unsigned version = reader->profile->version;
     uint32_t number = cursor_number(in, 2, field);
-    if (version < 9 || previous == NONE)
+    if (version < 9 || previous == NO_INDEX)
         return number;
     if (!number && version >= 15)
         cursor_fail(in, "%s repeats the one before", field);
@@ -74,12 +76,13 @@ static uint16_t read_type(const struct profile_reader *reader, struct cursor *in
     return (uint16_t)type;
 }
 
-void read_classes(struct profile_reader *reader, struct cursor *in,
-                  const struct profile_entry *entry, size_t count, type_list *classes)
+void profile_reader_read_classes(struct profile_reader *reader, struct cursor *in,
+                                 const struct profile_entry *entry, size_t count,
+                                 type_list *classes)
 {
-    for (uint32_t type = NONE; count--;) {
+    for (uint32_t type = NO_INDEX; count--;) {
         type = read_type(reader, in, entry, type);
-        if (!admit_item(reader, in) || !array_push(classes, in->err, (uint16_t)type))
+        if (!admit_item(reader, in) || !array_push(classes, in->source.err, (uint16_t)type))
             return;
     }
 }
@@ -95,7 +98,7 @@ static void read_receiver_groups(const struct profile_reader *reader, struct cur
             cursor_fail(in, "entry index %u is not below %zu", owner, reader->entry_count);
         for (size_t count = cursor_number(in, 1, "a count of receivers"); count--;) {
             uint32_t type = cursor_number(in, 2, "a type index");
-            site_add_receiver(site, (struct receiver){(uint16_t)owner, (uint16_t)type});
+            call_site_add_receiver(site, (struct receiver){(uint16_t)owner, (uint16_t)type});
         }
     }
 }
@@ -113,30 +116,31 @@ static void read_receivers(const struct profile_reader *reader, struct cursor *i
                     MAX_RECEIVERS);
     } else {
         uint16_t owner = (uint16_t)(entry - reader->profile->entries.items);
-        for (uint32_t type = NONE; count--;) {
+        for (uint32_t type = NO_INDEX; count--;) {
             type = read_type(reader, in, entry, type);
-            site_add_receiver(site, (struct receiver){owner, (uint16_t)type});
+            call_site_add_receiver(site, (struct receiver){owner, (uint16_t)type});
         }
     }
 }
 
-void read_hot_methods(struct profile_reader *reader, struct cursor *in, struct profile_entry *entry)
+void profile_reader_read_hot_methods(struct profile_reader *reader, struct cursor *in,
+                                     struct profile_entry *entry)
 {
-    for (uint32_t method = NONE; cursor_has_more(in);) {
+    for (uint32_t method = NO_INDEX; cursor_has_more(in);) {
         method = read_index(reader, in, method, "a method index");
-        add_method(reader, in, entry, method, METHOD_HOT);
+        profile_reader_add_method(reader, in, entry, method, METHOD_HOT);
         for (size_t count = cursor_number(in, 2, "a count of inline caches"); count--;) {
             struct call_site site = {.method = (uint16_t)method,
                                      .dex_pc = (uint16_t)cursor_number(in, 2, "an inline cache")};
             read_receivers(reader, in, entry, &site);
-            if (!admit_item(reader, in) || !array_push(&entry->sites, in->err, site))
+            if (!admit_item(reader, in) || !array_push(&entry->sites, in->source.err, site))
                 return;
         }
     }
 }
 
-void read_bitmap(struct profile_reader *reader, struct cursor *in, struct profile_entry *entry,
-                 uint32_t flags)
+void profile_reader_read_bitmap(struct profile_reader *reader, struct cursor *in,
+                                struct profile_entry *entry, uint32_t flags)
 {
     uint32_t planes = flags & ~(uint32_t)METHOD_HOT;
     uint64_t plane_bits = entry->method_id_count;
@@ -149,6 +153,6 @@ void read_bitmap(struct profile_reader *reader, struct cursor *in, struct profil
             if (bitmap[bit / 8] >> bit % 8 & 1)
                 found |= rest & -rest;
         if (found)
-            add_method(reader, in, entry, method, found);
+            profile_reader_add_method(reader, in, entry, method, found);
     }
 }

@@ -1,6 +1,6 @@
-// The records that several versions of the binary form share. Failures stick in the cursor.
+// Reads the records that several versions of the binary format share. The cursor keeps any error.
 #pragma once
-#include "parser/profile/cursor.h"
+#include "parser/base/cursor.h"
 #include "parser/profile/profile.h"
 
 struct profile_reader {
@@ -11,22 +11,25 @@ struct profile_reader {
 };
 
 // Counts `bytes` against the limit of the profile's version, before they are inflated.
-bool admit_bytes(struct profile_reader *reader, const struct cursor *in, uint64_t bytes);
+bool profile_reader_check_size(struct profile_reader *reader, const struct cursor *in,
+                               uint64_t bytes);
 
-// Reads a key of `key_bytes`, and appends `entry` with it. Lent until the next; NULL on failure.
-struct profile_entry *read_entry_key(struct profile_reader *reader, struct cursor *in,
-                                     size_t key_bytes, struct profile_entry entry);
+// Reads a key of `key_bytes`, and appends `entry` with it. The result is valid until the next call,
+// and NULL on failure.
+struct profile_entry *profile_reader_read_entry(struct profile_reader *reader, struct cursor *in,
+                                                size_t key_bytes, struct profile_entry entry);
 
-void add_method(struct profile_reader *reader, const struct cursor *in, struct profile_entry *entry,
-                uint32_t index, uint32_t flags);
+void profile_reader_add_method(struct profile_reader *reader, struct cursor *in,
+                               struct profile_entry *entry, uint32_t index, uint32_t flags);
 
-// Hot methods with their inline caches, to the cursor's end.
-void read_hot_methods(struct profile_reader *reader, struct cursor *in,
-                      struct profile_entry *entry);
+// Reads hot methods and their inline caches, up to the cursor's end.
+void profile_reader_read_hot_methods(struct profile_reader *reader, struct cursor *in,
+                                     struct profile_entry *entry);
 
-// A plane for each of `flags` other than METHOD_HOT.
-void read_bitmap(struct profile_reader *reader, struct cursor *in, struct profile_entry *entry,
-                 uint32_t flags);
+// Reads one bitmap over all methods for each bit of `flags` except METHOD_HOT.
+void profile_reader_read_bitmap(struct profile_reader *reader, struct cursor *in,
+                                struct profile_entry *entry, uint32_t flags);
 
-void read_classes(struct profile_reader *reader, struct cursor *in,
-                  const struct profile_entry *entry, size_t count, type_list *classes);
+void profile_reader_read_classes(struct profile_reader *reader, struct cursor *in,
+                                 const struct profile_entry *entry, size_t count,
+                                 type_list *classes);

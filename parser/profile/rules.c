@@ -6,12 +6,6 @@
 
 #include <iconv.h>
 
-bool rule_set_init(struct rule_set *set, struct error *err)
-{
-    *set = (struct rule_set){0};
-    return string_set_init(&set->text, err);
-}
-
 void rule_set_deinit(struct rule_set *set)
 {
     free(set->rules.items);
@@ -23,7 +17,7 @@ static void skip(struct span *text, size_t count)
     *text = span_after(*text, count);
 }
 
-// Without its line break and the blanks before that. Joined files can have a byte order mark on
+// Returns the next line without trailing blanks. Concatenated files can have a byte order mark on
 // any line.
 static struct span take_line(struct span *rest)
 {
@@ -44,7 +38,7 @@ static uint16_t take_flags(struct span *line)
 {
     static const char letters[] = "HSP";
     uint16_t flags = 0;
-    // An S alone is the class of short.
+    // A lone S is the descriptor of the type short, not a flag.
     for (const char *letter;
          line->length > 1 && (letter = memchr(letters, *line->start, RULE_FLAG_COUNT));
          skip(line, 1))
@@ -65,41 +59,33 @@ static bool is_utf16(struct span bytes)
     return span_starts_with(bytes, "\xff\xfe") || span_starts_with(bytes, "\xfe\xff");
 }
 
-struct conversion {
-    char *buffer;
-    bool is_cut;
-};
-
-static void conversion_deinit(struct conversion *conversion)
-{
-    free(conversion->buffer);
-}
-
-// If `*text` is UTF-16, replaces it with as much of it as converts, which `conversion` holds.
-static bool convert_to_utf8(struct span *text, struct conversion *conversion, struct error *err)
+// If `*text` is UTF-16, converts as much as is valid to UTF-8, in memory for the caller to free.
+static bool convert_to_utf8(struct span *text, char **buffer_out, bool *is_cut_out,
+                            struct error *err)
 {
     if (!is_utf16(*text))
         return true;
-    size_t room = text->length / 2 * 3;
-    conversion->buffer = allocate(room, 1, err);
-    if (!conversion->buffer)
+    size_t space = text->length / 2 * 3;
+    *buffer_out = allocate(space, 1, err);
+    if (!*buffer_out)
         return false;
     iconv_t converter = iconv_open("UTF-8", "UTF-16");
     if ((intptr_t)converter == -1)
         return error_from_errno(err, "Reading UTF-16 failed");
     char *in = (char *)text->start;
-    char *out = conversion->buffer;
-    conversion->is_cut = iconv(converter, &in, &text->length, &out, &room) == (size_t)-1;
+    char *out = *buffer_out;
+    *is_cut_out = iconv(converter, &in, &text->length, &out, &space) == (size_t)-1;
     iconv_close(converter);
-    *text = (struct span){conversion->buffer, (size_t)(out - conversion->buffer)};
+    *text = (struct span){*buffer_out, (size_t)(out - *buffer_out)};
     return true;
 }
 
-bool looks_like_rules(struct span start)
+bool rule_set_detect(struct span start)
 {
     struct error ignored;
-    CLEANUP(conversion_deinit) struct conversion conversion = {0};
-    if (!convert_to_utf8(&start, &conversion, &ignored))
+    CLEANUP(free_pointer) char *converted = NULL;
+    bool is_cut = false;
+    if (!convert_to_utf8(&start, &converted, &is_cut, &ignored))
         return false;
     while (start.length) {
         struct span line = span_trim(take_line(&start));
@@ -107,10 +93,10 @@ bool looks_like_rules(struct span start)
             continue;
         take_annotation(&line);
         take_flags(&line);
-        struct descriptor descriptor = split_descriptor(line);
+        struct descriptor descriptor = descriptor_split(line);
         return text_is_utf8(line) && line.length > 1 && strchr("L[*", *line.start) &&
                (descriptor.is_method || line.start[line.length - 1] == ';' ||
-                (memchr(line.start, '/', line.length) && !descriptor_fault(&descriptor)));
+                (memchr(line.start, '/', line.length) && !descriptor_error(&descriptor)));
     }
     return false;
 }
@@ -133,21 +119,22 @@ static const char *parse_rule(struct span line, struct parsed_rule *parsed)
         return "it must not be indented";
     bool has_annotation = take_annotation(&line);
     uint16_t flags = take_flags(&line);
-    bool is_method = split_descriptor(line).is_method;
+    bool is_method = descriptor_split(line).is_method;
     // What follows is a method's inline caches, or a comment on a class.
     struct span rest = line;
     parsed->text = is_method ? span_split(&rest, '+') : span_trim(span_split(&rest, '#'));
-    struct descriptor descriptor = split_descriptor(parsed->text);
+    struct descriptor descriptor = descriptor_split(parsed->text);
     parsed->rule = (struct text_rule){.flags = flags,
                                       .is_method = descriptor.is_method,
                                       .has_wildcard = has_wildcard(parsed->text)};
-    parsed->is_for_all_methods = descriptor.is_method && span_equals(descriptor.name, "*") &&
-                                 owner_and_name(&descriptor).length == parsed->text.length;
+    parsed->is_for_all_methods =
+        descriptor.is_method && span_equals(descriptor.name, "*") &&
+        descriptor_owner_and_name(&descriptor).length == parsed->text.length;
     parsed->is_art_only = has_annotation || parsed->is_for_all_methods ||
                           span_starts_with(line, "[") ||
                           (descriptor.is_method && (!flags || rest.length));
 
-    const char *fault = descriptor_fault(&descriptor);
+    const char *fault = descriptor_error(&descriptor);
     if (fault)
         return fault;
     if (!descriptor.is_method && flags)
@@ -179,14 +166,15 @@ static bool add_line(struct rule_set *set, struct span line, size_t number, stru
             return false;
     }
     parsed.rule.text = string_set_add(&set->text, parsed.text, err);
-    return parsed.rule.text != NONE && check_profile_items(set->rules.count + 1, err) &&
+    return parsed.rule.text != NO_INDEX && profile_check_item_count(set->rules.count + 1, err) &&
            array_push(&set->rules, err, parsed.rule);
 }
 
 bool rule_set_read(struct rule_set *set, struct span bytes, struct error *err)
 {
-    CLEANUP(conversion_deinit) struct conversion conversion = {0};
-    if (!convert_to_utf8(&bytes, &conversion, err))
+    CLEANUP(free_pointer) char *converted = NULL;
+    bool is_cut = false;
+    if (!convert_to_utf8(&bytes, &converted, &is_cut, err))
         return false;
     size_t number = 0;
     while (bytes.length) {
@@ -195,7 +183,7 @@ bool rule_set_read(struct rule_set *set, struct span bytes, struct error *err)
         if (line.length && *line.start != '#' && !add_line(set, line, number, err))
             return false;
     }
-    return !conversion.is_cut ||
+    return !is_cut ||
            error_set(err, ERROR_DAMAGED, "bad_rule",
                      "The UTF-16 text breaks off after line %zu. Save the file as UTF-8.", number);
 }

@@ -2,11 +2,6 @@
 #pragma once
 #include "parser/profile/coverage.h"
 
-struct profile_warnings {
-    struct described_warning items[MAX_RENAMING_WARNINGS + 4];
-    size_t count;
-};
-
-struct profile_warnings warnings_of_file(const struct profile_file *file);
-struct profile_warnings warnings_of_listing(const struct listing *listing);
-struct profile_warnings warnings_of_coverage(const struct coverage *coverage);
+struct warning_list profile_file_warnings(const struct profile_file *file);
+struct warning_list listing_warnings(const struct listing *listing);
+struct warning_list coverage_warnings(const struct coverage *coverage);

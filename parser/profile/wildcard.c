@@ -1,4 +1,4 @@
-// Follows all ways through the pattern at once, so it never goes back in the text.
+// Tracks every possible position in the pattern at once, like an NFA, so it never backtracks.
 #include "parser/profile/wildcard.h"
 
 // The places in the pattern that the text so far can have reached, ascending.
@@ -19,7 +19,7 @@ static bool fits_question_mark(char character)
            (character && strchr("_<>[]", character));
 }
 
-// The first star of two is the one that crosses packages.
+// In "**", the first star is the one that may match across packages.
 static bool fits_star(struct span pattern, size_t place, char character)
 {
     if (character == '/' || character == ';')

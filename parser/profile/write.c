@@ -6,7 +6,7 @@
 
 enum { MAX_SECTIONS = 5, SECTION_TABLE_OFFSET = 12, SECTION_ROW_BYTES = 16 };
 
-// The first failure sticks in `err`, which starts as ERROR_NONE.
+// `err` starts as ERROR_NONE, and keeps the first failure.
 struct encoder {
     const struct profile *profile;
     ARRAY(uint8_t) bytes;
@@ -23,8 +23,8 @@ static bool encoder_ok(const struct encoder *out)
     return out->err->kind == ERROR_NONE;
 }
 
-// Lends `count` new zeroed bytes; NULL on failure.
-static uint8_t *put_room(struct encoder *out, uint64_t count)
+// Appends `count` zeroed bytes and returns them; NULL on failure.
+static uint8_t *put_zeros(struct encoder *out, uint64_t count)
 {
     size_t max_bytes = max_profile_bytes(out->profile->version);
     if (encoder_ok(out) && out->bytes.count + count > max_bytes)
@@ -33,16 +33,16 @@ static uint8_t *put_room(struct encoder *out, uint64_t count)
                   format_count(max_bytes).text);
     if (!encoder_ok(out) || !array_reserve(&out->bytes, count + 1, out->err))
         return NULL;
-    uint8_t *room = memset(out->bytes.items + out->bytes.count, 0, count);
+    uint8_t *space = memset(out->bytes.items + out->bytes.count, 0, count);
     out->bytes.count += count;
-    return room;
+    return space;
 }
 
 static void put_bytes(struct encoder *out, const void *bytes, size_t count)
 {
-    uint8_t *room = put_room(out, count);
-    if (room)
-        memcpy(room, bytes, count);
+    uint8_t *space = put_zeros(out, count);
+    if (space)
+        memcpy(space, bytes, count);
 }
 
 static void put_number(struct encoder *out, size_t width, uint64_t value)
@@ -122,7 +122,7 @@ static void put_bitmap(struct encoder *out, const struct profile_entry *entry, u
 {
     uint32_t planes = flags & ~(uint32_t)METHOD_HOT;
     uint64_t plane_bits = entry->method_id_count;
-    uint8_t *bitmap = put_room(out, (plane_bits * (unsigned)__builtin_popcount(planes) + 7) / 8);
+    uint8_t *bitmap = put_zeros(out, (plane_bits * (unsigned)__builtin_popcount(planes) + 7) / 8);
     for (size_t i = 0; bitmap && i < entry->methods.count; i++) {
         uint64_t bit = entry->methods.items[i].index;
         for (uint32_t rest = planes; rest; rest &= rest - 1, bit += plane_bits)
@@ -156,7 +156,7 @@ static void put_010_body(struct encoder *out)
     const struct profile *profile = out->profile;
     for (size_t i = 0; i < profile->entries.count; i++) {
         const struct profile_entry *entry = &profile->entries.items[i];
-        const char *key = entry_key(profile, entry);
+        const char *key = profile_entry_key(profile, entry);
         put_number(out, 2, strlen(key));
         put_number(out, 2, entry->classes.count);
         put_number(out, 4, 0); // The size of its hot methods.
@@ -171,7 +171,7 @@ static void put_010_body(struct encoder *out)
         patch_number(out, header_offset + 4, out->bytes.count - start);
         put_classes(out, &entry->classes);
         put_bitmap(out, entry, profile->version == 12 ? UINT16_MAX : RULE_FLAGS);
-        header_offset += 16 + strlen(entry_key(profile, entry));
+        header_offset += 16 + strlen(profile_entry_key(profile, entry));
     }
 }
 
@@ -248,7 +248,7 @@ static void put_015_or_016(struct encoder *out, struct encoder *content)
         count += starts[i + 1] > starts[i];
     }
     put_number(out, 4, count);
-    put_room(out, count * SECTION_ROW_BYTES);
+    put_zeros(out, count * SECTION_ROW_BYTES);
     for (size_t i = 0, row = SECTION_TABLE_OFFSET; i < MAX_SECTIONS && encoder_ok(out); i++) {
         size_t size = starts[i + 1] - starts[i];
         size_t offset = out->bytes.count;

@@ -1,23 +1,27 @@
 #include "parser/query/app_packages.h"
 
 #include "parser/base/string_set.h"
+#include "parser/index/system.h"
 #include "parser/model/categories.h"
+#include "parser/model/java_names.h"
 
 #include <ctype.h>
 
-// What one method adds to the score of its package. A method counts once, at its best.
+// What one method adds to the score of its package. Each method counts once, with its strongest
+// evidence.
 enum evidence {
     EVIDENCE_NONE = 0,
     EVIDENCE_RUNS = 1,
     EVIDENCE_CALLBACK = 10,   // The framework calls its onSomething(): a view, a listener.
-    EVIDENCE_COMPONENT = 200, // A step in the life of a fragment, service or receiver.
-    EVIDENCE_ENTRY =
-        1000000, // Likewise of the application or an activity, or it starts or stops tracing.
+    EVIDENCE_COMPONENT = 200, // A lifecycle method of a fragment, service or receiver.
+    // A lifecycle method of the application or an activity, or one that starts or stops tracing.
+    EVIDENCE_ENTRY = 1000000,
 };
 
 enum { MAX_FAMILIES = 3 };
 
-// Segments that say where a name was registered, not whose it is. So is a country's code.
+// Package segments that name a top-level domain or a hosting site, and so not the owner. Country
+// codes are treated likewise.
 static const char *const shared_segments[] = {
     "com",   "org",       "net",    "edu",        "gov",         "dev",     "app",
     "info",  "biz",       "xyz",    "top",        "pro",         "github",  "gitlab",
@@ -48,11 +52,11 @@ struct span package_owner(struct span package)
     return segment;
 }
 
-// The name of a method up to and with its owner, such as "org.mozilla"; empty if it has no package.
+// The start of a method's name, including its owner, such as "org.mozilla"; empty if it has no
+// package.
 static struct span owner_prefix(const char *name)
 {
-    const char *method_dot = strrchr(name, '.');
-    const char *class_dot = method_dot ? memrchr(name, '.', (size_t)(method_dot - name)) : NULL;
+    const char *class_dot = memrchr(name, '.', class_of_method(name).length);
     if (!class_dot)
         return (struct span){name, 0};
     struct span owner = package_owner((struct span){name, (size_t)(class_dot - name)});
@@ -66,16 +70,17 @@ static bool is_callback_name(const char *name)
                    strcmp(dot, ".attachBaseContext") == 0);
 }
 
-// Of a callback, by who calls it.
+// The evidence that a callback gives, which depends on its caller.
 static enum evidence evidence_from_caller(const struct frame *caller)
 {
     if (caller->category != CATEGORY_ANDROID && caller->category != CATEGORY_ANDROIDX)
         return EVIDENCE_RUNS;
-    if (text_starts_with(caller->name, "android.app.Instrumentation.call") ||
-        text_starts_with(caller->name, "android.app.Activity.perform") ||
-        text_starts_with(caller->name, "android.app.Application.attach"))
+    if (text_starts_with(frame_plain_name(caller), "android.app.Instrumentation.call") ||
+        text_starts_with(frame_plain_name(caller), "android.app.Activity.perform") ||
+        text_starts_with(frame_plain_name(caller), "android.app.Application.attach"))
         return EVIDENCE_ENTRY;
-    if (text_starts_with(caller->name, "android.app.") || strstr(caller->name, ".Fragment.perform"))
+    if (text_starts_with(frame_plain_name(caller), "android.app.") ||
+        strstr(frame_plain_name(caller), ".Fragment.perform"))
         return EVIDENCE_COMPONENT;
     return EVIDENCE_CALLBACK;
 }
@@ -98,11 +103,11 @@ static enum evidence *weigh_frames(const struct index *index, const struct frame
         return NULL;
     for (uint32_t i = 0; i < frames->count; i++) {
         const struct frame *frame = &frames->items[i];
-        if (frame->category == CATEGORY_OTHER && !is_well_known_library(frame->name)) {
+        if (frame->category == CATEGORY_OTHER && !is_well_known_library(frame_plain_name(frame))) {
             evidence[i] = EVIDENCE_RUNS;
-            roles[i] = is_callback_name(frame->name) ? ROLE_CALLBACK : ROLE_NONE;
-        } else if (text_starts_with(frame->name, "android.os.Debug.st") &&
-                   strstr(frame->name, "MethodTracing")) {
+            roles[i] = is_callback_name(frame_plain_name(frame)) ? ROLE_CALLBACK : ROLE_NONE;
+        } else if (text_starts_with(frame_plain_name(frame), "android.os.Debug.st") &&
+                   strstr(frame_plain_name(frame), "MethodTracing")) {
             roles[i] = ROLE_TRACING_SWITCH;
         }
     }
@@ -120,6 +125,15 @@ static enum evidence *weigh_frames(const struct index *index, const struct frame
         }
     }
     return evidence;
+}
+
+static bool ignore_other_sources(const struct index *index, enum evidence *evidence,
+                                 struct error *err)
+{
+    CLEANUP(free_pointer) bool *is_used = index_methods_in_source(index, err);
+    for (uint32_t i = 0; is_used && i < index->counts[SECTION_METHODS]; i++)
+        evidence[i] = is_used[i] ? evidence[i] : EVIDENCE_NONE;
+    return is_used != NULL;
 }
 
 struct candidate {
@@ -145,8 +159,8 @@ static void election_deinit(struct election *election)
     free(election->family_scores.items);
 }
 
-// A shrinker's packages ("a.b") may be anyone's, so only an application or activity speaks for
-// them.
+// A shrinker's packages ("a.b") may hold anyone's code, so they count only if they hold the
+// application or an activity.
 static bool is_shrunk(struct span prefix)
 {
     return package_owner(prefix).length <= 2 && prefix.length <= strlen("ab.cd");
@@ -155,11 +169,11 @@ static bool is_shrunk(struct span prefix)
 static bool vote(struct election *election, struct span prefix, uint64_t score, struct error *err)
 {
     uint32_t number = string_set_add(&election->prefixes, prefix, err);
-    if (number == NONE)
+    if (number == NO_INDEX)
         return false;
     if (number == election->candidates.count) {
         uint32_t family = string_set_add(&election->owners, package_owner(prefix), err);
-        if (family == NONE ||
+        if (family == NO_INDEX ||
             (family == election->family_scores.count &&
              !array_push(&election->family_scores, err, 0)) ||
             !array_push(&election->candidates, err,
@@ -204,23 +218,35 @@ static bool elect(struct election *election, struct frames *frames, struct error
     return true;
 }
 
-bool infer_app_packages(const struct index *index, struct frames *frames, struct error *err)
+bool frames_infer_app_packages(const struct index *index, struct frames *frames, struct error *err)
 {
+    struct span stated = span_of(index_property(index, "app-package"));
+    // A system trace's app is known, and comes first. Sections' names say nothing of its code.
+    bool lists_stated = index_is_system_trace(index) && stated.length;
+    if (lists_stated && !array_push(&frames->app_packages, err, stated))
+        return false;
+    if (index->source == SOURCE_SECTIONS)
+        return true;
     CLEANUP(election_deinit) struct election election = {0};
     CLEANUP(free_pointer) enum evidence *evidence = weigh_frames(index, frames, err);
-    if (!evidence || !string_set_init(&election.prefixes, err) ||
-        !string_set_init(&election.owners, err))
+    if (!evidence || (index_is_system_trace(index) && !ignore_other_sources(index, evidence, err)))
         return false;
-    // An application id need not be a package, so it speaks only for code that is under it.
-    struct span stated = span_of(index_property(index, "app-package"));
+    // An application id need not be a package name, so it counts only for code that lies below it.
     for (uint32_t i = 0; i < frames->count; i++) {
-        if (stated.length && evidence[i] && is_in_package(frames->items[i].name, stated))
+        if (stated.length && evidence[i] &&
+            is_in_package(frame_plain_name(&frames->items[i]), stated))
             evidence[i] = EVIDENCE_ENTRY;
         if (evidence[i] == EVIDENCE_NONE)
             continue;
-        struct span prefix = owner_prefix(frames->items[i].name);
+        struct span prefix = owner_prefix(frame_plain_name(&frames->items[i]));
         if (prefix.length && !vote(&election, prefix, evidence[i], err))
             return false;
     }
-    return elect(&election, frames, err);
+    if (!elect(&election, frames, err))
+        return false;
+    for (size_t i = 1; lists_stated && i < frames->app_packages.count; i++)
+        if (spans_equal(frames->app_packages.items[i], stated))
+            frames->app_packages.items[i] =
+                frames->app_packages.items[--frames->app_packages.count];
+    return true;
 }

@@ -4,7 +4,7 @@ bool call_walk_init(struct call_walk *walk, const struct selection *selection, s
                     struct error *err)
 {
     *walk = (struct call_walk){0};
-    span_walk_init(&walk->spans, selection, selected_thread(selection, thread));
+    span_walk_init(&walk->spans, selection, selection_thread(selection, thread));
     walk->spans.includes_instants = true;
     return tree_init_shape(&walk->shape, selection, thread, false, err) &&
            array_reserve(&walk->to_open, walk->shape.count, err);
@@ -21,7 +21,7 @@ static bool holds(const struct tree_node *nodes, uint32_t ancestor, uint32_t nod
     return ancestor <= node && node < nodes[ancestor].end;
 }
 
-// Lets the time of the span in hand pass, and aims at the stack of the next. False at the end.
+// Adds the current span's time, and makes the next span's stack the target. False at the end.
 static bool advance(struct call_walk *walk)
 {
     const struct selection *selection = walk->spans.selection;
@@ -29,13 +29,13 @@ static bool advance(struct call_walk *walk)
     walk->cpu_ns += walk->span.cpu_ns;
     walk->span = (struct stack_span){0};
     bool has_span = span_walk_next(&walk->spans, &walk->span);
-    if (!walk->has_started && is_on_axis(selection))
+    if (!walk->has_started && selection_is_on_axis(selection))
         walk->at_ns = walk->span.start_ns;
     walk->has_started = true;
     uint32_t target = walk->shape.node_of[walk->span.node];
-    walk->target = target == NONE ? 0 : target;
-    // A stack that takes no time only ends calls: readers misorder a call that opens and closes at
-    // once.
+    walk->target = target == NO_INDEX ? 0 : target;
+    // A stack that takes no time may end calls but not begin them, because other tools misorder a
+    // call that opens and closes at the same time.
     if (!span_weight_ns(selection, &walk->span)) {
         uint32_t shared = walk->node;
         while (!holds(walk->shape.nodes, shared, walk->target))

@@ -1,7 +1,7 @@
 // Walks through one thread's calls in the selected range as balanced opens and closes.
 #pragma once
+#include "parser/query/selection_tree.h"
 #include "parser/query/spans.h"
-#include "parser/query/tree.h"
 
 struct call_edge {
     bool opens;
@@ -15,15 +15,15 @@ struct call_walk {
     struct span_walk spans; // Check its error when the walk has ended.
     struct tree shape;
     uint32_t node;           // The top of the stack so far.
-    uint32_t target;         // What it is on the way to.
-    ARRAY(uint32_t) to_open; // The rest of that way, the next one last.
+    uint32_t target;         // The stack that the walk is moving towards.
+    ARRAY(uint32_t) to_open; // The calls left to open on the way, the next one last.
     struct stack_span span;
     bool has_started;
     uint64_t at_ns;
     uint64_t cpu_ns;
 };
 
-// `thread` is a place in the selection. Call call_walk_deinit() even if this fails.
+// `thread` is an index into the selection's threads. Call call_walk_deinit() even if this fails.
 MUST_CHECK bool call_walk_init(struct call_walk *walk, const struct selection *selection,
                                size_t thread, struct error *err);
 void call_walk_deinit(struct call_walk *walk);

@@ -2,6 +2,6 @@
 #pragma once
 #include "parser/query/selection.h"
 
-// The warning that tells why it did, or WARNING_COUNT if nothing is missing. Nothing is, if every
-// selected thread has a record from the end of the range or later.
-enum warning find_early_stop(const struct selection *selection);
+// Returns the warning that tells why it stopped, or WARNING_COUNT if nothing is missing. Nothing is
+// missing if every selected thread has a record at or after the end of the range.
+enum warning selection_find_early_stop(const struct selection *selection);

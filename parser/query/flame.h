@@ -10,11 +10,12 @@ enum flame_node_kind {
 
 struct flame_node {
     enum flame_node_kind kind;
-    uint32_t frame;  // For a thread, its place in the selection.
-    uint32_t parent; // NONE in the first row of the view.
+    uint32_t frame;  // For a thread, its place in the tree's `threads`.
+    uint32_t parent; // NO_INDEX in the first row of the view.
     uint32_t depth;
-    uint32_t children; // Shown or not; for a block, how many it merges.
+    uint32_t children; // How many it has, shown or not; for a block, how many it merges.
     uint32_t flags;
+    uint32_t origin; // Of the first tree node that a method's box stands for.
     uint64_t key;
     uint64_t start_ns; // Its place on the x axis.
     uint64_t width_ns;
@@ -31,8 +32,7 @@ struct flame_view {
     uint64_t row_count;
     size_t max_nodes;     // Building stops with `is_full` beyond this; 0 for no limit.
     bool has_thread_rows; // Keeps threads apart, under a row of their own. Implies top-down.
-    // For a tree table: the first row and the children of open nodes show up to this many of them.
-    uint32_t open_children;
+    bool is_table;        // Shows the first row and the children of open nodes, and no blocks.
 };
 
 // Every node, top-down under its thread, as exports want them.
@@ -42,28 +42,26 @@ struct flame_view {
 struct flame {
     ARRAY(struct flame_node) nodes; // Depth first, the heaviest child first.
     uint64_t total_ns;              // The length of the x axis.
-    uint32_t selected;              // Or NONE.
+    uint32_t selected;              // Or NO_INDEX.
     bool is_deeper;
     bool is_full;
 };
 
-// Follows the query's `inverted`, `callers_of`, `selected_key` and `open_keys`.
+// Uses the query's `inverted`, `callers_of`, `selected_key` and `open_keys`.
 // Call flame_deinit() even if this fails.
-MUST_CHECK bool flame_init(struct flame *flame, const struct selection *selection,
-                           const struct tree *tree, struct flame_view view, struct error *err);
+MUST_CHECK bool flame_init(struct flame *flame, const struct tree *tree, const struct query *query,
+                           struct flame_view view, struct error *err);
 void flame_deinit(struct flame *flame);
 
 // The length of the x axis that flame_init() will give.
-MUST_CHECK bool flame_total(const struct selection *selection, const struct tree *tree,
+MUST_CHECK bool flame_total(const struct tree *tree, const struct query *query,
                             uint64_t *total_ns_out, struct error *err);
 
 // Of a method or a thread.
-static inline const char *flame_node_name(const struct selection *selection,
-                                          const struct flame_node *node)
+static inline const char *flame_node_name(const struct tree *tree, const struct flame_node *node)
 {
-    return node->kind == FLAME_THREAD
-               ? thread_name(selection, selected_thread(selection, node->frame))
-               : selection->frames.items[node->frame].name;
+    return node->kind == FLAME_THREAD ? tree->threads[node->frame].name
+                                      : tree->frames->items[node->frame].name;
 }
 
 static inline bool is_bottom_up(const struct query *query)

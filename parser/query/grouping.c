@@ -1,22 +1,28 @@
 #include "parser/query/grouping.h"
 
-// Bottom-up, the work can grow with the square of the depth. Top-down it never nears this.
+#include "parser/base/cancel.h"
+
+// Bottom-up, the work can grow with the square of the depth, so it is limited. Top-down work stays
+// far below the limit.
 #define MAX_STEPS UINT64_C(300000000)
 
-bool grouping_init(struct grouping *grouping, const struct selection *selection,
-                   const struct tree *tree, bool bottom_up, struct error *err)
+// Walks that are still together after this many rows are taken for a recursion, in which they will
+// stay together until their stacks end. That tells early whether the work will pass the limit.
+enum { FORECAST_ROWS = 16 };
+
+bool grouping_init(struct grouping *grouping, const struct tree *tree, const struct query *query,
+                   bool bottom_up, struct error *err)
 {
     *grouping = (struct grouping){
-        .selection = selection,
         .tree = tree,
         .is_bottom_up = bottom_up,
         .steps_left = MAX_STEPS,
     };
     // Each thread's root has a slot after those of the frames.
-    size_t slots = selection->frames.count + selection->threads.count;
+    size_t slots = tree->frames->count + tree->thread_count;
     grouping->group_of_frame = allocate(slots, sizeof *grouping->group_of_frame, err);
-    const char *method = bottom_up ? selection->query->callers_of : NULL;
-    grouping->is_leaf_frame = method ? frames_named(&selection->frames, method, err) : NULL;
+    const char *method = bottom_up ? query->callers_of : NULL;
+    grouping->is_leaf_frame = method ? frames_named(tree->frames, method, err) : NULL;
     return grouping->group_of_frame && (!method || grouping->is_leaf_frame);
 }
 
@@ -27,27 +33,29 @@ void grouping_deinit(struct grouping *grouping)
     free(grouping->groups.items);
     free(grouping->group_of_frame);
     free(grouping->is_leaf_frame);
+    free(grouping->depths);
 }
 
 static uint32_t *slot_of_node(const struct grouping *grouping, const struct tree_node *node)
 {
-    return &grouping->group_of_frame[node->frame != NONE
+    return &grouping->group_of_frame[node->frame != NO_INDEX
                                          ? node->frame
-                                         : grouping->selection->frames.count + node->origin];
+                                         : grouping->tree->frames->count + node->origin];
 }
 
 static uint32_t *slot_of_group(const struct grouping *grouping, const struct group *group)
 {
     return &grouping->group_of_frame[group->box.frame +
-                                     (group->frame ? 0 : grouping->selection->frames.count)];
+                                     (group->frame ? 0 : grouping->tree->frames->count)];
 }
 
 static bool start_group(struct grouping *grouping, const struct tree_node *node, struct error *err)
 {
     struct group group = {.box = {.kind = FLAME_THREAD, .frame = node->origin}};
-    if (node->frame != NONE) {
-        group.box = (struct flame_node){.kind = FLAME_METHOD, .frame = node->frame};
-        group.frame = &grouping->selection->frames.items[node->frame];
+    if (node->frame != NO_INDEX) {
+        group.box =
+            (struct flame_node){.kind = FLAME_METHOD, .frame = node->frame, .origin = node->origin};
+        group.frame = &grouping->tree->frames->items[node->frame];
     }
     *slot_of_node(grouping, node) = (uint32_t)grouping->groups.count + 1;
     return array_push(&grouping->groups, err, group);
@@ -64,8 +72,8 @@ static inline bool add_to_group(struct grouping *grouping, struct member member,
     group->member_count++;
     group->box.flags |= member.flags;
     group->box.calls += member.calls;
-    add_times(&group->box.total, member.weight);
-    add_times(&group->box.self, self);
+    times_add(&group->box.total, member.weight);
+    times_add(&group->box.self, self);
     return true;
 }
 
@@ -94,7 +102,7 @@ static bool add_children(struct grouping *grouping, uint32_t parent, struct erro
 // Bottom-up, what lies below a node in the picture is its callers, so that is where a match counts.
 static uint32_t bottom_up_flags(const struct grouping *grouping, const struct tree_node *node)
 {
-    bool matches = grouping->selection->frames.items[node->frame].matches;
+    bool matches = grouping->tree->frames->items[node->frame].matches;
     return (node->flags & ~(uint32_t)FLAG_HOLDS_MATCH) | (matches ? FLAG_HOLDS_MATCH : 0U);
 }
 
@@ -106,10 +114,10 @@ static inline bool next_leaf(const struct grouping *grouping, uint32_t *next,
     const bool *is_named = grouping->is_leaf_frame;
     for (uint32_t i = *next; i < grouping->tree->count; i++) {
         const struct tree_node *node = &grouping->tree->nodes[i];
-        if (node->frame == NONE || (is_named && !is_named[node->frame]))
+        if (node->frame == NO_INDEX || (is_named && !is_named[node->frame]))
             continue;
         struct times weight = is_named ? node->total : node->self;
-        if (weight.wall_ns || weight.cpu_ns || (node->calls && has_calls(grouping->selection))) {
+        if (weight.wall_ns || weight.cpu_ns || (node->calls && tree_has_calls(grouping->tree))) {
             *leaf_out = (struct member){i, bottom_up_flags(grouping, node), node->calls, weight};
             *next = is_named ? node->end : i + 1;
             return true;
@@ -125,7 +133,7 @@ static bool add_leaves(struct grouping *grouping, struct times *total_out, struc
     for (uint32_t next = 0; next_leaf(grouping, &next, &leaf);) {
         if (!add_to_group(grouping, leaf, leaf.weight, err))
             return false;
-        add_times(&total, leaf.weight);
+        times_add(&total, leaf.weight);
     }
     grouping->found_leaves = true;
     *total_out = total;
@@ -139,7 +147,7 @@ static int compare_groups(const void *left, const void *right)
     if (!a->frame)
         return compare_u64(a->box.frame, b->box.frame); // Threads keep their order.
     return a->value_ns != b->value_ns ? compare_u64(b->value_ns, a->value_ns)
-                                      : compare_frames(a->frame, b->frame);
+                                      : frame_compare(a->frame, b->frame);
 }
 
 static void sort_groups(struct grouping *grouping)
@@ -147,7 +155,7 @@ static void sort_groups(struct grouping *grouping)
     struct group *groups = grouping->groups.items;
     size_t sorted_count = 0;
     for (size_t i = 0; i < grouping->groups.count; i++) {
-        groups[i].value_ns = on_clock(grouping->selection->clock, groups[i].box.total);
+        groups[i].value_ns = tree_ns(grouping->tree, groups[i].box.total);
         if (groups[i].value_ns < grouping->min_sorted_ns)
             continue;
         struct group heavy = groups[i];
@@ -158,8 +166,8 @@ static void sort_groups(struct grouping *grouping)
         qsort(groups, sorted_count, sizeof *groups, compare_groups);
 }
 
-bool find_first_groups(struct grouping *grouping, bool has_thread_rows, struct times *total_out,
-                       struct error *err)
+bool grouping_find_first(struct grouping *grouping, bool has_thread_rows, struct times *total_out,
+                         struct error *err)
 {
     const struct tree *tree = grouping->tree;
     *total_out = tree->total;
@@ -178,19 +186,45 @@ static bool add_caller(struct grouping *grouping, struct member member, struct e
 {
     member.node = grouping->tree->nodes[member.node].parent;
     const struct tree_node *caller = &grouping->tree->nodes[member.node];
-    if (caller->frame == NONE)
+    if (caller->frame == NO_INDEX)
         return true;
     member.flags = (member.flags & ~(uint32_t)FLAG_HOLDS_MATCH) |
                    (bottom_up_flags(grouping, caller) & FLAG_HOLDS_MATCH);
     return add_member(grouping, member, (struct times){0}, err);
 }
 
-bool find_groups_below(struct grouping *grouping, const struct group *parent, struct error *err)
+static bool find_depths(struct grouping *grouping, struct error *err)
 {
-    if (parent->member_count > grouping->steps_left)
+    const struct tree *tree = grouping->tree;
+    uint32_t *depths = grouping->depths = allocate(tree->count, sizeof *depths, err);
+    for (uint32_t i = 0; depths && i < tree->count; i++)
+        depths[i] = tree->nodes[i].parent == NO_INDEX ? 0 : depths[tree->nodes[i].parent] + 1;
+    return depths != NULL;
+}
+
+static bool check_cost(struct grouping *grouping, const struct group *parent, struct error *err)
+{
+    uint64_t steps = parent->member_count;
+    uint64_t rows_left = saturating_sub(grouping->end_row, parent->box.depth);
+    if (grouping->is_bottom_up && (parent->box.depth + 1) % FORECAST_ROWS == 0 &&
+        rows_left > grouping->steps_left / max_u64(steps, 1)) {
+        if (!grouping->depths && !find_depths(grouping, err))
+            return false;
+        const struct member *members = grouping->members.items + parent->first_member;
+        for (size_t i = 0; i < parent->member_count; i++)
+            steps += min_u64(grouping->depths[members[i].node], rows_left) - 1;
+    }
+    if (steps > grouping->steps_left)
         return error_set(err, ERROR_TOO_LARGE, "query_too_costly",
                          "This bottom-up view is too deep to work out. Fold recursion first, or "
                          "look at fewer rows.");
+    return true;
+}
+
+bool grouping_find_below(struct grouping *grouping, const struct group *parent, struct error *err)
+{
+    if (!cancel_check(err) || !check_cost(grouping, parent, err))
+        return false;
     grouping->steps_left -= parent->member_count;
     grouping->groups.count = grouping->found.count = 0;
     grouping->found_leaves = false;
@@ -204,7 +238,7 @@ bool find_groups_below(struct grouping *grouping, const struct group *parent, st
     return true;
 }
 
-// For a moment, a wanted group's slot is where its next member goes, plus one.
+// While this runs, a wanted group's slot holds the index for its next member, plus one.
 static inline void keep_if_wanted(struct grouping *grouping, struct member member)
 {
     uint32_t *slot = slot_of_node(grouping, &grouping->tree->nodes[member.node]);
@@ -212,7 +246,7 @@ static inline void keep_if_wanted(struct grouping *grouping, struct member membe
         grouping->members.items[(*slot)++ - 1] = member;
 }
 
-bool keep_wanted_members(struct grouping *grouping, struct error *err)
+bool grouping_keep_wanted(struct grouping *grouping, struct error *err)
 {
     struct group *groups = grouping->groups.items;
     size_t end = grouping->members.count;

@@ -1,6 +1,7 @@
 #include "parser/query/methods.h"
 
-// A row being summed, and where the subtree that its total last took in ends.
+// A row being summed. `counted_until` is the end of the last subtree added to its total, so that
+// recursive calls inside that subtree are not added again.
 struct tally {
     struct method_row row;
     uint32_t counted_until;
@@ -12,9 +13,9 @@ static void tally_add(struct tally *tally, const struct frame *frame, const stru
     const struct tree_node *node = &tree->nodes[number];
     tally->row.frame = frame;
     tally->row.calls += node->calls;
-    add_times(&tally->row.self, node->self);
+    times_add(&tally->row.self, node->self);
     if (number >= tally->counted_until) {
-        add_times(&tally->row.total, node->total);
+        times_add(&tally->row.total, node->total);
         tally->counted_until = node->end;
     }
 }
@@ -33,23 +34,29 @@ static int compare_rows(const void *left, const void *right, void *context)
     if (by->order == ORDER_CALLS)
         order = compare_u64(b->calls, a->calls);
     if (by->order == ORDER_SELF)
-        order = compare_u64(on_clock(by->clock, b->self), on_clock(by->clock, a->self));
+        order = compare_u64(method_self_ns(by->clock, b), method_self_ns(by->clock, a));
     if (!order && by->order != ORDER_NAME)
-        order = compare_u64(on_clock(by->clock, b->total), on_clock(by->clock, a->total));
-    return order ? order : compare_frames(a->frame, b->frame);
+        order = compare_u64(method_total_ns(by->clock, b), method_total_ns(by->clock, a));
+    return order ? order : frame_compare(a->frame, b->frame);
 }
 
-static bool fill_table(struct method_table *table, const struct selection *selection,
-                       const struct tally *tallies, enum method_order order, struct error *err)
+void method_table_sort(struct method_table *table, enum method_order order, enum clock_kind clock)
 {
-    const struct query *query = selection->query;
-    table->rows = allocate(selection->frames.count, sizeof *table->rows, err);
+    struct row_order by = {order, clock};
+    qsort_r(table->rows, table->count, sizeof *table->rows, compare_rows, &by);
+}
+
+static bool fill_table(struct method_table *table, const struct tree *tree,
+                       const struct query *query, const struct tally *tallies,
+                       enum method_order order, struct error *err)
+{
+    table->rows = allocate(tree->frames->count, sizeof *table->rows, err);
     if (!table->rows)
         return false;
-    // Whenever twice the rows wanted have gathered, the worse half goes. Most of the others then
-    // need only one comparison.
-    struct row_order by = {order, selection->clock};
-    size_t frame_count = selection->frames.count;
+    // Whenever there are twice as many rows as wanted, they are sorted and the worse half is
+    // dropped. Most later rows then need only one comparison.
+    struct row_order by = {order, tree->timing.clock};
+    size_t frame_count = tree->frames->count;
     size_t wanted = query->limit
                         ? min_u64(query->offset, frame_count) + min_u64(query->limit, frame_count)
                         : frame_count;
@@ -75,40 +82,57 @@ static bool fill_table(struct method_table *table, const struct selection *selec
     return true;
 }
 
-bool method_table_init(struct method_table *table, const struct selection *selection,
-                       const struct tree *tree, struct error *err)
+static void locate_row(struct method_table *table, const struct tree *tree,
+                       const struct query *query, const struct tally *tallies)
 {
-    const struct query *query = selection->query;
+    struct row_order by = {query->order, tree->timing.clock};
+    const struct tally *end = tallies + tree->frames->count;
+    const struct method_row *found = NULL;
+    for (const struct tally *tally = tallies; tally < end; tally++)
+        if (tally->row.frame && frame_is_named(query->locate, tally->row.frame) &&
+            (!found || compare_rows(&tally->row, found, &by) < 0))
+            found = &tally->row;
+    table->is_located = found != NULL;
+    for (const struct tally *tally = tallies; found && tally < end; tally++)
+        table->located_offset += tally->row.frame && compare_rows(&tally->row, found, &by) < 0;
+}
+
+bool method_table_init(struct method_table *table, const struct tree *tree,
+                       const struct query *query, struct error *err)
+{
     *table = (struct method_table){0};
-    if (query->order == ORDER_CALLS && !has_calls(selection))
+    if (query->order == ORDER_CALLS && !tree_has_calls(tree))
         return error_set(err, ERROR_NO_MATCH, "no_call_counts",
                          "A sampled trace has no call counts to sort by. Sort by self or total.");
     CLEANUP(free_pointer)
-    struct tally *tallies = allocate(selection->frames.count, sizeof *tallies, err);
+    struct tally *tallies = allocate(tree->frames->count, sizeof *tallies, err);
     if (!tallies)
         return false;
     for (uint32_t i = 0; i < tree->count; i++) {
         uint32_t frame = tree->nodes[i].frame;
-        if (frame != NONE && (!query->search || selection->frames.items[frame].matches))
-            tally_add(&tallies[frame], &selection->frames.items[frame], tree, i);
+        if (frame != NO_INDEX && (!query->search || tree->frames->items[frame].matches))
+            tally_add(&tallies[frame], &tree->frames->items[frame], tree, i);
     }
-    return fill_table(table, selection, tallies, query->order, err);
+    if (query->locate)
+        locate_row(table, tree, query, tallies);
+    return fill_table(table, tree, query, tallies, query->order, err);
 }
 
 void method_table_deinit(struct method_table *table)
 {
     free(table->rows);
+    free(table->spreads);
 }
 
-bool neighbours_init(struct neighbours *neighbours, const struct selection *selection,
-                     const struct tree *tree, struct error *err)
+bool neighbours_init(struct neighbours *neighbours, const struct tree *tree,
+                     const struct query *query, struct error *err)
 {
-    const struct frames *frames = &selection->frames;
+    const struct frames *frames = tree->frames;
     *neighbours = (struct neighbours){0};
-    if (!selection->query->method)
+    if (!query->method)
         return error_set(err, ERROR_USAGE, "bad_parameter",
                          "Name a method, such as method=android.view.View.draw.");
-    CLEANUP(free_pointer) bool *is_named = frames_named(frames, selection->query->method, err);
+    CLEANUP(free_pointer) bool *is_named = frames_named(frames, query->method, err);
     CLEANUP(free_pointer) struct tally *callers = allocate(frames->count, sizeof *callers, err);
     CLEANUP(free_pointer) struct tally *callees = allocate(frames->count, sizeof *callees, err);
     if (!is_named || !callers || !callees)
@@ -117,21 +141,21 @@ bool neighbours_init(struct neighbours *neighbours, const struct selection *sele
     struct tally own = {0};
     for (uint32_t i = 0; i < tree->count; i++) {
         uint32_t frame = tree->nodes[i].frame;
-        if (frame == NONE)
+        if (frame == NO_INDEX)
             continue;
         uint32_t caller = tree->nodes[tree->nodes[i].parent].frame;
-        if (caller != NONE && is_named[caller])
+        if (caller != NO_INDEX && is_named[caller])
             tally_add(&callees[frame], &frames->items[frame], tree, i);
         if (!is_named[frame])
             continue;
-        if (caller != NONE)
+        if (caller != NO_INDEX)
             tally_add(&callers[caller], &frames->items[caller], tree, i);
         tally_add(&own, own.row.frame ? own.row.frame : &frames->items[frame], tree, i);
         neighbours->is_overloaded |= own.row.frame != &frames->items[frame];
     }
     neighbours->method = own.row;
-    return fill_table(&neighbours->callers, selection, callers, ORDER_TOTAL, err) &&
-           fill_table(&neighbours->callees, selection, callees, ORDER_TOTAL, err);
+    return fill_table(&neighbours->callers, tree, query, callers, ORDER_TOTAL, err) &&
+           fill_table(&neighbours->callees, tree, query, callees, ORDER_TOTAL, err);
 }
 
 void neighbours_deinit(struct neighbours *neighbours)
@@ -140,17 +164,17 @@ void neighbours_deinit(struct neighbours *neighbours)
     method_table_deinit(&neighbours->callees);
 }
 
-bool sum_matches(const struct selection *selection, const struct tree *tree,
-                 uint64_t *method_count_out, struct times *total_out, struct error *err)
+bool tree_sum_matches(const struct tree *tree, uint64_t *method_count_out, struct times *total_out,
+                      struct error *err)
 {
-    CLEANUP(free_pointer) bool *was_seen = allocate(selection->frames.count, sizeof *was_seen, err);
+    CLEANUP(free_pointer) bool *was_seen = allocate(tree->frames->count, sizeof *was_seen, err);
     if (!was_seen)
         return false;
     struct tally all = {0};
     *method_count_out = 0;
     for (uint32_t i = 0; i < tree->count; i++) {
         uint32_t frame = tree->nodes[i].frame;
-        if (frame == NONE || !selection->frames.items[frame].matches)
+        if (frame == NO_INDEX || !tree->frames->items[frame].matches)
             continue;
         tally_add(&all, NULL, tree, i);
         *method_count_out += !was_seen[frame];

@@ -1,38 +1,63 @@
 // Tables of methods: all of them, or one with its callers and callees.
 #pragma once
+#include "parser/query/spread.h"
 #include "parser/query/tree.h"
 
 struct method_row {
     const struct frame *frame;
     uint64_t calls;
     struct times self;
-    struct times total; // A method that is on the stack more than once counts once.
+    struct times total;          // A method that is on the stack more than once counts once.
+    const struct spread *spread; // Of its total in a merged set, or NULL.
+
+    // In a merged set on the waiting clock: by how much CPU time exceeds wall time, summed over the
+    // traces in which it does. That must not cancel the waiting of the other traces.
+    uint64_t self_surplus_ns;
+    uint64_t total_surplus_ns;
 };
 
+static inline uint64_t method_self_ns(enum clock_kind clock, const struct method_row *row)
+{
+    return times_on_clock(
+        clock, (struct times){row->self.wall_ns + row->self_surplus_ns, row->self.cpu_ns});
+}
+
+static inline uint64_t method_total_ns(enum clock_kind clock, const struct method_row *row)
+{
+    return times_on_clock(
+        clock, (struct times){row->total.wall_ns + row->total_surplus_ns, row->total.cpu_ns});
+}
+
 struct method_table {
+    struct spread *spreads;  // What the rows point to, or NULL.
     struct method_row *rows; // In the query's order, cut to its offset and limit.
     size_t count;
     size_t uncut_count;
+    bool is_located; // Whether the query's `locate` names one of the rows before the cut.
+    size_t located_offset;
 };
 
 // Every method that was on a stack, or with a search, those that match it.
 // Call method_table_deinit() even if this fails.
-MUST_CHECK bool method_table_init(struct method_table *table, const struct selection *selection,
-                                  const struct tree *tree, struct error *err);
+MUST_CHECK bool method_table_init(struct method_table *table, const struct tree *tree,
+                                  const struct query *query, struct error *err);
 void method_table_deinit(struct method_table *table);
+
+// Sorts the rows anew after their numbers have changed. The order must not be by spread.
+void method_table_sort(struct method_table *table, enum method_order order, enum clock_kind clock);
 
 struct neighbours {
     struct method_row method; // Its frame is NULL if it never ran, and else its first overload.
     bool is_overloaded;
-    struct method_table callers; // With the numbers of the method when called from each.
+    struct method_table callers; // Each row has the method's numbers when called from there.
     struct method_table callees;
 };
 
 // Of the query's `method`. Call neighbours_deinit() even if this fails.
-MUST_CHECK bool neighbours_init(struct neighbours *neighbours, const struct selection *selection,
-                                const struct tree *tree, struct error *err);
+MUST_CHECK bool neighbours_init(struct neighbours *neighbours, const struct tree *tree,
+                                const struct query *query, struct error *err);
 void neighbours_deinit(struct neighbours *neighbours);
 
 // The number of methods in the tree that match the search, and their time, counted once.
-MUST_CHECK bool sum_matches(const struct selection *selection, const struct tree *tree,
-                            uint64_t *method_count_out, struct times *total_out, struct error *err);
+MUST_CHECK bool tree_sum_matches(const struct tree *tree, uint64_t *method_count_out,
+                                 struct times *total_out, struct error *err);

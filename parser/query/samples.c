@@ -17,19 +17,18 @@ static uint64_t round_up_nicely(uint64_t value)
             return value <= unit ? unit : value <= 2 * unit ? 2 * unit : 5 * unit;
 }
 
-struct sampling choose_sampling(const struct selection *selection)
+struct sampling sampling_choose(const struct selection *selection)
 {
     const struct query *query = selection->query;
     double covered_ns = 0;
     uint64_t gap_count = 0;
     for (size_t i = 0; i < selection->threads.count; i++) {
-        const struct index_thread *thread = selected_thread(selection, i);
-        uint64_t recorded_ns = excess_u64(min_u64(query->to_ns, thread->end_ns),
-                                          max_u64(query->from_ns, thread->start_ns));
-        covered_ns +=
-            selection->clock == CLOCK_CPU && !is_on_axis(selection)
-                ? (double)min_u64(recorded_ns, thread->end_cpu_ns)
-                : (double)(recorded_ns + stretched_ns(selection, thread, query->hide_assumed));
+        const struct index_thread *thread = selection_thread(selection, i);
+        uint64_t recorded_ns = saturating_sub(min_u64(query->to_ns, thread->end_ns),
+                                              max_u64(query->from_ns, thread->start_ns));
+        covered_ns += selection->clock == CLOCK_CPU && !selection_is_on_axis(selection)
+                          ? (double)min_u64(recorded_ns, thread->end_cpu_ns)
+                          : (double)(recorded_ns + selection_counted_tail_ns(selection, thread));
         gap_count += thread->gap_count;
     }
 
@@ -38,15 +37,16 @@ struct sampling choose_sampling(const struct selection *selection)
     if (!sampling.interval_ns) {
         uint64_t fine_ns = round_up_nicely((uint64_t)(covered_ns / ENOUGH_SAMPLES / 2));
         sampling.interval_ns =
-            min_u64(max_u64(fine_ns, selection->index->facts.tick_ns), USUAL_INTERVAL_NS);
-    } else if (!query->interval_ns && is_on_axis(selection)) {
+            min_u64(max_u64(fine_ns, selection->index->metadata.tick_ns), USUAL_INTERVAL_NS);
+    } else if (!query->interval_ns && selection_is_on_axis(selection)) {
         sampling.follows_sampler =
             covered_ns / (double)sampling.interval_ns + (double)gap_count <= MAX_SAMPLES;
     }
     // Each thread can have one sample more than its time gives.
-    double room = (double)MAX_SAMPLES - (double)min_u64(selection->threads.count, MAX_SAMPLES / 2);
-    if (!query->interval_ns && covered_ns / (double)sampling.interval_ns > room)
-        sampling.interval_ns = ((uint64_t)(covered_ns / room) / NS_PER_US + 1) * NS_PER_US;
+    double budget =
+        (double)MAX_SAMPLES - (double)min_u64(selection->threads.count, MAX_SAMPLES / 2);
+    if (!query->interval_ns && covered_ns / (double)sampling.interval_ns > budget)
+        sampling.interval_ns = ((uint64_t)(covered_ns / budget) / NS_PER_US + 1) * NS_PER_US;
     double count = covered_ns / (double)sampling.interval_ns;
     sampling.sample_count = count < 1e18 ? (uint64_t)count : UINT64_C(1000000000000000000);
     return sampling;
@@ -60,7 +60,7 @@ void sample_walk_init(struct sample_walk *walk, const struct selection *selectio
     walk->span = (struct stack_span){0};
     walk->step_ns = sampling.interval_ns;
     walk->span_weight_ns = walk->due_ns = walk->samples_left = 0;
-    walk->cpu_before_ns = walk->cpu_given_ns = 0;
+    walk->cpu_before_ns = walk->cpu_assigned_ns = 0;
 }
 
 static bool next_span(struct sample_walk *walk)
@@ -68,7 +68,7 @@ static bool next_span(struct sample_walk *walk)
     walk->cpu_before_ns += walk->span.cpu_ns;
     walk->due_ns -= min_u64(walk->due_ns, walk->span_weight_ns);
     const struct selection *selection = walk->spans.selection;
-    if (walk->span.end_ns && !walk->sampling.follows_sampler && is_on_axis(selection)) {
+    if (walk->span.end_ns && !walk->sampling.follows_sampler && selection_is_on_axis(selection)) {
         struct times skipped = span_walk_skip(&walk->spans, walk->span.end_ns + walk->due_ns);
         walk->due_ns -= skipped.wall_ns;
         walk->cpu_before_ns += skipped.cpu_ns;
@@ -103,8 +103,8 @@ bool sample_walk_next(struct sample_walk *walk, struct sample *sample_out)
         walk->cpu_before_ns +
         (span->cpu_ns ? scale_u64(span->cpu_ns, walk->due_ns, walk->span_weight_ns) : 0);
     *sample_out =
-        (struct sample){span->node, span->start_ns + offset_ns, cpu_ns - walk->cpu_given_ns};
-    walk->cpu_given_ns = cpu_ns;
+        (struct sample){span->node, span->start_ns + offset_ns, cpu_ns - walk->cpu_assigned_ns};
+    walk->cpu_assigned_ns = cpu_ns;
     walk->due_ns += walk->step_ns;
     walk->samples_left -= walk->sampling.follows_sampler;
     return true;

@@ -7,14 +7,14 @@ enum { MAX_SAMPLES = 2000000 };
 
 struct sampling {
     uint64_t interval_ns;
-    // The samples are the sampler's own, with more across long gaps. Otherwise they are evenly
-    // spaced.
+    // If true, the samples are at the sampler's own times, with extra ones across long gaps. If
+    // false, they are evenly spaced.
     bool follows_sampler;
     uint64_t sample_count; // An estimate, over all selected threads.
 };
 
 // At most about MAX_SAMPLES, unless the query names an interval.
-struct sampling choose_sampling(const struct selection *selection);
+struct sampling sampling_choose(const struct selection *selection);
 
 struct sample {
     uint32_t node; // Of the index.
@@ -28,15 +28,15 @@ struct sample_walk {
     struct stack_span span;
     uint64_t span_weight_ns; // Its length on the chosen clock.
     uint64_t step_ns;
-    uint64_t due_ns;        // How far into that length the next sample lies.
-    uint64_t samples_left;  // In this span, when following the sampler.
-    uint64_t cpu_before_ns; // Of all earlier spans.
-    uint64_t cpu_given_ns;  // To all earlier samples.
+    uint64_t due_ns;          // How far into that length the next sample lies.
+    uint64_t samples_left;    // In this span, when following the sampler.
+    uint64_t cpu_before_ns;   // Of all earlier spans.
+    uint64_t cpu_assigned_ns; // Assigned to all earlier samples.
 };
 
 void sample_walk_init(struct sample_walk *walk, const struct selection *selection,
                       const struct index_thread *thread, struct sampling sampling);
 
-// False at the end. On the CPU and waiting clocks, a sample falls due each time that clock has run
+// False at the end. On the CPU and waiting clocks, a sample is taken each time that clock has run
 // for an interval, and still has its wall time.
 bool sample_walk_next(struct sample_walk *walk, struct sample *sample_out);

@@ -1,11 +1,13 @@
 #include "parser/query/search.h"
 
+#include "parser/base/cancel.h"
 #include "parser/base/clock.h"
+#include "parser/query/pasted_names.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
-// The step limit holds for one place in one name. This bounds the sum over millions of names.
+// The step limit applies to one match attempt. This limits the time for all names together.
 #define MAX_SEARCH_CPU_NS (2 * NS_PER_SECOND)
 enum { NAMES_PER_CLOCK_CHECK = 64, MAX_HEAP_KIB = 8 << 10 };
 
@@ -62,9 +64,18 @@ static bool matcher_init(struct matcher *matcher, const char *pattern, uint32_t 
     return true;
 }
 
-bool mark_matches(struct frames *frames, const char *pattern, uint32_t step_limit,
-                  struct error *err)
+static int match_name(const struct matcher *matcher, const char *name)
 {
+    return pcre2_match(matcher->code, (PCRE2_SPTR)name, strlen(name), 0, 0, matcher->data,
+                       matcher->context);
+}
+
+static bool add_pattern_matches(struct frames *frames, const char *pattern, uint32_t step_limit,
+                                struct error *err)
+{
+    if (strlen(pattern) > MAX_SEARCH_BYTES)
+        return error_set(err, ERROR_USAGE, "bad_pattern", "A search can be at most %d bytes long.",
+                         MAX_SEARCH_BYTES);
     CLEANUP(matcher_deinit) struct matcher matcher = {0};
     CLEANUP(free_pointer) char *escaped = allocate(strlen(pattern) + 1, 2, err);
     if (!escaped)
@@ -74,15 +85,47 @@ bool mark_matches(struct frames *frames, const char *pattern, uint32_t step_limi
         return false;
     uint64_t deadline_ns = read_clock_ns(CLOCK_THREAD_CPUTIME_ID) + MAX_SEARCH_CPU_NS;
     for (uint32_t i = 0; i < frames->count; i++) {
-        const char *name = frames->items[i].name;
-        int result = pcre2_match(matcher.code, (PCRE2_SPTR)name, strlen(name), 0, 0, matcher.data,
-                                 matcher.context);
+        if (!cancel_check(err))
+            return false;
+        int result = match_name(&matcher, frames->items[i].name);
+        // A mark at either end must not hide a name from an anchored pattern.
+        if (result == PCRE2_ERROR_NOMATCH && frames->items[i].unmarked_name)
+            result = match_name(&matcher, frames->items[i].unmarked_name);
         if (result < PCRE2_ERROR_NOMATCH || (i % NAMES_PER_CLOCK_CHECK == 0 &&
                                              read_clock_ns(CLOCK_THREAD_CPUTIME_ID) > deadline_ns))
             return error_set(err, ERROR_USAGE, "pattern_too_costly",
                              "The search pattern takes too many steps to match. Simplify it; "
                              "repeats inside repeats are the usual cause.");
-        frames->items[i].matches = result >= 0;
+        frames->items[i].matches |= result >= 0;
     }
     return true;
+}
+
+// A search of spaces alone stays as it is, and so does a last space that has a backslash.
+static struct span trim_search(const char *search)
+{
+    struct span text = span_trim(span_of(search));
+    if (text.length && text.start[text.length - 1] == '\\' && text.start[text.length])
+        text.length++;
+    return text.length ? text : span_of(search);
+}
+
+bool frames_mark_matches(struct frames *frames, const char *search, uint32_t step_limit,
+                         struct error *err)
+{
+    struct span trimmed = trim_search(search);
+    char *text = strndup(trimmed.start, trimmed.length);
+    if (!text)
+        return error_no_memory(err);
+    // Dots, dollars and bars are in patterns as often as in names, so they decide nothing.
+    bool has_signs = strpbrk(text, "[]()*+?{\\^") != NULL;
+    bool is_name = false;
+    for (struct frame *frame = frames->items; frame < frames->items + frames->count; frame++) {
+        frame->matches =
+            (has_signs && strcasestr(frame->name, text)) || is_pasted_name(text, frame);
+        is_name |= frame->matches && has_signs;
+    }
+    const bool has_marked = is_name || add_pattern_matches(frames, text, step_limit, err);
+    free(text);
+    return has_marked;
 }

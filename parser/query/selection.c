@@ -2,19 +2,32 @@
 
 #include "parser/base/units.h"
 
-#include <stdio.h>
-
-uint32_t default_thread(const struct index *index)
+const struct index *index_for_query(const struct index *index, const struct query *query,
+                                    struct error *err)
 {
-    uint32_t busiest = NONE;
+    const struct index *chosen = index_with_source(index, query->source);
+    if (chosen)
+        return chosen;
+    char others[64] = "";
+    for (int source = SOURCE_METHODS; source < SOURCE_COUNT; source++)
+        if (index_with_source(index, (enum source)source))
+            text_join(others, " and ", "%s", source_names[source]);
+    error_format(err, ERROR_NO_MATCH, "no_such_source", "The trace has no %s, only %s.",
+                 source_names[query->source], others);
+    return NULL;
+}
+
+uint32_t index_default_thread(const struct index *index)
+{
+    uint32_t busiest = NO_INDEX;
     uint64_t most_ns = 0;
     for (uint32_t i = 0; i < index->counts[SECTION_THREADS]; i++) {
         const struct index_thread *thread = &index->threads[i];
         if (thread->is_main)
             return i;
-        uint64_t busy_ns =
-            index->facts.has_wall && index->facts.has_cpu ? thread->busy_cpu_ns : thread->busy_ns;
-        if (busiest == NONE || busy_ns > most_ns) {
+        uint64_t busy_ns = index->metadata.has_wall && index->metadata.has_cpu ? thread->busy_cpu_ns
+                                                                               : thread->busy_ns;
+        if (busiest == NO_INDEX || busy_ns > most_ns) {
             busiest = i;
             most_ns = busy_ns;
         }
@@ -33,7 +46,7 @@ static bool error_no_thread(const struct index *index, const char *wanted, struc
         "No thread with records has the name or id '%.80s'. The trace's info lists its "
         "%s; one is '%.80s'. 'all' selects every thread.",
         wanted, count == 1 ? "thread" : "threads",
-        index->text + index->threads[default_thread(index)].name);
+        index->text + index->threads[index_default_thread(index)].name);
 }
 
 // An id goes before a name, and "main" means the main thread whatever its name.
@@ -72,7 +85,7 @@ static bool select_threads(struct selection *selection, enum default_threads fal
     if (!query->threads.count && fallback == DEFAULT_ALL_THREADS)
         memset(is_chosen, true, count);
     else if (!query->threads.count && count)
-        is_chosen[default_thread(index)] = true;
+        is_chosen[index_default_thread(index)] = true;
 
     for (int is_main = 1; is_main >= 0; is_main--)
         for (uint32_t i = 0; i < count; i++)
@@ -84,10 +97,10 @@ static bool select_threads(struct selection *selection, enum default_threads fal
 
 static bool select_clock(struct selection *selection, struct error *err)
 {
-    const struct index_facts *facts = &selection->index->facts;
-    enum clock_kind own = facts->has_wall ? CLOCK_WALL : CLOCK_CPU;
+    const struct index_metadata *metadata = &selection->index->metadata;
+    enum clock_kind own = metadata->has_wall ? CLOCK_WALL : CLOCK_CPU;
     selection->clock = selection->query->clock == CLOCK_DEFAULT ? own : selection->query->clock;
-    if (selection->clock == own || (facts->has_wall && facts->has_cpu))
+    if (selection->clock == own || (metadata->has_wall && metadata->has_cpu))
         return true;
     return error_set(err, ERROR_NO_MATCH, "no_such_clock",
                      "The trace has only the %s clock, so it cannot show %s time. Record with both "
@@ -124,9 +137,10 @@ bool selection_init(struct selection *selection, const struct index *index,
 {
     *selection = (struct selection){.index = index, .query = query, .first_ns = END_OF_TIME};
     selection->mode =
-        query->mode == MODE_UNKNOWN ? (enum trace_mode)index->facts.mode : query->mode;
+        query->mode == MODE_UNKNOWN ? (enum trace_mode)index->metadata.mode : query->mode;
     if (selection->mode == MODE_SAMPLED)
-        selection->interval_ns = query->interval_ns ? query->interval_ns : index->facts.interval_ns;
+        selection->interval_ns =
+            query->interval_ns ? query->interval_ns : index->metadata.interval_ns;
     for (uint32_t i = 0; i < index->counts[SECTION_THREADS]; i++)
         selection->first_ns = min_u64(selection->first_ns, index->threads[i].start_ns);
     return check_range(query, err) && select_clock(selection, err) &&
@@ -144,11 +158,38 @@ void selection_deinit(struct selection *selection)
     frames_deinit(&selection->frames);
 }
 
-uint64_t stretched_ns(const struct selection *selection, const struct index_thread *thread,
-                      bool hide_assumed)
+static uint64_t open_calls_tail_ns(const struct index *index, const struct index_thread *thread)
 {
-    if (hide_assumed && !thread->is_main)
-        return 0;
-    return excess_u64(min_u64(selection->query->to_ns, thread_close_ns(selection->index, thread)),
-                      max_u64(selection->query->from_ns, thread->end_ns));
+    return thread->end_node ? thread_close_ns(index, thread) - thread->end_ns : 0;
+}
+
+uint64_t selection_assumed_ns(const struct selection *selection, const struct index_thread *thread)
+{
+    return selection_is_tail_assumed(selection, thread)
+               ? open_calls_tail_ns(selection->index, thread)
+               : 0;
+}
+
+uint64_t selection_thread_wall_ns(const struct selection *selection,
+                                  const struct index_thread *thread)
+{
+    return thread->busy_ns + open_calls_tail_ns(selection->index, thread) -
+           selection_assumed_ns(selection, thread);
+}
+
+uint64_t selection_tail_in_range_ns(const struct selection *selection,
+                                    const struct index_thread *thread)
+{
+    return saturating_sub(
+        min_u64(selection->query->to_ns, thread_close_ns(selection->index, thread)),
+        max_u64(selection->query->from_ns, thread->end_ns));
+}
+
+uint64_t selection_counted_tail_ns(const struct selection *selection,
+                                   const struct index_thread *thread)
+{
+    const struct query *query = selection->query;
+    bool is_left_out = (query->hide_assumed && selection_is_tail_assumed(selection, thread)) ||
+                       (query->trims_workers && !thread->is_main);
+    return is_left_out ? 0 : selection_tail_in_range_ns(selection, thread);
 }

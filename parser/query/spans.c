@@ -5,27 +5,27 @@ void span_walk_init(struct span_walk *walk, const struct selection *selection,
 {
     walk->selection = selection;
     walk->thread = thread;
-    walk->next_block = find_block(selection->index, thread, selection->query->from_ns);
-    walk->next_moment = walk->block.count = 0;
+    walk->next_block = index_find_block(selection->index, thread, selection->query->from_ns);
+    walk->next_point = walk->block.count = 0;
     walk->has_ended = walk->includes_instants = false;
     walk->error.kind = ERROR_NONE;
 }
 
-// After the last real block comes one made up of the time after the thread's last record.
+// After the last real block, this makes up one more for the time after the thread's last record.
 static bool load_next_block(struct span_walk *walk)
 {
     const struct index *index = walk->selection->index;
     const struct index_thread *thread = walk->thread;
-    walk->next_moment = 0;
+    walk->next_point = 0;
     if (walk->next_block < thread->blocks.count)
-        return decode_block(index, thread, walk->next_block++, &walk->block, &walk->error);
+        return index_decode_block(index, thread, walk->next_block++, &walk->block, &walk->error);
     if (walk->next_block++ > thread->blocks.count ||
-        !stretched_ns(walk->selection, thread, walk->selection->query->hide_assumed))
+        !selection_counted_tail_ns(walk->selection, thread))
         return false;
     walk->block.count = 1;
-    walk->block.moments[0] = walk->block.moments[1] =
-        block_start(index, thread, thread->blocks.count);
-    walk->block.moments[1].wall_ns = thread_close_ns(index, thread);
+    walk->block.points[0] = walk->block.points[1] =
+        index_block_start(index, thread, thread->blocks.count);
+    walk->block.points[1].wall_ns = thread_close_ns(index, thread);
     return true;
 }
 
@@ -34,9 +34,9 @@ bool span_walk_next(struct span_walk *walk, struct stack_span *span_out)
     const uint64_t from_ns = walk->selection->query->from_ns;
     const uint64_t to_ns = walk->selection->query->to_ns;
     uint64_t carried_cpu_ns = 0;
-    while (!walk->has_ended && (walk->next_moment < walk->block.count || load_next_block(walk))) {
-        const struct moment *before = &walk->block.moments[walk->next_moment++];
-        const struct moment *after = before + 1;
+    while (!walk->has_ended && (walk->next_point < walk->block.count || load_next_block(walk))) {
+        const struct timeline_point *before = &walk->block.points[walk->next_point++];
+        const struct timeline_point *after = before + 1;
         if (before->wall_ns >= to_ns)
             break;
         uint64_t start_ns = max_u64(before->wall_ns, from_ns);
@@ -49,7 +49,8 @@ bool span_walk_next(struct span_walk *walk, struct stack_span *span_out)
         }
         uint64_t cpu_ns = after->cpu_ns - before->cpu_ns;
         if (UNLIKELY(start_ns != before->wall_ns || end_ns != after->wall_ns))
-            cpu_ns = cpu_between(before, after, end_ns) - cpu_between(before, after, start_ns);
+            cpu_ns = interpolate_cpu_ns(before, after, end_ns) -
+                     interpolate_cpu_ns(before, after, start_ns);
         *span_out = (struct stack_span){before->node, start_ns, end_ns, carried_cpu_ns + cpu_ns};
         return true;
     }
@@ -59,15 +60,15 @@ bool span_walk_next(struct span_walk *walk, struct stack_span *span_out)
 
 struct times span_walk_skip(struct span_walk *walk, uint64_t time_ns)
 {
-    const struct moment *first = &walk->block.moments[walk->next_moment];
-    const struct moment *last = first;
-    time_ns = min_u64(time_ns, excess_u64(walk->selection->query->to_ns, 1));
-    while (last < walk->block.moments + walk->block.count && last[1].wall_ns <= time_ns)
+    const struct timeline_point *first = &walk->block.points[walk->next_point];
+    const struct timeline_point *last = first;
+    time_ns = min_u64(time_ns, saturating_sub(walk->selection->query->to_ns, 1));
+    while (last < walk->block.points + walk->block.count && last[1].wall_ns <= time_ns)
         last++;
     // CPU time that took no wall time belongs with the span after it.
     while (last > first && last[-1].wall_ns == last->wall_ns)
         last--;
-    walk->next_moment += (size_t)(last - first);
+    walk->next_point += (size_t)(last - first);
     return (struct times){last->wall_ns - first->wall_ns, last->cpu_ns - first->cpu_ns};
 }
 

@@ -1,7 +1,8 @@
-// The thread's blocks are taken in runs that lie outside the view or inside one pixel. A call that
-// begins and ends within a run is invisible or narrow, so only two kinds of block are replayed:
-// those that end a wide call older than the run, and those that begin one which outlives it. The
-// summaries tell which: such a block goes shallower than all before it, or than all after it.
+// The thread's blocks are grouped into runs that lie outside the view or inside one pixel. A call
+// that begins and ends within a run is invisible or narrow, so only two kinds of block are
+// replayed: those that end a wide call older than the run, and those that begin one which outlives
+// it. The summaries tell which: such a block goes shallower than all before it, or than all after
+// it.
 #include "parser/query/timeline.h"
 
 #include "parser/query/timeline_rows.h"
@@ -24,9 +25,9 @@ static void replay_deinit(struct replay *replay)
     free(replay->is_needed);
 }
 
-static struct times times_of(struct moment moment)
+static struct times times_of(struct timeline_point timeline_point)
 {
-    return (struct times){moment.wall_ns, moment.cpu_ns};
+    return (struct times){timeline_point.wall_ns, timeline_point.cpu_ns};
 }
 
 static uint32_t depth_of(const struct replay *replay, uint32_t node)
@@ -57,8 +58,8 @@ static bool close_calls_below(struct replay *replay, uint32_t kept_depth, struct
         struct times start = replay->starts[depth];
         bool began_before =
             depth <= replay->began_before && start.wall_ns == replay->thread->start_ns;
-        if (!add_call(&replay->rows, replay->node, start, end,
-                      flags | (began_before ? FLAG_BEGAN_BEFORE : 0U), replay->err))
+        if (!timeline_rows_add_call(&replay->rows, replay->node, start, end,
+                                    flags | (began_before ? FLAG_BEGAN_BEFORE : 0U), replay->err))
             return false;
         replay->node = replay->rows.nodes[replay->node].parent;
     }
@@ -76,18 +77,19 @@ static void open_calls_to(struct replay *replay, uint32_t node, struct times sta
 static bool replay_block(struct replay *replay, uint32_t block)
 {
     struct decoded_block decoded;
-    if (!decode_block(replay->index, replay->thread, block, &decoded, replay->err))
+    if (!index_decode_block(replay->index, replay->thread, block, &decoded, replay->err))
         return false;
     for (size_t i = 1; i <= decoded.count; i++) {
-        struct moment moment = decoded.moments[i];
-        if (!close_calls_below(replay, depth_of(replay, moment.node), times_of(moment), 0))
+        struct timeline_point timeline_point = decoded.points[i];
+        if (!close_calls_below(replay, depth_of(replay, timeline_point.node),
+                               times_of(timeline_point), 0))
             return false;
-        open_calls_to(replay, moment.node, times_of(moment));
+        open_calls_to(replay, timeline_point.node, times_of(timeline_point));
     }
     return true;
 }
 
-// Steps over blocks, and shows the heaviest of their stacks in place of what happened in them.
+// Skips blocks, and shows their heaviest stack instead of their calls.
 static bool skip_blocks(struct replay *replay, uint32_t first, uint32_t end)
 {
     uint32_t kept_depth = UINT32_MAX;
@@ -101,8 +103,8 @@ static bool skip_blocks(struct replay *replay, uint32_t first, uint32_t end)
             heaviest = summary_of(replay, block)->heaviest_node;
         }
     }
-    struct times start = times_of(block_start(replay->index, replay->thread, first));
-    struct moment after = block_start(replay->index, replay->thread, end);
+    struct times start = times_of(index_block_start(replay->index, replay->thread, first));
+    struct timeline_point after = index_block_start(replay->index, replay->thread, end);
     if (!close_calls_below(replay, kept_depth, start, 0))
         return false;
     open_calls_to(replay, heaviest, start);
@@ -117,7 +119,7 @@ static bool skip_blocks(struct replay *replay, uint32_t first, uint32_t end)
 static uint32_t wide_depth_at(const struct replay *replay, uint32_t block)
 {
     uint64_t reach_ns = replay->rows.view.min_ns / 2;
-    struct moment start = block_start(replay->index, replay->thread, block);
+    struct timeline_point start = index_block_start(replay->index, replay->thread, block);
     uint64_t behind = depth_of(replay, start.node);
     uint64_t ahead = behind;
     for (uint32_t i = block; i && start.wall_ns - block_start_ns(replay, i - 1) < reach_ns; i--)
@@ -150,8 +152,9 @@ static uint32_t find_run_end(const struct replay *replay, uint32_t first)
     uint64_t start_ns = block_start_ns(replay, first);
     if (start_ns >= view->to_ns)
         return replay->thread->blocks.count;
-    return (uint32_t)max_u64(first, find_block(replay->index, replay->thread,
-                                               max_u64(view->from_ns, start_ns + view->min_ns)));
+    return (uint32_t)max_u64(first,
+                             index_find_block(replay->index, replay->thread,
+                                              max_u64(view->from_ns, start_ns + view->min_ns)));
 }
 
 static bool take_run(struct replay *replay, uint32_t first, uint32_t end)
@@ -169,10 +172,10 @@ static bool take_run(struct replay *replay, uint32_t first, uint32_t end)
     return true;
 }
 
-static bool replay_thread(struct replay *replay)
+static bool replay_thread(struct replay *replay, const struct selection *selection)
 {
     const struct index_thread *thread = replay->thread;
-    struct moment first = block_start(replay->index, thread, 0);
+    struct timeline_point first = index_block_start(replay->index, thread, 0);
     open_calls_to(replay, first.node, times_of(first));
     for (uint32_t block = 0; block < thread->blocks.count;) {
         uint32_t end = find_run_end(replay, block);
@@ -180,10 +183,10 @@ static bool replay_thread(struct replay *replay)
             return false;
         block = end;
     }
-    struct times close = times_of(block_start(replay->index, thread, thread->blocks.count));
+    struct times close = times_of(index_block_start(replay->index, thread, thread->blocks.count));
     close.wall_ns = thread_close_ns(replay->index, thread);
-    uint32_t flags =
-        FLAG_STILL_RUNNING | (thread_assumed_ns(replay->index, thread) ? FLAG_ASSUMED : 0U);
+    uint32_t flags = (thread->fate == FATE_ENDED ? 0U : FLAG_STILL_RUNNING) |
+                     (selection_assumed_ns(selection, thread) ? FLAG_ASSUMED : 0U);
     return close_calls_below(replay, 0, close, flags) &&
            timeline_rows_finish(&replay->rows, replay->err);
 }
@@ -194,13 +197,13 @@ bool timeline_init(struct timeline *timeline, const struct selection *selection,
     *timeline = (struct timeline){0};
     CLEANUP(replay_deinit)
     struct replay replay = {
-        .index = selection->index, .thread = selected_thread(selection, 0), .err = err};
+        .index = selection->index, .thread = selection_thread(selection, 0), .err = err};
     if (!timeline_rows_init(&replay.rows, timeline, selection, shape, view, err))
         return false;
-    replay.began_before = depth_of(&replay, began_before_node(selection, replay.thread));
+    replay.began_before = depth_of(&replay, selection_began_before_node(selection, replay.thread));
     replay.starts = allocate((size_t)replay.rows.max_depth + 1, sizeof *replay.starts, err);
     replay.is_needed = allocate(replay.thread->blocks.count, sizeof *replay.is_needed, err);
-    return replay.starts && replay.is_needed && replay_thread(&replay);
+    return replay.starts && replay.is_needed && replay_thread(&replay, selection);
 }
 
 void timeline_deinit(struct timeline *timeline)

@@ -1,9 +1,9 @@
 // One thread's calls in time order, cut to what a view can show.
 //
 // Calls of a pixel or more are exact. Narrower ones merge into blocks, and the index's summaries
-// stand in for most of them, so the cost follows the pixels and not the number of records.
+// stand in for most of them, so the cost depends on the pixels and not on the number of records.
 #pragma once
-#include "parser/query/tree.h"
+#include "parser/query/selection_tree.h"
 
 struct timeline_call {
     uint32_t row;

@@ -11,21 +11,21 @@ static bool place_nodes(struct timeline_rows *rows, const struct selection *sele
     CLEANUP(free_pointer) uint32_t *shape_rows = allocate(shape->count, sizeof *shape_rows, err);
     if (!shape_rows)
         return false;
-    shape_rows[0] = NONE; // So that the row below it is 0.
+    shape_rows[0] = NO_INDEX; // So that the row below it is 0.
     for (uint32_t i = 1; i < shape->count; i++)
         shape_rows[i] = shape_rows[shape->nodes[i].parent] + 1;
 
     const struct index_node *stored =
-        selection->index->nodes + selected_thread(selection, 0)->nodes.first;
-    rows->nodes[0] = (struct placed_node){.row = NONE};
+        selection->index->nodes + selection_thread(selection, 0)->nodes.first;
+    rows->nodes[0] = (struct placed_node){.row = NO_INDEX};
     for (uint32_t i = 1; i < shape->index_node_count; i++) {
         uint32_t heir = shape->node_of[i];
-        bool is_shown = heir != NONE && heir && shape->nodes[heir].origin == i;
+        bool is_shown = heir != NO_INDEX && heir && shape->nodes[heir].origin == i;
         const struct frame *frame = &selection->frames.items[stored[i].method];
         rows->nodes[i] = (struct placed_node){
             .parent = stored[i].parent,
             .depth = rows->nodes[stored[i].parent].depth + 1,
-            .row = is_shown ? shape_rows[heir] : NONE,
+            .row = is_shown ? shape_rows[heir] : NO_INDEX,
             .category = (uint8_t)frame->category,
             .matches = frame->matches,
         };
@@ -43,13 +43,13 @@ bool timeline_rows_init(struct timeline_rows *rows, struct timeline *timeline,
         .view = view,
         .shape = shape,
         .nodes = allocate(shape->index_node_count, sizeof *rows->nodes, err),
-        .keys = tree_keys(shape, &selection->frames, err),
+        .keys = tree_keys(shape, err),
         .growing = allocate(view.row_count, sizeof *rows->growing, err),
     };
     if (!rows->nodes || !rows->keys || !rows->growing)
         return false;
     for (size_t i = 0; i < view.row_count; i++)
-        rows->growing[i].row = NONE;
+        rows->growing[i].row = NO_INDEX;
     return place_nodes(rows, selection, err);
 }
 
@@ -62,9 +62,9 @@ void timeline_rows_deinit(struct timeline_rows *rows)
 
 static bool end_block(struct timeline_rows *rows, struct timeline_block *block, struct error *err)
 {
-    if (block->row != NONE && !array_push(&rows->timeline->blocks, err, *block))
+    if (block->row != NO_INDEX && !array_push(&rows->timeline->blocks, err, *block))
         return false;
-    block->row = NONE;
+    block->row = NO_INDEX;
     return true;
 }
 
@@ -74,10 +74,10 @@ static bool add_narrow_call(struct timeline_rows *rows, const struct placed_node
     struct timeline_block *block = &rows->growing[node->row - rows->view.top_row];
     uint64_t pixel_ns = rows->view.min_ns;
     bool differs = block->category != node->category || block->matches != node->matches;
-    if (block->row == NONE || start_ns >= block->end_ns + pixel_ns ||
+    if (block->row == NO_INDEX || start_ns >= block->end_ns + pixel_ns ||
         (differs && start_ns >= block->start_ns + MIN_BLOCK_PIXELS * pixel_ns)) {
         start_ns =
-            block->row == NONE ? start_ns : min_u64(max_u64(start_ns, block->end_ns), end_ns);
+            block->row == NO_INDEX ? start_ns : min_u64(max_u64(start_ns, block->end_ns), end_ns);
         if (!end_block(rows, block, err))
             return false;
         *block = (struct timeline_block){.row = node->row, .start_ns = start_ns};
@@ -91,13 +91,13 @@ static bool add_narrow_call(struct timeline_rows *rows, const struct placed_node
     return true;
 }
 
-bool add_call(struct timeline_rows *rows, uint32_t node, struct times start, struct times end,
-              uint32_t flags, struct error *err)
+bool timeline_rows_add_call(struct timeline_rows *rows, uint32_t node, struct times start,
+                            struct times end, uint32_t flags, struct error *err)
 {
     const struct timeline_view *view = &rows->view;
     const struct placed_node *placed = &rows->nodes[node];
     bool ends_before = end.wall_ns <= view->from_ns && start.wall_ns < view->from_ns;
-    if (placed->row == NONE || placed->row < view->top_row || ends_before ||
+    if (placed->row == NO_INDEX || placed->row < view->top_row || ends_before ||
         start.wall_ns >= view->to_ns)
         return true;
     if (placed->row - view->top_row >= view->row_count)

@@ -2,7 +2,8 @@
 
 #include "parser/index/blocks.h"
 
-// How many blocks may be replayed for all selected threads together, and at least for each.
+// How many blocks may be replayed for all selected threads together, and the minimum for one
+// thread.
 enum { REPLAYED_BLOCKS = 4096, MIN_REPLAYED_BLOCKS = 128 };
 
 struct painter {
@@ -55,14 +56,15 @@ static inline void add_to_column(struct painter *painter, uint32_t node, struct 
     }
 }
 
-// Spreads the time between two moments over the columns that it touches.
-static void paint(struct painter *painter, uint32_t node, const struct moment *before,
-                  const struct moment *after)
+// Spreads the time between two records over the columns that it touches.
+static void paint(struct painter *painter, uint32_t node, const struct timeline_point *before,
+                  const struct timeline_point *after)
 {
     while (painter->column < painter->column_count) {
         uint64_t start_ns = max_u64(before->wall_ns, painter->column_start_ns);
         uint64_t end_ns = min_u64(after->wall_ns, painter->column_end_ns);
-        uint64_t cpu_ns = cpu_between(before, after, end_ns) - cpu_between(before, after, start_ns);
+        uint64_t cpu_ns =
+            interpolate_cpu_ns(before, after, end_ns) - interpolate_cpu_ns(before, after, start_ns);
         if (start_ns < end_ns)
             add_to_column(painter, node, (struct times){end_ns - start_ns, cpu_ns});
         if (after->wall_ns < painter->column_end_ns)
@@ -75,16 +77,17 @@ static bool paint_block(struct painter *painter, const struct index_thread *thre
                         struct error *err)
 {
     const struct index *index = painter->selection->index;
-    struct moment start = block_start(index, thread, block);
-    struct moment end = block_start(index, thread, block + 1);
+    struct timeline_point start = index_block_start(index, thread, block);
+    struct timeline_point end = index_block_start(index, thread, block + 1);
     if (end.wall_ns - start.wall_ns < painter->min_replayed_ns) {
         paint(painter, index->blocks[thread->blocks.first + block].heaviest_node, &start, &end);
         return true;
     }
     struct decoded_block decoded;
-    if (!decode_block(index, thread, block, &decoded, err))
+    if (!index_decode_block(index, thread, block, &decoded, err))
         return false;
-    for (const struct moment *at = decoded.moments; at < decoded.moments + decoded.count; at++) {
+    for (const struct timeline_point *at = decoded.points; at < decoded.points + decoded.count;
+         at++) {
         if (at->wall_ns >= painter->column_start_ns && at[1].wall_ns < painter->column_end_ns)
             add_to_column(painter, at->node,
                           (struct times){at[1].wall_ns - at->wall_ns, at[1].cpu_ns - at->cpu_ns});
@@ -94,7 +97,7 @@ static bool paint_block(struct painter *painter, const struct index_thread *thre
     return true;
 }
 
-bool measure_track(const struct selection *selection, const struct index_thread *thread,
+bool track_measure(const struct selection *selection, const struct index_thread *thread,
                    size_t column_count, struct track *track_out, struct error *err)
 {
     const struct index *index = selection->index;
@@ -107,9 +110,9 @@ bool measure_track(const struct selection *selection, const struct index_thread 
         .span_ns = selection_end_ns(selection) - from_ns,
         .column_count = column_count,
     };
-    uint32_t first = find_block(index, thread, from_ns);
+    uint32_t first = index_find_block(index, thread, from_ns);
     uint64_t allowance = max_u64(REPLAYED_BLOCKS / selection->threads.count, MIN_REPLAYED_BLOCKS);
-    if (find_block(index, thread, from_ns + painter.span_ns) - first > allowance)
+    if (index_find_block(index, thread, from_ns + painter.span_ns) - first > allowance)
         painter.min_replayed_ns = painter.span_ns / allowance;
     start_column(&painter, 0);
     for (uint32_t block = first; block < thread->blocks.count && painter.column < column_count;
@@ -117,8 +120,9 @@ bool measure_track(const struct selection *selection, const struct index_thread 
         if (!paint_block(&painter, thread, block, err))
             return false;
 
-    struct moment last = block_start(index, thread, thread->blocks.count);
-    struct moment close = {.wall_ns = thread_close_ns(index, thread), .cpu_ns = last.cpu_ns};
+    struct timeline_point last = index_block_start(index, thread, thread->blocks.count);
+    struct timeline_point close = {.wall_ns = thread_close_ns(index, thread),
+                                   .cpu_ns = last.cpu_ns};
     paint(&painter, last.node, &last, &close);
     while (painter.column < column_count)
         finish_column(&painter);

@@ -12,5 +12,5 @@ struct track {
     char cpu[MAX_TRACK_COLUMNS + 1]; // From '0' to '9', the share of time on the CPU, rounded up.
 };
 
-MUST_CHECK bool measure_track(const struct selection *selection, const struct index_thread *thread,
+MUST_CHECK bool track_measure(const struct selection *selection, const struct index_thread *thread,
                               size_t column_count, struct track *track_out, struct error *err);

@@ -1,9 +1,10 @@
 #include "parser/read/archive.h"
 
 #include "parser/base/memory.h"
+#include "parser/base/numbers.h"
 #include "parser/base/text.h"
-#include "parser/base/units.h"
 #include "parser/model/limits.h"
+#include "parser/read/perfetto.h"
 
 #include <fcntl.h>
 #include <zip.h>
@@ -12,18 +13,19 @@ struct archive {
     zip_t *zip;
     uint64_t max_unpacked_bytes;
     uint64_t unpacked_bytes;
-    size_t number;    // Of the entry being read.
-    zip_file_t *file; // NULL until its first read.
+    uint64_t *counted_bytes; // By entry, its share of `unpacked_bytes`.
+    size_t number;           // Of the entry being read.
+    zip_file_t *file;        // NULL until its first read.
     uint64_t offset;
-    uint64_t furthest_offset; // What is read twice counts once.
 };
 
 bool is_zip_file(int fd)
 {
-    char start[4];
-    return pread(fd, start, sizeof start, 0) == sizeof start &&
-           (memcmp(start, "PK\3\4", sizeof start) == 0 ||
-            memcmp(start, "PK\5\6", sizeof start) == 0);
+    char bytes[PERFETTO_ZIP_PEEK_BYTES];
+    ssize_t count = pread(fd, bytes, sizeof bytes, 0);
+    struct span start = {bytes, count < 0 ? 0 : (size_t)count};
+    return (span_starts_with(start, "PK\3\4") || span_starts_with(start, "PK\5\6")) &&
+           !is_perfetto_zip(start);
 }
 
 static bool error_from_zip(struct error *err, const char *subject, zip_error_t *cause)
@@ -56,16 +58,14 @@ static bool open_zip(struct archive *archive, int fd, struct error *err)
         return false;
     }
     take_descriptor(&copy); // libzip has closed it.
-    return archive_count(archive) <= MAX_ARCHIVE_ENTRIES ||
-           error_set(err, ERROR_TOO_LARGE, "too_many_entries",
-                     "The zip has more than %s entries, which is the limit.",
-                     format_count(MAX_ARCHIVE_ENTRIES).text);
+    archive->counted_bytes = allocate(archive_count(archive), sizeof *archive->counted_bytes, err);
+    return archive->counted_bytes != NULL;
 }
 
 struct archive *archive_open(int fd, uint64_t max_unpacked_bytes, struct error *err)
 {
     struct archive *archive = allocate(1, sizeof *archive, err);
-    if (!archive || !open_zip(archive, fd, err)) {
+    if (!archive || !zip_directory_check(fd, err) || !open_zip(archive, fd, err)) {
         archive_close(archive);
         return NULL;
     }
@@ -86,6 +86,7 @@ void archive_close(struct archive *archive)
     if (archive && archive->zip) {
         close_entry(archive);
         zip_discard(archive->zip);
+        free(archive->counted_bytes);
     }
     free(archive);
 }
@@ -122,27 +123,28 @@ static bool read_entry(void *context, uint64_t offset, void *buffer, size_t capa
 
     *count_out = (size_t)count;
     archive->offset += (uint64_t)count;
-    if (archive->offset > archive->furthest_offset) {
-        archive->unpacked_bytes += archive->offset - archive->furthest_offset;
-        archive->furthest_offset = archive->offset;
-    }
-    return archive->unpacked_bytes <= archive->max_unpacked_bytes ||
-           error_unpacks_too_large(err, archive->max_unpacked_bytes);
+    return archive_count_unpacked(archive, archive->number, archive->offset, err);
 }
 
 struct input archive_input(struct archive *archive, size_t number)
 {
     close_entry(archive);
     archive->number = number;
-    archive->furthest_offset = 0;
     return (struct input){read_entry, archive};
 }
 
-bool error_no_trace_in_zip(struct error *err, size_t entry_count)
+bool archive_count_unpacked(struct archive *archive, size_t number, uint64_t bytes,
+                            struct error *err)
 {
-    return error_set(
-        err, ERROR_UNSUPPORTED, "no_trace_in_zip",
-        "The zip holds no method trace or simpleperf recording among its %s %s. Perfetto "
-        "traces open in ui.perfetto.dev.",
-        format_count(entry_count).text, entry_count == 1 ? "entry" : "entries");
+    uint64_t added_bytes = saturating_sub(bytes, archive->counted_bytes[number]);
+    if (added_bytes > archive->max_unpacked_bytes - archive->unpacked_bytes)
+        return error_unpacks_too_large(err, archive->max_unpacked_bytes);
+    archive->counted_bytes[number] += added_bytes;
+    archive->unpacked_bytes += added_bytes;
+    return true;
+}
+
+uint64_t archive_max_unpacked_bytes(const struct archive *archive)
+{
+    return archive->max_unpacked_bytes;
 }

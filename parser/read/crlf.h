@@ -2,8 +2,8 @@
 #pragma once
 #include "parser/read/stream.h"
 
-// Reads on from the stream's start until the answer is known.
-MUST_CHECK bool every_lf_follows_cr(struct stream *stream, bool *answer_out, struct error *err);
-
-// An input that turns each CRLF of `mangled` into LF. It borrows the stream and reads it once.
-struct input input_without_crs(struct stream *mangled);
+// If every LF in the file follows a CR, puts the zeroed `mangled` between `stream` and its input to
+// remove those CRs. `stream` must have its first bytes in the window, and is at its start
+// afterwards. The caller passes `mangled` to stream_deinit() in either case.
+MUST_CHECK bool crlf_undo(struct stream *stream, struct stream *mangled, bool *was_mangled_out,
+                          struct error *err);

@@ -1,5 +1,6 @@
 #include "parser/read/input.h"
 
+#include "parser/base/cancel.h"
 #include "parser/base/numbers.h"
 
 #include <errno.h>
@@ -9,6 +10,8 @@ static bool read_descriptor(void *context, uint64_t offset, void *buffer, size_t
                             size_t *count_out, struct error *err)
 {
     const int *fd = context;
+    if (!cancel_check(err))
+        return false;
     ssize_t count = TEMP_FAILURE_RETRY(pread(*fd, buffer, capacity, (off_t)offset));
     if (count < 0)
         return error_from_errno(err, "Reading failed");
@@ -26,7 +29,7 @@ static bool read_memory(void *context, uint64_t offset, void *buffer, size_t cap
 {
     (void)err;
     const struct memory_file *file = context;
-    *count_out = min_u64(capacity, excess_u64(file->size, offset));
+    *count_out = min_u64(capacity, saturating_sub(file->size, offset));
     if (*count_out)
         memcpy(buffer, (const char *)file->bytes + offset, *count_out);
     return true;

@@ -2,44 +2,6 @@
 
 #include "parser/base/units.h"
 
-enum { MAX_LEB_BITS = 70 };
-
-struct leb_cursor {
-    const uint8_t *at;
-    bool overlong;
-};
-
-// Also gives the number of bits read.
-static inline uint64_t take_leb(struct leb_cursor *cursor, unsigned *bits_out)
-{
-    uint64_t value = 0;
-    unsigned bits = 0;
-    uint8_t byte;
-    do {
-        byte = *cursor->at++;
-        value |= (uint64_t)(byte & 0x7f) << bits;
-        bits += 7;
-    } while (byte & 0x80 && bits < MAX_LEB_BITS);
-    cursor->overlong |= byte >> 7;
-    *bits_out = bits;
-    return value;
-}
-
-static inline uint64_t take_unsigned(struct leb_cursor *cursor)
-{
-    unsigned bits;
-    return take_leb(cursor, &bits);
-}
-
-// In two's complement, to be added modulo 2^64.
-static inline uint64_t take_signed(struct leb_cursor *cursor)
-{
-    unsigned bits;
-    uint64_t value = take_leb(cursor, &bits);
-    uint64_t sign = bits < 64 ? UINT64_C(1) << (bits - 1) : 0;
-    return (value ^ sign) - sign;
-}
-
 // A sum that went below zero is a time before the start.
 static inline uint64_t at_least_zero(uint64_t time)
 {
@@ -47,12 +9,12 @@ static inline uint64_t at_least_zero(uint64_t time)
 }
 
 static inline struct event take_android16(const struct packet_dialect *dialect,
-                                          struct packet_sums *sums, struct leb_cursor *cursor)
+                                          struct packet_sums *sums, struct cursor *in)
 {
-    sums->word += take_signed(cursor);
-    sums->wall += take_unsigned(cursor);
+    sums->word += cursor_sleb128(in, "a method and action");
+    sums->wall += cursor_uleb128(in, "a time");
     if (dialect->has_both_clocks)
-        sums->cpu += take_unsigned(cursor);
+        sums->cpu += cursor_uleb128(in, "a CPU time");
     return (struct event){.wall = at_least_zero(sums->wall),
                           .cpu = at_least_zero(sums->cpu),
                           .method_id = sums->word & ~(uint64_t)ACTION_MASK,
@@ -64,7 +26,7 @@ static inline uint64_t ticks_to_ns(const struct packet_dialect *dialect, uint64_
     // At this rate the "ticks" are CPU nanoseconds already.
     if (dialect->ticks_per_second == 1)
         return ticks;
-    ticks = excess_u64(ticks, dialect->first_tick);
+    ticks = saturating_sub(ticks, dialect->first_tick);
     if (LIKELY(ticks <= UINT64_MAX / NS_PER_SECOND))
         return ticks * NS_PER_SECOND / dialect->ticks_per_second;
     unsigned __int128 ns = (unsigned __int128)ticks * NS_PER_SECOND / dialect->ticks_per_second;
@@ -72,36 +34,38 @@ static inline uint64_t ticks_to_ns(const struct packet_dialect *dialect, uint64_
 }
 
 static inline struct event take_android17(const struct packet_dialect *dialect,
-                                          struct packet_sums *sums, struct leb_cursor *cursor)
+                                          struct packet_sums *sums, struct cursor *in)
 {
-    sums->word += take_signed(cursor);
+    sums->word += cursor_sleb128(in, "a time and action");
     if (dialect->has_both_clocks)
-        sums->cpu += take_unsigned(cursor);
+        sums->cpu += cursor_uleb128(in, "a CPU time");
     uint32_t action = sums->word & ACTION_MASK;
     if (action == ACTION_ENTER)
-        sums->method_id += take_signed(cursor);
+        sums->method_id += cursor_sleb128(in, "a method");
     return (struct event){.wall = ticks_to_ns(dialect, sums->word >> 2),
                           .cpu = at_least_zero(sums->cpu),
                           .method_id = action == ACTION_ENTER ? sums->method_id : UNNAMED_METHOD,
                           .action = action};
 }
 
-long decode_packet_records(const struct packet_dialect *dialect, struct packet_sums *sums,
-                           uint32_t thread_id, const uint8_t **at, const uint8_t *stop, size_t max,
-                           struct event *events_out)
+size_t packet_records_decode(const struct packet_dialect *dialect, struct packet_sums *sums,
+                             uint32_t thread_id, struct cursor *in, size_t spare_bytes, size_t max,
+                             struct event *events_out)
 {
     // Local copies, which the compiler can keep in registers while events are stored.
     const struct packet_dialect local_dialect = *dialect;
     struct packet_sums local_sums = *sums;
-    struct leb_cursor cursor = {.at = *at};
+    struct cursor local = cursor_over(in->at, cursor_left(in));
     size_t count = 0;
-    for (; count < max && cursor.at < stop; count++) {
+    for (; count < max && cursor_left(&local) > spare_bytes; count++) {
         events_out[count] = local_dialect.ticks_per_second
-                                ? take_android17(&local_dialect, &local_sums, &cursor)
-                                : take_android16(&local_dialect, &local_sums, &cursor);
+                                ? take_android17(&local_dialect, &local_sums, &local)
+                                : take_android16(&local_dialect, &local_sums, &local);
         events_out[count].thread_id = thread_id;
+        if (!cursor_ok(&local))
+            break;
     }
     *sums = local_sums;
-    *at = cursor.at;
-    return cursor.overlong ? -1 : (long)count;
+    *in = local;
+    return count;
 }

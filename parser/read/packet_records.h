@@ -11,7 +11,7 @@ struct packet_dialect {
     uint64_t ticks_per_second; // 0 in the Android 16 dialect.
 };
 
-// Each field of a record is a difference from the record before; these are the sums so far.
+// Each field of a record is a delta from the record before; these are the running sums.
 struct packet_sums {
     uint64_t word;
     uint64_t wall;
@@ -19,9 +19,8 @@ struct packet_sums {
     uint64_t method_id;
 };
 
-// Decodes the records that start before `stop`, at most `max` of them, and moves `*at` past them.
-// MAX_PACKET_RECORD_BYTES must be readable from any place before `stop`. Returns how many there
-// were, or -1 if a number is longer than 64 bits.
-long decode_packet_records(const struct packet_dialect *dialect, struct packet_sums *sums,
-                           uint32_t thread_id, const uint8_t **at, const uint8_t *stop, size_t max,
-                           struct event *events_out);
+// Decodes up to `max` records from `in` and returns how many. It stops when no more than
+// `spare_bytes` are left, or at a record that is cut off or damaged, which fails the cursor.
+size_t packet_records_decode(const struct packet_dialect *dialect, struct packet_sums *sums,
+                             uint32_t thread_id, struct cursor *in, size_t spare_bytes, size_t max,
+                             struct event *events_out);

@@ -1,4 +1,4 @@
-// The one door to all readers: unpacks a file, tells its layout and reads it.
+// The entry point to all readers: unpacks a file, detects its format and reads it.
 #pragma once
 #include "parser/model/event.h"
 #include "parser/model/recording.h"
@@ -8,5 +8,11 @@
 MUST_CHECK bool read_trace(struct input input, struct recording *recording, struct event_sink sink,
                            struct error *err);
 
-// Looks at the first bytes only. For any other kind of file it fails as read_trace() would.
+// Checks by its first bytes that a file is a trace. If not, it fails as read_trace() would.
 MUST_CHECK bool check_starts_as_trace(struct input input, struct error *err);
+
+// The same, and it also unpacks a gzipped trace to its end, to learn its size. Even after a
+// failure,
+// `*unpacked_bytes_out` tells how much was unpacked, which is 0 without gzip.
+MUST_CHECK bool measure_gzipped_trace(struct input input, uint64_t max_unpacked_bytes,
+                                      uint64_t *unpacked_bytes_out, struct error *err);

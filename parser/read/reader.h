@@ -1,10 +1,11 @@
-// What the reader of each layout is given. A reader knows its format and nothing of stacks.
+// The interface that the reader of each format implements. A reader knows its format and nothing of
+// stacks.
 #pragma once
 #include "parser/model/event.h"
 #include "parser/model/recording.h"
 #include "parser/read/stream.h"
 
-// 16 KiB of events, which stay in the processor's first cache until the sink has them.
+// 16 KiB of events, which stay in the processor's L1 cache until the sink has them.
 enum { EVENT_BATCH = 512 };
 
 struct reader {
@@ -24,18 +25,30 @@ MUST_CHECK static inline bool reader_flush(struct reader *reader, struct error *
     return reader->sink.take(reader->sink.context, reader->events, count, err);
 }
 
-// Adds the `count` events that were written after those of the batch.
+// Adds `count` events, which the reader has written at `events + event_count`, to the batch.
 MUST_CHECK static inline bool reader_commit(struct reader *reader, size_t count, struct error *err)
 {
     reader->event_count += count;
     return reader->event_count < EVENT_BATCH || reader_flush(reader, err);
 }
 
-// Each starts at the file's first byte and stops at the end of the trace.
-MUST_CHECK bool read_regular(struct reader *reader, struct error *err);
-MUST_CHECK bool read_streaming(struct reader *reader, struct error *err);
-MUST_CHECK bool read_packets(struct reader *reader, struct error *err);
-MUST_CHECK bool read_simpleperf(struct reader *reader, struct error *err);
+static inline uint64_t reader_record_count(const struct reader *reader)
+{
+    return reader->recording->record_count + reader->event_count;
+}
+
+// An input format. Each reader's file defines one, and formats.c lists them.
+struct trace_format {
+    const char *name; // Public, as the `layout` of a trace.
+    // Whether a file is of this format. `start` holds its first DETECTION_BYTES, or all of it.
+    bool (*detect)(struct span start);
+    // Starts with those bytes in the stream's window, and stops at the end of the trace.
+    bool (*read)(struct reader *reader, struct error *err);
+    uint32_t traits; // Bits of `enum format_trait`.
+};
+
+// Enough to step over the first packet of a Perfetto trace.
+enum { DETECTION_BYTES = 64 << 10 };
 
 #define error_cut_off(err, part)                                                                   \
     error_set(err, ERROR_DAMAGED, "cut_off",                                                       \

@@ -7,26 +7,33 @@ enum thread_phase {
     PHASE_SUSPENDED, // It left the CPU with `stack`.
 };
 
+// Beyond this many (256 MiB), switches are applied as they come.
+enum { MAX_WAITING_SWITCHES = 1 << 24 };
+
+struct context_switch {
+    uint64_t time_ns;
+    bool switched_on;
+};
+
 struct sampled_thread {
     uint32_t id;
     enum thread_phase phase;
     ARRAY(uint64_t) stack; // Of its last sample.
     uint64_t sampled_ns;   // The time of that sample.
-    uint64_t covered_ns;   // Until when that stack lasts.
+    uint64_t covered_ns;   // The time up to which that stack is known to last.
     uint64_t woken_ns;
     uint64_t cpu_ns;
+    // Switches wait for the thread's next sample, since simpleperf holds some samples back.
+    ARRAY(struct context_switch) switches;
+    size_t applied_switches;
 };
-
-bool sample_events_init(struct sample_events *events, struct reader *reader, struct error *err)
-{
-    *events = (struct sample_events){.reader = reader};
-    return id_map_init(&events->thread_numbers, err);
-}
 
 void sample_events_deinit(struct sample_events *events)
 {
-    for (size_t i = 0; i < events->threads.count; i++)
+    for (size_t i = 0; i < events->threads.count; i++) {
         free(events->threads.items[i].stack.items);
+        free(events->threads.items[i].switches.items);
+    }
     free(events->threads.items);
     id_map_deinit(&events->thread_numbers);
 }
@@ -36,21 +43,18 @@ static struct sampled_thread *find_thread(struct sample_events *events, uint32_t
 {
     uint32_t count = (uint32_t)events->threads.count;
     const uint32_t *number = id_map_at(&events->thread_numbers, id, count, err);
-    if (!number || (*number == count &&
-                    (!check_count((uint64_t)count + 1,
-                                  events->reader->recording->limits.max_threads, "threads", err) ||
-                     !array_push(&events->threads, err, (struct sampled_thread){.id = id}))))
+    if (!number ||
+        (*number == count &&
+         (!limit_check_count((uint64_t)count + 1, events->reader->recording->limits.max_threads,
+                             "threads", err) ||
+          !array_push(&events->threads, err, (struct sampled_thread){.id = id}))))
         return NULL;
     return &events->threads.items[*number];
 }
 
-// The trace starts with what its first record stands for.
-static uint64_t trace_time(struct sample_events *events, uint64_t device_ns, uint64_t lead_ns)
+static uint64_t trace_time(struct sample_events *events, uint64_t device_ns)
 {
-    if (!events->has_origin)
-        events->origin_ns = excess_u64(device_ns, lead_ns);
-    events->has_origin = true;
-    uint64_t time_ns = excess_u64(device_ns, events->origin_ns);
+    uint64_t time_ns = saturating_sub(device_ns, events->origin_ns);
     events->latest_ns = max_u64(events->latest_ns, time_ns);
     return time_ns;
 }
@@ -82,7 +86,7 @@ static bool change_stack(struct sample_events *events, struct sampled_thread *th
     return true;
 }
 
-// When the time that a sample on the CPU stands for began.
+// The start of the stretch of time that an on-CPU sample stands for.
 static uint64_t start_of_run(const struct sampled_thread *thread, const struct stack_sample *sample,
                              uint64_t time_ns)
 {
@@ -93,15 +97,41 @@ static uint64_t start_of_run(const struct sampled_thread *thread, const struct s
                    (thread->phase == PHASE_RUNNING || sample->kind == SAMPLE_UNTIMED ||
                     (time_ns - thread->covered_ns) / 2 <= sample->cpu_ns);
     return follows ? thread->covered_ns
-                   : max_u64(thread->covered_ns, excess_u64(time_ns, sample->cpu_ns));
+                   : max_u64(thread->covered_ns, saturating_sub(time_ns, sample->cpu_ns));
 }
 
-bool add_sample(struct sample_events *events, const struct stack_sample *sample, struct error *err)
+static void apply_switch(struct sampled_thread *thread, struct context_switch change)
+{
+    uint64_t time_ns = max_u64(change.time_ns, thread->covered_ns);
+    if (thread->phase == (change.switched_on ? PHASE_SUSPENDED : PHASE_RUNNING))
+        thread->covered_ns = time_ns;
+    thread->woken_ns = time_ns;
+    if (change.switched_on)
+        thread->phase = PHASE_WOKEN;
+    else if (thread->phase != PHASE_SUSPENDED)
+        thread->phase = PHASE_UNKNOWN;
+}
+
+static void apply_switches_until(struct sample_events *events, struct sampled_thread *thread,
+                                 uint64_t time_ns)
+{
+    while (thread->applied_switches < thread->switches.count &&
+           thread->switches.items[thread->applied_switches].time_ns <= time_ns)
+        apply_switch(thread, thread->switches.items[thread->applied_switches++]);
+    if (thread->applied_switches == thread->switches.count) {
+        events->waiting_switch_count -= thread->switches.count;
+        thread->applied_switches = thread->switches.count = 0;
+    }
+}
+
+bool sample_events_add_sample(struct sample_events *events, const struct stack_sample *sample,
+                              struct error *err)
 {
     struct sampled_thread *thread = find_thread(events, sample->thread_id, err);
     if (!thread)
         return false;
-    uint64_t time_ns = trace_time(events, sample->time_ns, sample->cpu_ns);
+    uint64_t time_ns = trace_time(events, sample->time_ns);
+    apply_switches_until(events, thread, time_ns);
     events->reader->recording->warnings[WARNING_TIME_STEPPED_BACK] += time_ns < thread->sampled_ns;
     thread->sampled_ns = max_u64(time_ns, thread->sampled_ns);
     time_ns = max_u64(time_ns, thread->covered_ns);
@@ -121,20 +151,17 @@ bool add_sample(struct sample_events *events, const struct stack_sample *sample,
     return true;
 }
 
-bool add_context_switch(struct sample_events *events, uint32_t thread_id, uint64_t time_ns,
-                        bool switched_on, struct error *err)
+bool sample_events_add_switch(struct sample_events *events, uint32_t thread_id, uint64_t time_ns,
+                              bool switched_on, struct error *err)
 {
     struct sampled_thread *thread = find_thread(events, thread_id, err);
     if (!thread)
         return false;
-    time_ns = max_u64(trace_time(events, time_ns, 0), thread->covered_ns);
-    if (thread->phase == (switched_on ? PHASE_SUSPENDED : PHASE_RUNNING))
-        thread->covered_ns = time_ns;
-    thread->woken_ns = time_ns;
-    if (switched_on)
-        thread->phase = PHASE_WOKEN;
-    else if (thread->phase != PHASE_SUSPENDED)
-        thread->phase = PHASE_UNKNOWN;
+    if (!array_push(&thread->switches, err,
+                    (struct context_switch){trace_time(events, time_ns), switched_on}))
+        return false;
+    if (++events->waiting_switch_count > MAX_WAITING_SWITCHES)
+        apply_switches_until(events, thread, UINT64_MAX);
     return true;
 }
 
@@ -142,6 +169,7 @@ bool sample_events_finish(struct sample_events *events, struct error *err)
 {
     for (size_t i = 0; i < events->threads.count; i++) {
         struct sampled_thread *thread = &events->threads.items[i];
+        apply_switches_until(events, thread, UINT64_MAX);
         if (thread->phase == PHASE_SUSPENDED)
             thread->covered_ns = events->latest_ns;
         if (!change_stack(events, thread, NULL, 0, 0, err))

@@ -1,23 +1,24 @@
 // simpleperf's callstack samples, as Android Studio and Jetpack Benchmark save them: protobuf
 // messages, each after its length. Files and threads come after the samples that use them.
-#include "parser/base/text_buffer.h"
 #include "parser/base/units.h"
 #include "parser/read/framing.h"
 #include "parser/read/sample_events.h"
+#include "parser/read/simpleperf_symbols.h"
 
 #include "parser/read/simpleperf.pb-c.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { VERSION_AT = 10, HEADER_BYTES = 12, META_TAG = 5 << 3 | 2 };
+#define MAGIC "SIMPLEPERF"
+
+// The first byte of a protobuf field: its number and its wire type.
+enum { SAMPLE_TAG = 1 << 3 | 2, META_TAG = 5 << 3 | 2, SWITCH_TAG = 6 << 3 | 2, TIME_TAG = 1 << 3 };
 
 // Unpacked, a message can take a hundred times its size.
-enum { MAX_SAMPLE_BYTES = 1 << 20, SAMPLE_TAG = 1 << 3 | 2, MAX_MESSAGE_BYTES = 64 << 20 };
+enum { MAX_SAMPLE_BYTES = 1 << 20, MAX_MESSAGE_BYTES = 64 << 20 };
 
-#define NO_SYMBOL UINT32_MAX
-
-static const struct packet_shape message_shape = {.header_bytes = 4, .length_bytes = 4};
+static const struct packet_shape message_shape = {.length_bytes = 4};
 
 struct simpleperf {
     struct reader *reader;
@@ -30,14 +31,19 @@ struct simpleperf {
     uint64_t timed_ns;
     bool knows_app_process;
     ARRAY(uint64_t) stack;
-    struct text_buffer scratch;
+    struct id_map outermost_counts; // How many stacks start with each method id.
+    struct first_record {
+        uint64_t time_ns;
+        uint64_t event_count; // Of a sample.
+        uint32_t event_type;
+    } earliest;
 };
 
 static void simpleperf_deinit(struct simpleperf *perf)
 {
     sample_events_deinit(&perf->events);
     free(perf->stack.items);
-    text_buffer_deinit(&perf->scratch);
+    id_map_deinit(&perf->outermost_counts);
 }
 
 static void free_message(Simpleperf__Record **record)
@@ -63,12 +69,12 @@ static bool counts_cpu_time(const char *event_type)
 
 static bool take_meta(struct simpleperf *perf, const Simpleperf__Meta *meta, struct error *err)
 {
-    perf->main_event = NONE;
+    perf->main_event = NO_INDEX;
     for (uint32_t i = 0; i < meta->n_event_types; i++) {
         bool is_timed = counts_cpu_time(meta->event_types[i]);
         if (text_starts_with(meta->event_types[i], "sched:sched_switch")) {
             perf->off_cpu_event = i;
-        } else if (perf->main_event == NONE || (is_timed && !perf->is_timed)) {
+        } else if (perf->main_event == NO_INDEX || (is_timed && !perf->is_timed)) {
             perf->main_event = i;
             perf->is_timed = is_timed;
         }
@@ -83,11 +89,6 @@ static bool take_meta(struct simpleperf *perf, const Simpleperf__Meta *meta, str
            set_property(perf, "traced-off-cpu", meta->traced_off_cpu ? "true" : "false", err);
 }
 
-static uint64_t method_id_of(uint32_t file_id, uint32_t symbol)
-{
-    return (uint64_t)file_id << 32 | symbol;
-}
-
 // A run of frames without symbols in one file, such as the kernel's, is one frame.
 static bool list_stack(struct simpleperf *perf, const Simpleperf__Sample *sample, struct error *err)
 {
@@ -95,7 +96,7 @@ static bool list_stack(struct simpleperf *perf, const Simpleperf__Sample *sample
     for (size_t i = sample->n_frames; i--;) {
         uint32_t symbol =
             sample->frames[i]->symbol < 0 ? NO_SYMBOL : (uint32_t)sample->frames[i]->symbol;
-        uint64_t id = method_id_of(sample->frames[i]->file_id, symbol);
+        uint64_t id = simpleperf_method_id(sample->frames[i]->file_id, symbol);
         bool repeats = symbol == NO_SYMBOL && perf->stack.count &&
                        perf->stack.items[perf->stack.count - 1] == id;
         if (!repeats && !array_push(&perf->stack, err, id))
@@ -110,6 +111,14 @@ static bool take_sample(struct simpleperf *perf, const Simpleperf__Sample *messa
     uint64_t *warnings = perf->reader->recording->warnings;
     struct stack_sample sample = {
         .thread_id = message->thread_id, .time_ns = message->time_ns, .kind = SAMPLE_OFF_CPU};
+    uint32_t *stack_count = list_stack(perf, message, err)
+                                ? id_map_at(&perf->outermost_counts, perf->stack.items[0], 0, err)
+                                : NULL;
+    if (!stack_count ||
+        !limit_check_count(perf->outermost_counts.entries.count,
+                           perf->reader->recording->limits.max_methods, "methods", err))
+        return false;
+    ++*stack_count;
     perf->sample_count++;
     if (message->event_type == perf->main_event && perf->is_timed) {
         sample.kind = SAMPLE_TIMED;
@@ -123,48 +132,9 @@ static bool take_sample(struct simpleperf *perf, const Simpleperf__Sample *messa
         warnings[WARNING_OTHER_EVENT]++;
         return true;
     }
-    if (!list_stack(perf, message, err))
-        return false;
     sample.method_ids = perf->stack.items;
     sample.depth = perf->stack.count;
-    return add_sample(&perf->events, &sample, err);
-}
-
-// The kind that a frame states cannot tell: compiled Java counts as native there.
-static bool holds_java(const char *path)
-{
-    static const char *const endings[] = {".jar", ".dex", ".vdex", ".odex",
-                                          ".oat", ".apk", ".art",  ".zip"};
-    for (size_t i = 0; i < COUNT_OF(endings); i++)
-        if (text_ends_with(path, endings[i]))
-            return true;
-    return strstr(path, "[JIT") || strstr(path, "jit_app_cache") ||
-           strstr(path, "jit_zygote_cache") || strstr(path, "jit-cache") || strstr(path, "dalvik-");
-}
-
-// A native frame has its file, in brackets, for a signature.
-static bool take_file(struct simpleperf *perf, const Simpleperf__File *file, struct error *err)
-{
-    struct recording *recording = perf->reader->recording;
-    const char *path = file->path && *file->path ? file->path : "unknown";
-    const char *name = *path == '[' ? path : basename(path);
-    struct span signature;
-    text_clear(&perf->scratch);
-    text_append(&perf->scratch, span_of(*name == '[' ? "" : "["));
-    text_append(&perf->scratch, span_of(name));
-    text_append(&perf->scratch, span_of(*name == '[' ? "" : "]"));
-    if (!text_result(&perf->scratch, &signature, err) ||
-        !recording_name_frame(recording, method_id_of(file->id, NO_SYMBOL), span_of(name),
-                              signature, err))
-        return false;
-    bool has_java = holds_java(path);
-    for (uint32_t i = 0; i < file->n_symbols; i++) {
-        bool is_java = has_java && strchr(file->symbols[i], '.');
-        if (!recording_name_frame(recording, method_id_of(file->id, i), span_of(file->symbols[i]),
-                                  is_java ? span_of("") : signature, err))
-            return false;
-    }
-    return true;
+    return sample_events_add_sample(&perf->events, &sample, err);
 }
 
 // With several processes, the trace's own is the one named after the app. Linux keeps only the last
@@ -193,10 +163,12 @@ static bool take_record(struct simpleperf *perf, const Simpleperf__Record *recor
         perf->reader->recording->warnings[WARNING_LOST_SAMPLES] =
             min_u64(record->losses->lost, INT64_MAX);
     return (!record->sample || take_sample(perf, record->sample, err)) &&
-           (!record->file || take_file(perf, record->file, err)) &&
+           (!record->file ||
+            simpleperf_name_symbols(perf->reader->recording, record->file->id, record->file->path,
+                                    record->file->symbols, record->file->n_symbols, err)) &&
            (!record->thread || take_thread(perf, record->thread, err)) &&
-           (!change || add_context_switch(&perf->events, change->thread_id, change->time_ns,
-                                          change->switched_on, err));
+           (!change || sample_events_add_switch(&perf->events, change->thread_id, change->time_ns,
+                                                change->switched_on, err));
 }
 
 static bool unpack(struct reader *reader, struct span body, Simpleperf__Record **record_out,
@@ -219,53 +191,118 @@ static bool unpack(struct reader *reader, struct span body, Simpleperf__Record *
 static bool rewind_to_first_record(struct stream *stream, struct error *err)
 {
     stream_restart(stream, stream->input);
-    if (!stream_fill(stream, HEADER_BYTES, err))
+    if (!stream_fill(stream, strlen(MAGIC) + 2, err))
         return false;
-    if (stream_left(stream) < HEADER_BYTES)
+    cursor_take(&stream->window, strlen(MAGIC), "the magic number");
+    unsigned version = cursor_number(&stream->window, 2, "the version");
+    if (!cursor_ok(&stream->window))
         return error_cut_off(err, "header");
-    unsigned version = load_u16(stream->at + VERSION_AT);
-    stream->at += HEADER_BYTES;
     return version == 1 || error_set(err, ERROR_UNSUPPORTED, "unsupported_version",
                                      "This is a simpleperf recording of version %u; artflame reads "
                                      "version 1. A newer artflame may read it.",
                                      version);
 }
 
-// Samples cannot be understood without the meta record. It stands first, but need not.
-static bool read_records(struct simpleperf *perf, bool only_meta, struct error *err)
+// The time of the sample in `body` without unpacking it, which is slow; 0 if it is not its first
+// field, where simpleperf writes it.
+static uint64_t peek_sample_time(struct span body)
+{
+    struct cursor in = cursor_over(body.start, body.length);
+    cursor_take(&in, 1, "the sample's tag");
+    cursor_uleb128(&in, "the sample's length");
+    return cursor_number(&in, 1, "a field's tag") == TIME_TAG ? cursor_uleb128(&in, "the time") : 0;
+}
+
+static bool is_needed_for_scan(const struct simpleperf *perf, struct span body)
+{
+    return *body.start == META_TAG || *body.start == SWITCH_TAG ||
+           (*body.start == SAMPLE_TAG && peek_sample_time(body) < perf->earliest.time_ns);
+}
+
+static bool scan_record(struct simpleperf *perf, const Simpleperf__Record *record,
+                        struct error *err)
+{
+    const Simpleperf__Sample *sample = record->sample;
+    if (sample && sample->time_ns < perf->earliest.time_ns)
+        perf->earliest =
+            (struct first_record){sample->time_ns, sample->event_count, sample->event_type};
+    if (record->context_switch && record->context_switch->time_ns < perf->earliest.time_ns)
+        perf->earliest = (struct first_record){.time_ns = record->context_switch->time_ns};
+    return !record->meta || take_meta(perf, record->meta, err);
+}
+
+// The file is read twice. A quick scan finds the meta record, without which samples cannot be
+// understood, and the earliest time, which need not come first.
+enum pass { PASS_SCAN, PASS_EVENTS };
+
+static bool read_records(struct simpleperf *perf, enum pass pass, struct error *err)
 {
     struct reader *reader = perf->reader;
     if (!rewind_to_first_record(&reader->stream, err))
         return false;
-    for (struct packet packet; read_packet(reader, message_shape, &packet, err);) {
+    for (struct packet packet; packet_read(reader, message_shape, &packet, err);) {
         if (packet.is_cut || !packet.length) {
             reader->recording->warnings[WARNING_TRUNCATED] = packet.is_cut;
             return true;
         }
-        if (only_meta && *packet.body.start != META_TAG)
+        if (pass == PASS_SCAN && !is_needed_for_scan(perf, packet.body))
             continue;
         CLEANUP(free_message) Simpleperf__Record *record = NULL;
-        if (!unpack(reader, packet.body, &record, err))
-            return false;
-        if (only_meta)
-            return !record->meta || take_meta(perf, record->meta, err);
-        if (!take_record(perf, record, err))
+        if (!unpack(reader, packet.body, &record, err) ||
+            !(pass == PASS_SCAN ? scan_record : take_record)(perf, record, err))
             return false;
     }
     return false;
 }
 
-bool read_simpleperf(struct reader *reader, struct error *err)
+// A cut file has lost the names, which come last, so its stacks cannot be judged.
+static uint64_t count_rootless_stacks(const struct simpleperf *perf)
+{
+    const struct recording *recording = perf->reader->recording;
+    uint64_t count = 0;
+    for (size_t i = 0; i < perf->outermost_counts.entries.count; i++) {
+        struct id_entry stacks = perf->outermost_counts.entries.items[i];
+        uint32_t name = id_map_get(&recording->methods, stacks.id);
+        if (name == NO_INDEX ? !recording->warnings[WARNING_TRUNCATED]
+                             : !is_root_symbol(recording->text.items + name))
+            count += stacks.value;
+    }
+    return count;
+}
+
+static bool read_simpleperf(struct reader *reader, struct error *err)
 {
     struct recording *recording = reader->recording;
-    CLEANUP(simpleperf_deinit) struct simpleperf perf = {.reader = reader, .off_cpu_event = NONE};
-    recording->has_wall = recording->has_cpu = recording->is_sampled = true;
-    if (!sample_events_init(&perf.events, reader, err) || !read_records(&perf, true, err) ||
-        !read_records(&perf, false, err) || !sample_events_finish(&perf.events, err) ||
+    CLEANUP(simpleperf_deinit)
+    struct simpleperf perf = {.reader = reader,
+                              .events.reader = reader,
+                              .off_cpu_event = NO_INDEX,
+                              .earliest.time_ns = UINT64_MAX};
+    recording->has_wall = recording->has_cpu = true;
+    if (!read_records(&perf, PASS_SCAN, err))
+        return false;
+    // A timed sample stands for the time that its thread ran before it.
+    bool is_timed = perf.is_timed && perf.earliest.event_type == perf.main_event;
+    perf.events.origin_ns =
+        saturating_sub(perf.earliest.time_ns, is_timed ? perf.earliest.event_count : 0);
+    if (!read_records(&perf, PASS_EVENTS, err) || !sample_events_finish(&perf.events, err) ||
         !reader_flush(reader, err))
         return false;
+    recording->warnings[WARNING_ROOTLESS_STACKS] = count_rootless_stacks(&perf);
     recording->record_count = perf.sample_count;
     recording->interval_ns =
         perf.timed_count ? min_u64(perf.timed_ns / perf.timed_count, MAX_TIME_NS) : 0;
     return true;
 }
+
+static bool detect_simpleperf(struct span start)
+{
+    return span_starts_with(start, MAGIC);
+}
+
+const struct trace_format simpleperf_format = {
+    .name = "simpleperf",
+    .detect = detect_simpleperf,
+    .read = read_simpleperf,
+    .traits = TRAIT_STACK_SAMPLES | TRAIT_SYMBOL_NAMES | TRAIT_LINUX_THREADS,
+};

@@ -1,7 +1,6 @@
 #include "parser/read/stream.h"
 
 #include "parser/base/memory.h"
-#include "parser/base/numbers.h"
 
 // Small enough to stay in the processor's cache between the read and the decoding.
 enum { READ_BYTES = 128 << 10, FIRST_CAPACITY = READ_BYTES + 4096 };
@@ -22,7 +21,7 @@ void stream_deinit(struct stream *stream)
 void stream_restart(struct stream *stream, struct input input)
 {
     stream->input = input;
-    stream->at = stream->end = stream->buffer;
+    stream->window = cursor_over(stream->buffer, 0);
     stream->end_offset = 0;
     stream->exhausted = false;
 }
@@ -30,7 +29,7 @@ void stream_restart(struct stream *stream, struct input input)
 static bool read_more(struct stream *stream, struct error *err)
 {
     size_t left = stream_left(stream);
-    size_t place = (size_t)(stream->at - stream->buffer);
+    size_t place = (size_t)(stream->window.at - stream->buffer);
     size_t needed = CACHE_LINE_BYTES + left + READ_BYTES;
     if (needed > stream->capacity &&
         !array_grow(&stream->buffer, &stream->capacity, needed, 1, err))
@@ -38,14 +37,13 @@ static bool read_more(struct stream *stream, struct error *err)
     uint8_t *start = stream->buffer + shift_to_match(stream->buffer, stream->end_offset - left);
     if (start != stream->buffer + place)
         memmove(start, stream->buffer + place, left);
-    stream->at = start;
-    stream->end = start + left;
+    stream->window = cursor_over(start, left);
 
     size_t count;
     if (!stream->input.read_at(stream->input.context, stream->end_offset, start + left, READ_BYTES,
                                &count, err))
         return false;
-    stream->end += count;
+    stream->window = cursor_over(start, left + count);
     stream->end_offset += count;
     stream->exhausted = count == 0;
     return true;
@@ -56,5 +54,15 @@ bool stream_fill(struct stream *stream, size_t bytes, struct error *err)
     while (stream_left(stream) < bytes && !stream->exhausted)
         if (!read_more(stream, err))
             return false;
+    return true;
+}
+
+bool stream_skip_to_end(struct stream *stream, struct error *err)
+{
+    do {
+        cursor_take_up_to(&stream->window, SIZE_MAX);
+        if (!stream_fill(stream, 1, err))
+            return false;
+    } while (stream_left(stream));
     return true;
 }

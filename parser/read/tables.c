@@ -1,6 +1,15 @@
 #include "parser/read/tables.h"
 
+#include "parser/base/cursor.h"
 #include "parser/base/units.h"
+
+uint32_t binary_header_version(struct span header)
+{
+    struct cursor in = cursor_over(header.start, header.length);
+    cursor_take(&in, strlen("SLOW"), "the magic number");
+    uint32_t version = cursor_number(&in, 2, "the version");
+    return cursor_ok(&in) && span_starts_with(header, "SLOW") ? version : NO_INDEX;
+}
 
 static struct span without_line_ending(struct span line)
 {
@@ -20,9 +29,12 @@ bool read_method_columns(struct recording *recording, uint64_t id, struct span c
                          struct error *err)
 {
     columns = without_line_ending(columns);
-    struct span owner = span_split(&columns, '\t');
-    struct span name = span_split(&columns, '\t');
-    return recording_name_method(recording, id, owner, name, span_split(&columns, '\t'), err);
+    struct method_columns method;
+    method.owner = span_split(&columns, '\t');
+    method.name = span_split(&columns, '\t');
+    method.signature = span_split(&columns, '\t');
+    method.source_file = span_split(&columns, '\t');
+    return recording_name_method(recording, id, &method, err);
 }
 
 bool read_method_line(struct recording *recording, struct span line, struct error *err)
@@ -41,7 +53,8 @@ static bool read_thread_line(struct recording *recording, struct span line, stru
     uint64_t id;
     if (!span_to_u64(span_split(&line, '\t'), 10, &id) || id > UINT32_MAX)
         return skip_bad_line(recording);
-    return recording_name_thread(recording, (uint32_t)id, line, err);
+    return recording_name_thread(recording, (uint32_t)id, line, err) &&
+           array_push(&recording->thread_table, err, (uint32_t)id);
 }
 
 static bool read_property_line(struct recording *recording, struct span line, struct error *err)
@@ -96,9 +109,25 @@ bool read_text_part(struct recording *recording, struct span text, struct error 
     return true;
 }
 
-void settle_clocks(struct recording *recording, bool has_both)
+void set_recording_clocks(struct recording *recording, bool has_both)
 {
     bool names_cpu = strcmp(recording_property(recording, "clock"), "thread-cpu") == 0;
     recording->has_wall = has_both || !names_cpu;
     recording->has_cpu = has_both || names_cpu;
+}
+
+bool find_whole_thread_ids(struct recording *recording, struct error *err)
+{
+    uint64_t pid = 0;
+    recording_number(recording, "pid", &pid);
+    for (size_t i = 0; i < recording->thread_table.count; i++) {
+        uint32_t id = recording->thread_table.items[i];
+        uint32_t *whole = id_map_at(&recording->whole_thread_ids, (uint16_t)id, id, err);
+        if (!whole)
+            return false;
+        // Of two threads with the same low bits, the main thread or else the later one is shown.
+        recording->warnings[WARNING_SHARED_THREAD_ID] += *whole != id;
+        *whole = *whole == pid ? *whole : id;
+    }
+    return true;
 }

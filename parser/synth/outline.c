@@ -1,6 +1,5 @@
 #include "parser/synth/outline.h"
 
-#include "parser/base/numbers.h"
 #include "parser/base/random.h"
 #include "parser/base/text.h"
 #include "parser/base/units.h"
@@ -13,7 +12,7 @@ enum line_kind { LINE_THREAD, LINE_DEFINE, LINE_CALL, LINE_USE, LINE_BODY, LINE_
 
 struct line {
     enum line_kind kind;
-    const char *name; // Of the thread, piece or method.
+    const char *name; // The name of the thread, piece or method.
     const char *argument;
     uint64_t cpu_ns;
     uint64_t wait_ns;
@@ -40,6 +39,7 @@ struct player {
     size_t depth;
     struct synth_record now;
     uint64_t random_state;
+    struct synth_variant variant;
     struct synth_trace *trace;
 };
 
@@ -93,6 +93,12 @@ static bool parse_line(char *rest, struct line *line, struct error *err)
     return parse_details(rest, line, err);
 }
 
+static bool is_slowed(const struct line *line, const struct synth_variant *variant)
+{
+    return line->kind == LINE_CALL && variant->slow_method &&
+           span_equals((struct span){line->name, strcspn(line->name, "(")}, variant->slow_method);
+}
+
 // Cuts `outline` into words, which the lines borrow.
 static bool parse_outline(struct player *player, char *outline, struct error *err)
 {
@@ -110,8 +116,10 @@ static bool parse_outline(struct player *player, char *outline, struct error *er
         if (depth == MAX_NESTING)
             return refuse("too much nesting", text, err);
         open[depth++] = player->lines.count;
-        if (!parse_line(is_chained ? text + 2 : text, &line, err) ||
-            !array_push(&player->lines, err, line))
+        if (!parse_line(is_chained ? text + 2 : text, &line, err))
+            return false;
+        line.cpu_ns *= is_slowed(&line, &player->variant) ? player->variant.slow_factor : 1;
+        if (!array_push(&player->lines, err, line))
             return false;
         for (size_t i = 0; i < depth; i++)
             player->lines.items[open[i]].end = player->lines.count;
@@ -119,7 +127,7 @@ static bool parse_outline(struct player *player, char *outline, struct error *er
     return true;
 }
 
-// Mostly within 30% of `ns`, and now and then a short one several times as long, in whole µs.
+// Varies `ns` by up to 30%, and now and then triples a short time. The result is in whole µs.
 static uint64_t vary(struct player *player, uint64_t ns)
 {
     uint64_t percent = 70 + random_below(&player->random_state, 61);
@@ -228,7 +236,7 @@ static bool play_thread(struct player *player, size_t index, struct error *err)
 {
     const struct line *thread = &player->lines.items[index];
     player->now = (struct synth_record){.thread_id = (uint32_t)thread->number};
-    player->random_state = thread->number;
+    player->random_state = thread->number + (player->variant.seed << 32);
     if (!synth_trace_add_thread(player->trace, player->now.thread_id, thread->name, err) ||
         !begin_line(player, index, 0, err))
         return false;
@@ -252,12 +260,13 @@ static bool play_threads(struct player *player, struct error *err)
     return true;
 }
 
-bool record_outline(const char *outline, struct synth_trace *trace, struct error *err)
+bool synth_trace_from_outline(const char *outline, struct synth_variant variant,
+                              struct synth_trace *trace, struct error *err)
 {
     char *text = strdup(outline);
     if (!text)
         return error_no_memory(err);
-    struct player player = {.trace = trace};
+    struct player player = {.variant = variant, .trace = trace};
     bool played = parse_outline(&player, text, err) && play_threads(&player, err);
     free(player.lines.items);
     free(text);

@@ -12,10 +12,18 @@
 //         use binder IPowerManager
 //           com.example.Reply.parse
 //
-// Every duration varies around what is written, in the same way on each run. A call without one
-// takes a few microseconds.
+// Every duration varies around what is written, in the same way for the same seed. A call without
+// one takes a few microseconds.
 #pragma once
 #include "parser/synth/trace.h"
 
+// How one run of an outline differs from another. All zeros is the outline as it is written.
+struct synth_variant {
+    uint64_t seed;
+    const char *slow_method; // As the outline names it, without its signature; or NULL.
+    uint64_t slow_factor;    // For that method's own time on the CPU.
+};
+
 // `outline` must be the program's own text: a piece that uses itself never ends.
-MUST_CHECK bool record_outline(const char *outline, struct synth_trace *trace, struct error *err);
+MUST_CHECK bool synth_trace_from_outline(const char *outline, struct synth_variant variant,
+                                         struct synth_trace *trace, struct error *err);

@@ -18,14 +18,14 @@ static void open_event(struct json *json, const char *phase, uint64_t pid,
 static bool put_thread(struct json *json, const struct selection *selection, size_t position,
                        uint64_t pid, struct error *err)
 {
-    const struct index_thread *thread = selected_thread(selection, position);
-    bool has_thread_clock = selection->clock == CLOCK_WALL && selection->index->facts.has_cpu;
+    const struct index_thread *thread = selection_thread(selection, position);
+    bool has_thread_clock = selection->clock == CLOCK_WALL && selection->index->metadata.has_cpu;
     CLEANUP(call_walk_deinit) struct call_walk walk = {0};
     if (!call_walk_init(&walk, selection, position, err))
         return false;
     open_event(json, "M", pid, thread, "thread_name");
     json_open(json, "args", '{');
-    json_put_text(json, "name", thread_name(selection, thread));
+    json_put_text(json, "name", selection_thread_name(selection, thread));
     write_unescaped(json->out, "}}\n");
 
     for (struct call_edge edge; !writer_failed(json->out) && call_walk_next(&walk, &edge);) {

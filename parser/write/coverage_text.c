@@ -6,7 +6,7 @@
 
 enum { TIME_WIDTH = 9, SHARE_WIDTH = 7, COUNT_WIDTH = 7 };
 
-// Rounded down, so that only all of it is 100%.
+// Rounds down, so that 100% means that nothing is missing.
 static struct short_text format_coverage(uint64_t covered, uint64_t whole)
 {
     return format_share(whole ? scale_u64(covered, 1000, whole) : 0, whole ? 1000 : 0);
@@ -27,7 +27,7 @@ static void write_packages(const struct coverage *coverage, struct writer *out)
     size_t shown = cut_to_limit(coverage, coverage->packages.count);
     for (size_t i = 0; i < shown; i++) {
         const struct package_coverage *package = &coverage->packages.items[i];
-        struct tally all = coverable(package->covered, package->missing);
+        struct coverage_total all = coverage_total_sum(package->covered, package->missing);
         write_cell(out, COUNT_WIDTH, format_count(all.methods).text);
         write_cell(out, COUNT_WIDTH, format_count(package->missing.methods).text);
         write_cell(out, SHARE_WIDTH, format_coverage(package->covered.methods, all.methods).text);
@@ -43,12 +43,12 @@ static void write_packages(const struct coverage *coverage, struct writer *out)
 
 static void write_missing(const struct coverage *coverage, struct writer *out)
 {
-    write_format(out, "\n  %*s  %*s  Missing method (--rules writes them as rules)\n", TIME_WIDTH,
-                 "Self", TIME_WIDTH, "Total");
-    size_t count = coverage->tallies[STANDING_MISSING].methods;
+    write_format(out, "\n  %*s  %*s  Missing method%s\n", TIME_WIDTH, "Self", TIME_WIDTH, "Total",
+                 coverage->lacks_mapping ? "" : " (--rules writes them as rules)");
+    size_t count = coverage->totals[COVERAGE_MISSING].methods;
     size_t left = cut_to_limit(coverage, count);
-    for (const struct ran_method *method = coverage->methods.items; left; method++) {
-        if (method->standing != STANDING_MISSING)
+    for (const struct executed_method *method = coverage->methods.items; left; method++) {
+        if (method->status != COVERAGE_MISSING)
             continue;
         write_cell(out, TIME_WIDTH, format_duration(method->self_ns).text);
         write_cell(out, TIME_WIDTH, format_duration(method->total_ns).text);
@@ -62,10 +62,10 @@ static void write_missing(const struct coverage *coverage, struct writer *out)
 
 void write_coverage_text(const struct coverage *coverage, struct writer *out)
 {
-    const struct tally *tallies = coverage->tallies;
-    struct tally covered = tallies[STANDING_COVERED];
-    struct tally all = coverable(covered, tallies[STANDING_MISSING]);
-    write_format(out, "%s\n\n", describe_selection(coverage->selection, &coverage->tree).text);
+    const struct coverage_total *totals = coverage->totals;
+    struct coverage_total covered = totals[COVERAGE_COVERED];
+    struct coverage_total all = coverage_total_sum(covered, totals[COVERAGE_MISSING]);
+    write_format(out, "%s\n\n", caption_describe(&coverage->tree, coverage->selection->query).text);
     if (all.methods) {
         write_format(out, "Covered:  %s of %s app and library methods (%s)\n",
                      format_count(covered.methods).text, format_count(all.methods).text,
@@ -77,9 +77,9 @@ void write_coverage_text(const struct coverage *coverage, struct writer *out)
         write_unescaped(out, "No app or library method ran in this selection.\n");
     }
     write_format(out, "Left out: %s framework, %s native and %s unknown methods\n",
-                 format_count(tallies[STANDING_FRAMEWORK].methods).text,
-                 format_count(tallies[STANDING_NATIVE].methods).text,
-                 format_count(tallies[STANDING_UNKNOWN].methods).text);
+                 format_count(totals[COVERAGE_FRAMEWORK].methods).text,
+                 format_count(totals[COVERAGE_NATIVE].methods).text,
+                 format_count(totals[COVERAGE_UNKNOWN].methods).text);
     if (all.methods)
         write_packages(coverage, out);
     if (covered.methods < all.methods)

@@ -3,18 +3,16 @@
 #include "parser/findings/findings.h"
 #include "parser/write/report.h"
 
-extern const struct report findings_report;
-extern const struct report findings_text_report;
-extern const struct report findings_markdown_report;
-
 // The part of the findings that the query's `offset` and `limit` ask for.
-static inline size_t first_shown(const struct findings *findings, const struct query *query)
+static inline size_t findings_first_shown(const struct findings *findings,
+                                          const struct query *query)
 {
     return min_u64(query->offset, findings->count);
 }
 
-static inline size_t end_of_shown(const struct findings *findings, const struct query *query)
+static inline size_t findings_end_of_shown(const struct findings *findings,
+                                           const struct query *query)
 {
-    size_t first = first_shown(findings, query);
+    size_t first = findings_first_shown(findings, query);
     return query->limit ? first + min_u64(query->limit, findings->count - first) : findings->count;
 }

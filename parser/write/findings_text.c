@@ -1,144 +1,170 @@
 // Findings for people: in a terminal, and in Markdown.
-#include "parser/base/escape.h"
-#include "parser/write/findings_reports.h"
-#include "parser/write/markdown.h"
+#include "parser/write/findings_page.h"
 #include "parser/write/text_table.h"
+#include "parser/write/writers.h"
 
-enum { TITLE_WIDTH = -24, TIME_WIDTH = 9, MAX_CALLERS = 3 };
+#include <stdio.h>
 
-#define INDENT "             "
+enum { MAX_CALLERS = 2 };
 
-struct page {
-    const struct selection *selection;
-    const struct findings *findings;
-    struct writer *out;
-    bool is_markdown;
-};
-
-static void write_name(const struct page *page, const char *name)
+static bool has_sections(const struct page *page)
 {
-    if (page->is_markdown)
-        write_markdown_code(page->out, name, false);
-    else
-        write_terminal_text(page->out, name);
-}
-
-static void write_heading(const struct page *page, const char *heading)
-{
-    write_format(page->out, page->is_markdown ? "\n### %s\n\n" : "\n%s\n", heading);
+    return page->selection->index->source == SOURCE_SECTIONS;
 }
 
 static void write_caption(const struct page *page)
 {
     const struct selection *selection = page->selection;
     const struct query *query = selection->query;
-    write_name(page, thread_name(selection, page->findings->thread));
+    if (query->range == RANGE_STARTUP)
+        write_format(page->out, "Start-up of %s · ",
+                     format_duration(query->to_ns - query->from_ns).text);
+    page_write_name(page, selection_thread_name(selection, page->findings->thread));
     if (query->from_ns || query->to_ns != END_OF_TIME)
         write_format(page->out, " · %s to %s", format_duration(query->from_ns).text,
                      format_duration(max_u64(selection_end_ns(selection), query->from_ns)).text);
     write_format(page->out, " · %s of %s time outside idle",
                  format_duration(page->findings->busy_ns).text,
                  selection->clock == CLOCK_CPU ? "CPU" : clock_names[selection->clock]);
-    if (selection->mode != MODE_UNKNOWN)
+    if (has_sections(page))
+        write_unescaped(page->out, " · sections");
+    else if (selection->mode != MODE_UNKNOWN)
         write_format(page->out, " · %s", mode_names[selection->mode]);
     write_char(page->out, '\n');
 }
 
-// The title, the wall time, the CPU time and a remark.
-static void write_phase_row(const struct page *page, const char *const cells[4])
+// Starts a line below a finding's title, at depth 0, or below such a line, at depth 1.
+static void start_detail(const struct page *page, int depth)
 {
-    if (page->is_markdown) {
-        write_format(page->out, "| %s | %s | %s | %s |\n", cells[0], cells[1], cells[2], cells[3]);
-        return;
-    }
-    write_cell(page->out, TITLE_WIDTH, cells[0]);
-    write_cell(page->out, TIME_WIDTH, cells[1]);
-    write_cell(page->out, TIME_WIDTH, cells[2]);
-    write_format(page->out, "%s%s\n", *cells[3] ? "  " : "", cells[3]);
+    write_format(page->out, page->is_markdown ? "  %*s- " : PAGE_INDENT "%*s", 2 * depth, "");
 }
 
-static struct short_text time_or_dash(bool is_known, uint64_t ns)
+// Such as "47.5 ms from com.example.Prices.lookUp".
+static void write_share(const struct page *page, int depth, uint64_t time_ns, const char *relation,
+                        const struct frame *frame, const char *remark)
 {
-    return is_known ? format_duration(ns) : (struct short_text){"-"};
-}
-
-static const char *remark_on(const struct phase *phase)
-{
-    bool is_spread = phase->time.wall_ns < phase->place.to_ns - phase->place.from_ns;
-    if (phase->status == PHASE_MISSING)
-        return "missing from the recording";
-    if (phase->status == PHASE_PARTIAL)
-        return is_spread ? "in several calls, only partly recorded" : "only partly recorded";
-    return is_spread ? "in several calls" : "";
-}
-
-static void write_phases(const struct page *page)
-{
-    const struct index_facts *facts = &page->selection->index->facts;
-    const struct phase *phases = page->findings->phases;
-    size_t missing_count = 0;
-    for (size_t i = 0; i < PHASE_COUNT; i++)
-        missing_count += phases[i].status == PHASE_MISSING;
-    write_heading(page, "Start-up");
-    if (missing_count == PHASE_COUNT) {
-        write_format(page->out, "%sEvery phase is missing from the recording.\n",
-                     page->is_markdown ? "" : "  ");
-        return;
-    }
-    write_phase_row(page, (const char *[]){"Phase", "Wall", "CPU", ""});
-    if (page->is_markdown)
-        write_unescaped(page->out, "|---|--:|--:|---|\n");
-    for (size_t i = 0; i < PHASE_COUNT; i++) {
-        bool is_known = phases[i].status != PHASE_MISSING;
-        struct short_text wall = time_or_dash(is_known && facts->has_wall, phases[i].time.wall_ns);
-        struct short_text cpu = time_or_dash(is_known && facts->has_cpu, phases[i].time.cpu_ns);
-        write_phase_row(page, (const char *[]){phase_rules[i].title, wall.text, cpu.text,
-                                               remark_on(&phases[i])});
-    }
-}
-
-static void start_detail(const struct page *page)
-{
-    write_unescaped(page->out, page->is_markdown ? "  - " : INDENT);
+    start_detail(page, depth);
+    write_format(page->out, "%s %s ", format_duration(time_ns).text, relation);
+    page_write_name(page, frame->name);
+    write_format(page->out, "%s\n", remark);
 }
 
 // The app's frames further out on the stack of the first to blame.
-static void write_callers(const struct page *page, const struct finding *finding)
+static void write_callers(const struct page *page, const struct blame *blame)
 {
     size_t written = 0;
-    for (size_t i = 0; i < finding->stack_count && written < MAX_CALLERS; i++) {
-        const struct frame *frame = finding->stack[i];
+    for (size_t i = 0; i < blame->stack_count && written < MAX_CALLERS; i++) {
+        const struct frame *frame = blame->stack[i];
         if (frame->category != CATEGORY_APP || strstr(frame->name, ".access$") ||
-            strcmp(frame->name, finding->blamed.items[0].frame->name) == 0)
+            strcmp(frame->name, blame->methods[0].share.frame->name) == 0)
             continue;
-        write_unescaped(page->out, page->is_markdown ? "    - below " : INDENT "  below ");
-        write_name(page, frame->name);
+        start_detail(page, 1);
+        write_unescaped(page->out, "called from ");
+        page_write_name(page, frame->name);
         write_char(page->out, '\n');
         written++;
     }
 }
 
-static void write_blame(const struct page *page, const struct finding *finding)
+static void write_blame(const struct page *page, const struct blame *blame)
 {
-    for (size_t i = 0; i < finding->blamed.count; i++) {
-        start_detail(page);
-        write_format(page->out, "%s from ", format_duration(finding->blamed.items[i].time_ns).text);
-        write_name(page, finding->blamed.items[i].frame->name);
-        write_char(page->out, '\n');
+    const struct share *shared = &blame->shared_caller;
+    if (shared->frame)
+        write_share(page, 0, shared->time_ns, "through", shared->frame, "");
+    for (size_t i = 0; i < blame->count; i++) {
+        const struct blamed_method *method = &blame->methods[i];
+        write_share(page, 0, method->share.time_ns, "from", method->share.frame, "");
+        if (method->inner.frame)
+            write_share(page, 1, method->inner.time_ns, "of it in", method->inner.frame, "");
         if (i == 0)
-            write_callers(page, finding);
+            write_callers(page, blame);
     }
-    if (!finding->blamed.count) {
-        start_detail(page);
-        write_unescaped(page->out, "None of the app's own code is on these stacks.\n");
+    if (!blame->count && !has_sections(page)) {
+        start_detail(page, 0);
+        write_unescaped(page->out, "The app's own code holds little or none of this time.\n");
     }
+}
+
+static void write_breakdown(const struct page *page, const struct breakdown *breakdown)
+{
+    for (size_t i = 0; i < breakdown->count; i++) {
+        const struct breakdown_method *method = &breakdown->methods[i];
+        write_share(page, 0, method->time_ns, "in", method->frame,
+                    method->is_by_framework ? ", which the framework calls by itself" : "");
+    }
+}
+
+static void write_peers(const struct page *page, const struct finding *finding)
+{
+    const bool is_binder = finding->rule->wait_kinds == 1 << WAIT_BINDER;
+    for (size_t i = 0; i < finding->peers.count; i++) {
+        const struct peer *peer = &finding->peers.items[i];
+        if (!peer->id && !*peer->name)
+            continue;
+        start_detail(page, 0);
+        write_format(page->out, "%s %s by ", format_duration(peer->wall_ns).text,
+                     is_binder ? "served" : "held");
+        if (*peer->name)
+            page_write_name(page, peer->name);
+        else
+            write_format(page->out, "%s %u", is_binder ? "process" : "thread", peer->id);
+        if (*peer->method) {
+            write_unescaped(page->out, " in ");
+            page_write_name(page, peer->method);
+        }
+        write_char(page->out, '\n');
+    }
+}
+
+static void write_late_frame(const struct page *page, const struct late_frame *late)
+{
+    page_start_item(page, frame_cpu_duration_ns(late->frame));
+    write_format(page->out, "Frame at %s", format_duration(late->frame->ui_start_ns).text);
+    if (late->frame->has_overrun)
+        write_format(page->out, ", %s late",
+                     format_duration((uint64_t)late->frame->overrun_ns).text);
+    write_char(page->out, '\n');
+    start_detail(page, 0);
+    if (!late->thread) {
+        write_unescaped(page->out,
+                        "The app's threads were in time, so the GPU or the compositor was late.\n");
+        return;
+    }
+    page_write_name(page, selection_thread_name(page->selection, late->thread));
+    write_format(page->out, " spent %s in ", format_duration(late->cause.share.time_ns).text);
+    page_write_section(page, &late->cause);
+    page_write_states(page, &late->cause.states);
+}
+
+static void write_late_frames(const struct page *page, const struct late_frames *frames)
+{
+    char heading[100];
+    (void)snprintf(heading, sizeof heading, "Late frames: %s of %s",
+                   format_count(frames->late_count).text, format_count(frames->frame_count).text);
+    if (frames->frame_count)
+        page_write_heading(page, heading);
+    for (size_t i = 0; i < frames->count; i++)
+        write_late_frame(page, &frames->items[i]);
+}
+
+static void write_overruns(const struct page *page, const struct longest_calls *frames)
+{
+    start_detail(page, 0);
+    if (frames->is_complete)
+        write_format(page->out, "%s of %s", format_count(frames->overrun_count).text,
+                     format_count(frames->total_count).text);
+    else
+        write_format(page->out, "At least %s", format_count(frames->overrun_count).text);
+    uint64_t count = frames->is_complete ? frames->total_count : frames->overrun_count;
+    write_format(page->out, " frame%s took longer than %s.\n", count == 1 ? "" : "s",
+                 format_duration(FRAME_DEADLINE_NS).text);
 }
 
 static void write_next_longest(const struct page *page, const struct longest_calls *calls)
 {
     if (calls->count < 2)
         return;
-    start_detail(page);
+    start_detail(page, 0);
     for (size_t i = 1; i < calls->count; i++)
         write_format(page->out, "%s%s at %s", i == 1 ? "Next: " : ", ",
                      format_duration(calls->items[i].end_ns - calls->items[i].start_ns).text,
@@ -148,31 +174,40 @@ static void write_next_longest(const struct page *page, const struct longest_cal
 
 static void write_finding(const struct page *page, const struct finding *finding)
 {
-    uint64_t time_ns = on_clock(page->selection->clock, finding->time);
+    uint64_t time_ns = times_on_clock(page->selection->clock, finding->time);
     if (page->is_markdown) {
         write_format(page->out, "- **%s: %s**", finding->rule->title,
                      format_duration(time_ns).text);
     } else {
-        write_cell(page->out, TIME_WIDTH, format_duration(time_ns).text);
+        write_cell(page->out, PAGE_TIME_WIDTH, format_duration(time_ns).text);
         write_format(page->out, "  %s", finding->rule->title);
     }
-    if (is_about_one_call(finding))
-        write_format(page->out, ", at %s", format_duration(finding->place.from_ns).text);
-    else if (has_calls(page->selection) && finding->calls)
+    if (finding_is_one_call(finding))
+        write_format(page->out, ", at %s", format_duration(finding->blame.place.from_ns).text);
+    else if (selection_has_calls(page->selection) && finding->calls)
         write_format(page->out, ", in %s call%s", format_count(finding->calls).text,
                      finding->calls == 1 ? "" : "s");
+    if (finding->thread != page->findings->thread) {
+        write_unescaped(page->out, ", on ");
+        page_write_name(page, selection_thread_name(page->selection, finding->thread));
+    }
     write_char(page->out, '\n');
-    write_blame(page, finding);
+    page_write_states(page, &finding->states);
+    if (finding->rule == &slow_frame_rule && !page->findings->frames.frame_count)
+        write_overruns(page, &finding->longest);
+    write_peers(page, finding);
+    write_blame(page, &finding->blame);
+    write_breakdown(page, &finding->breakdown);
     write_next_longest(page, &finding->longest);
-    start_detail(page);
-    write_format(page->out, "%s\n", finding->rule->advice);
+    start_detail(page, 0);
+    write_format(page->out, "%s\n", finding->advice);
 }
 
 static bool write_page(const struct selection *selection, bool is_markdown, struct writer *out,
                        struct error *err)
 {
     struct findings findings;
-    if (!find_findings(selection, &findings, err))
+    if (!findings_init(&findings, selection, err))
         return false;
     if (!findings.thread) {
         write_unescaped(out, "No findings: the trace has no records.\n");
@@ -180,10 +215,11 @@ static bool write_page(const struct selection *selection, bool is_markdown, stru
     }
     struct page page = {selection, &findings, out, is_markdown};
     write_caption(&page);
-    write_phases(&page);
-    write_heading(&page, "Findings");
-    size_t first = first_shown(&findings, selection->query);
-    for (size_t i = first; i < end_of_shown(&findings, selection->query); i++) {
+    page_write_startup(&page);
+    write_late_frames(&page, &findings.frames);
+    page_write_heading(&page, "Findings");
+    size_t first = findings_first_shown(&findings, selection->query);
+    for (size_t i = first; i < findings_end_of_shown(&findings, selection->query); i++) {
         write_unescaped(out, i == first || is_markdown ? "" : "\n");
         write_finding(&page, &findings.items[i]);
     }
@@ -195,21 +231,13 @@ static bool write_page(const struct selection *selection, bool is_markdown, stru
     return true;
 }
 
-static bool write_text(const struct selection *selection, struct writer *out, struct error *err)
+bool write_findings_text(const struct selection *selection, struct writer *out, struct error *err)
 {
     return write_page(selection, false, out, err);
 }
 
-static bool write_markdown(const struct selection *selection, struct writer *out, struct error *err)
+bool write_findings_markdown(const struct selection *selection, struct writer *out,
+                             struct error *err)
 {
     return write_page(selection, true, out, err);
 }
-
-const struct report findings_text_report = {.name = "findings",
-                                            .content_type = "text/plain; charset=utf-8",
-                                            .reads_timeline = true,
-                                            .write = write_text};
-const struct report findings_markdown_report = {.name = "findings",
-                                                .content_type = "text/markdown; charset=utf-8",
-                                                .reads_timeline = true,
-                                                .write = write_markdown};

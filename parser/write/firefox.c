@@ -19,14 +19,9 @@ struct thread_export {
     const struct index_thread *thread;
     struct json *json;
     struct used_frames *used;
-    struct stack_table stacks;
+    struct stack_table *stacks;
     uint64_t sample_count;
 };
-
-static void thread_export_deinit(struct thread_export *export)
-{
-    stack_table_deinit(&export->stacks);
-}
 
 // A sample's CPU time is what was used since the sample before.
 static void put_cell(struct thread_export *export, enum sample_column column,
@@ -36,7 +31,7 @@ static void put_cell(struct thread_export *export, enum sample_column column,
     json_key(export->json, NULL);
     export->sample_count++;
     if (column == COLUMN_STACK)
-        write_stack(out, &export->stacks, export->stacks.shape.node_of[span->node]);
+        write_stack(out, export->stacks, export->stacks->shape.node_of[span->node]);
     else if (column == COLUMN_CPU)
         write_u64(out, cpu_before_ns);
     else
@@ -61,7 +56,7 @@ static bool put_sample_column(struct thread_export *export, const char *key,
         put_cell(export, column, &span, last.cpu_ns);
         last = span;
     }
-    // An empty stack ends the last one.
+    // A sample with an empty stack marks where the last stack ends.
     if (export->sample_count)
         put_cell(export, column,
                  &(struct stack_span){.start_ns = last.end_ns, .end_ns = last.end_ns}, last.cpu_ns);
@@ -76,7 +71,7 @@ static bool put_samples(struct thread_export *export, struct error *err)
     if (!put_sample_column(export, "stack", COLUMN_STACK, err) ||
         !put_sample_column(export, "time", COLUMN_TIME, err) ||
         !put_sample_column(export, "weight", COLUMN_WEIGHT, err) ||
-        (export->selection->index->facts.has_cpu &&
+        (export->selection->index->metadata.has_cpu &&
          !put_sample_column(export, "threadCPUDelta", COLUMN_CPU, err)))
         return false;
     json_put_number(export->json, "length", export->sample_count);
@@ -109,11 +104,11 @@ static void close_table(struct json *json, size_t length, const struct constant_
 static void put_stack_table(struct thread_export *export)
 {
     struct json *json = export->json;
-    struct stack_table *stacks = &export->stacks;
+    struct stack_table *stacks = export->stacks;
     const struct tree_node *nodes = stacks->shape.nodes;
     json_open(json, "stackTable", '{');
     JSON_COLUMN(json, "frame", stacks->nodes, json_put_number,
-                use_frame(export->used, nodes[*item].frame));
+                used_frames_add(export->used, nodes[*item].frame));
     JSON_COLUMN(json, "category", stacks->nodes, json_put_number,
                 export->selection->frames.items[nodes[*item].frame].category);
     json_open(json, "prefix", '[');
@@ -170,14 +165,13 @@ static bool put_thread(struct json *json, const struct selection *selection, siz
         "\"resourceTable\":{\"lib\":[],\"name\":[],\"host\":[],\"type\":[],\"length\":0},"
         "\"nativeSymbols\":{\"libIndex\":[],\"address\":[],\"name\":[],\"functionSize\":[],"
         "\"length\":0}";
-    const struct index_thread *thread = selected_thread(selection, position);
-    CLEANUP(thread_export_deinit)
-    struct thread_export export = {
-        .selection = selection, .thread = thread, .json = json, .used = used};
-    if (!stack_table_init(&export.stacks, selection, position, err))
+    const struct index_thread *thread = selection_thread(selection, position);
+    CLEANUP(stack_table_deinit) struct stack_table stacks = {0};
+    struct thread_export export = {selection, thread, json, used, .stacks = &stacks};
+    if (!stack_table_init(&stacks, selection, position, err))
         return false;
     json_open(json, NULL, '{');
-    json_put_text(json, "name", thread_name(selection, thread));
+    json_put_text(json, "name", selection_thread_name(selection, thread));
     json_put_flag(json, "isMainThread", thread->is_main);
     json_put_number(json, "tid", thread->id);
     json_key(json, "pid");

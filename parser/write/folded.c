@@ -26,25 +26,41 @@ static bool set_frame(struct stack_text *stack, uint32_t depth, const char *name
     assert(stack->text.items);
     if (depth)
         stack->text.items[stack->text.count++] = ';';
-    for (; *name; name++)
-        stack->text.items[stack->text.count++] =
-            (char)(*name == ';' || (uint8_t)*name < ' ' ? '_' : *name);
+    while (*name) {
+        size_t control = text_control_length(name);
+        stack->text.items[stack->text.count++] = (char)(control || *name == ';' ? '_' : *name);
+        name += control ? control : 1;
+    }
     return array_push(&stack->ends, err, stack->text.count);
 }
 
-bool write_folded(const struct selection *selection, struct writer *out, struct error *err)
+// Each line repeats its whole stack, so the size can grow with the square of the depth.
+static bool check_size(const struct tree *tree, const struct flame *flame, struct stack_text *stack,
+                       const struct writer *out, struct error *err)
 {
-    CLEANUP(tree_deinit) struct tree tree = {0};
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < flame->nodes.count; i++) {
+        const struct flame_node *node = &flame->nodes.items[i];
+        if (!set_frame(stack, node->depth, flame_node_name(tree, node), err))
+            return false;
+        bytes += tree_ns(tree, node->self) ? stack->text.count + strlen(" 1\n") : 0;
+    }
+    return writer_check_room(out, bytes, err);
+}
+
+bool write_folded(const struct tree *tree, const struct query *query, struct writer *out,
+                  struct error *err)
+{
     CLEANUP(flame_deinit) struct flame flame = {0};
     CLEANUP(stack_text_deinit) struct stack_text stack = {0};
-    if (!tree_init(&tree, selection, err) ||
-        !flame_init(&flame, selection, &tree, WHOLE_FLAME, err))
+    if (!flame_init(&flame, tree, query, WHOLE_FLAME, err) ||
+        !check_size(tree, &flame, &stack, out, err))
         return false;
     for (size_t i = 0; i < flame.nodes.count && !writer_failed(out); i++) {
         const struct flame_node *node = &flame.nodes.items[i];
-        if (!set_frame(&stack, node->depth, flame_node_name(selection, node), err))
+        if (!set_frame(&stack, node->depth, flame_node_name(tree, node), err))
             return false;
-        uint64_t self_ns = on_clock(selection->clock, node->self);
+        uint64_t self_ns = tree_ns(tree, node->self);
         if (!self_ns)
             continue;
         write_bytes(out, stack.text.items, stack.text.count);

@@ -1,62 +1,76 @@
 // The Gecko profile format, version 11, in the shape that the Firefox Profiler's own ART importer
 // gives it. The profiler upgrades it on loading.
 #include "parser/base/units.h"
-#include "parser/query/samples.h"
+#include "parser/query/sample_feed.h"
 #include "parser/write/profiler_categories.h"
 #include "parser/write/stack_table.h"
 #include "parser/write/used_frames.h"
 #include "parser/write/writers.h"
 
-enum { MS_DECIMALS = 6, MIN_SAMPLE_BYTES = sizeof "[0,0,0]," - 1 };
+enum { MS_DECIMALS = 6, PREFETCH_ROWS = 16 };
+enum {
+    MIN_SAMPLE_BYTES = sizeof "[0,0]," - 1,
+    MAX_SAMPLE_BYTES = sizeof ",[4294967295,18446744073709.551615,0,18446744073709551]",
+};
 
 struct gecko {
     const struct selection *selection;
     struct json json;
     struct sampling sampling;
+    struct sample_feed feed;
     uint64_t pid;
     struct used_frames used; // By the thread being written.
 };
 
 // Nearly all of a profile is these rows, so they are put together in the writer's buffer.
-static void write_sample_rows(struct writer *out, struct sample_walk *walk,
-                              struct stack_table *stacks, bool has_cpu)
+static bool write_sample_rows(struct writer *out, struct sample_feed *feed,
+                              struct stack_table *stacks, bool has_cpu, struct error *err)
 {
     uint64_t spare_cpu_ns = 0;
     bool is_first = true;
-    for (struct sample sample; !writer_failed(out) && sample_walk_next(walk, &sample);
-         is_first = false) {
-        char *at = writer_room(out, (size_t)4 * MAX_NUMBER_BYTES);
-        if (!is_first)
+    const struct sample_batch *batch;
+    do {
+        if (!(batch = sample_feed_next(feed, err)))
+            return false;
+        char *at = writer_reserve(out, (size_t)BATCH_SAMPLES * MAX_SAMPLE_BYTES + MAX_NUMBER_BYTES);
+        // A loop of its own lets the processor look up many stacks at once.
+        uint32_t numbers[BATCH_SAMPLES];
+        for (size_t i = 0; i < batch->count; i++)
+            numbers[i] = stack_table_add(stacks, stacks->shape.node_of[batch->samples[i].node]);
+        for (size_t i = 0; i < batch->count; i++) {
+            struct sample sample = batch->samples[i];
+            if (!is_first)
+                *at++ = ',';
+            is_first = false;
+            *at++ = '[';
+            at = put_stack(at, numbers[i]);
             *at++ = ',';
-        *at++ = '[';
-        at = put_stack(at, stacks, stacks->shape.node_of[sample.node]);
-        *at++ = ',';
-        at = put_decimal(at, sample.time_ns, MS_DECIMALS);
-        if (has_cpu) {
-            spare_cpu_ns += sample.cpu_ns;
-            at = put_u64(stpcpy(at, ",0,"), spare_cpu_ns / NS_PER_US);
-            spare_cpu_ns %= NS_PER_US;
+            at = put_decimal(at, sample.time_ns, MS_DECIMALS);
+            if (has_cpu) {
+                spare_cpu_ns += sample.cpu_ns;
+                at = put_u64(stpcpy(at, ",0,"), spare_cpu_ns / NS_PER_US);
+                spare_cpu_ns %= NS_PER_US;
+            }
+            *at++ = ']';
         }
-        *at++ = ']';
         out->at = at;
-    }
+    } while (batch->count == BATCH_SAMPLES && !writer_failed(out));
+    return !writer_failed(out) || writer_finish(out, err);
 }
 
-static bool put_samples(struct gecko *gecko, const struct index_thread *thread,
-                        struct stack_table *stacks, struct error *err)
+static bool put_samples(struct gecko *gecko, struct stack_table *stacks, struct error *err)
 {
-    bool has_cpu = gecko->selection->index->facts.has_cpu;
+    bool has_cpu = gecko->selection->index->metadata.has_cpu;
     json_open(&gecko->json, "samples", '{');
     json_put_literal(&gecko->json, "schema",
                      has_cpu ? "{\"stack\":0,\"time\":1,\"responsiveness\":2,\"threadCPUDelta\":3}"
                              : "{\"stack\":0,\"time\":1,\"responsiveness\":2}");
     json_open(&gecko->json, "data", '[');
-    struct sample_walk walk;
-    sample_walk_init(&walk, gecko->selection, thread, gecko->sampling);
-    write_sample_rows(gecko->json.out, &walk, stacks, has_cpu);
+    if (!write_sample_rows(gecko->json.out, &gecko->feed, stacks, has_cpu, err))
+        return false;
     json_close(&gecko->json, ']');
     json_close(&gecko->json, '}');
-    return span_walk_succeeded(&walk.spans, err);
+    return true;
 }
 
 static void put_stack_table(struct gecko *gecko, struct stack_table *stacks)
@@ -67,8 +81,10 @@ static void put_stack_table(struct gecko *gecko, struct stack_table *stacks)
     json_open(json, "data", '[');
     for (size_t i = 0; i < stacks->nodes.count; i++) {
         const struct tree_node *node = &stacks->shape.nodes[stacks->nodes.items[i]];
+        size_t later = min_u64(i + PREFETCH_ROWS, stacks->nodes.count - 1);
+        __builtin_prefetch(&stacks->shape.nodes[stacks->nodes.items[later]]);
         json_open(json, NULL, '[');
-        json_put_number(json, NULL, use_frame(&gecko->used, node->frame));
+        json_put_number(json, NULL, used_frames_add(&gecko->used, node->frame));
         write_char(json->out, ',');
         write_stack(json->out, stacks, node->parent);
         json_close(json, ']');
@@ -99,7 +115,7 @@ static void put_frame_table(struct json *json, const struct used_frames *used)
 
 static bool put_thread(struct gecko *gecko, size_t position, struct error *err)
 {
-    const struct index_thread *thread = selected_thread(gecko->selection, position);
+    const struct index_thread *thread = selection_thread(gecko->selection, position);
     struct json *json = &gecko->json;
     CLEANUP(stack_table_deinit) struct stack_table stacks = {0};
     if (!stack_table_init(&stacks, gecko->selection, position, err))
@@ -107,18 +123,19 @@ static bool put_thread(struct gecko *gecko, size_t position, struct error *err)
     json_open(json, NULL, '{');
     json_put_number(json, "tid", thread->id);
     json_put_number(json, "pid", gecko->pid);
-    json_put_text(json, "name", thread_name(gecko->selection, thread));
+    json_put_text(json, "name", selection_thread_name(gecko->selection, thread));
     json_put_number(json, "registerTime", 0);
     json_put_literal(json, "unregisterTime", "null");
     json_put_literal(json, "markers",
                      "{\"schema\":{\"name\":0,\"time\":1,\"data\":2},\"data\":[]}");
-    if (!put_samples(gecko, thread, &stacks, err))
+    if (!put_samples(gecko, &stacks, err))
         return false;
     used_frames_clear(&gecko->used);
     put_stack_table(gecko, &stacks);
-    // As from the profiler's own importer, the table also has the methods that no sample hit.
+    // As in the output of the profiler's own importer, the table also has the methods that no
+    // sample hit.
     for (uint32_t node = 1; node < stacks.shape.count; node++)
-        use_frame(&gecko->used, stacks.shape.nodes[node].frame);
+        used_frames_add(&gecko->used, stacks.shape.nodes[node].frame);
     put_frame_table(json, &gecko->used);
     json_close(json, '}');
     return true;
@@ -137,7 +154,7 @@ static void put_meta(struct gecko *gecko)
     json_put_number(json, "startTime", 0);
     json_put_literal(json, "shutdownTime", "null");
     json_put_flag(json, "presymbolicated", true);
-    if (gecko->selection->index->facts.has_cpu)
+    if (gecko->selection->index->metadata.has_cpu)
         json_put_literal(json, "sampleUnits",
                          "{\"time\":\"ms\",\"eventDelay\":\"ms\",\"threadCPUDelta\":\"µs\"}");
     json_put_profiler_categories(json, &gecko->selection->frames, false);
@@ -146,6 +163,7 @@ static void put_meta(struct gecko *gecko)
 
 static void gecko_deinit(struct gecko *gecko)
 {
+    sample_feed_deinit(&gecko->feed);
     used_frames_deinit(&gecko->used);
 }
 
@@ -155,13 +173,12 @@ bool write_gecko(const struct selection *selection, struct writer *out, struct e
     struct gecko gecko = {
         .selection = selection,
         .json = {.out = out},
-        .sampling = choose_sampling(selection),
+        .sampling = sampling_choose(selection),
         .pid = index_pid(selection->index),
     };
-    if (out->options.max_bytes &&
-        gecko.sampling.sample_count > out->options.max_bytes / MIN_SAMPLE_BYTES)
-        return error_export_too_large(err, out->options.max_bytes);
-    if (!used_frames_init(&gecko.used, &selection->frames, err))
+    if (!writer_check_room(out, gecko.sampling.sample_count * MIN_SAMPLE_BYTES, err) ||
+        !used_frames_init(&gecko.used, &selection->frames, err) ||
+        !sample_feed_init(&gecko.feed, selection, gecko.sampling, err))
         return false;
     json_open(&gecko.json, NULL, '{');
     put_meta(&gecko);

@@ -14,12 +14,11 @@ static void put_row(struct json *json, const char *label, uint64_t level, uint64
     write_unescaped(json->out, "}\n");
 }
 
-bool write_grafana(const struct selection *selection, struct writer *out, struct error *err)
+bool write_grafana(const struct tree *tree, const struct query *query, struct writer *out,
+                   struct error *err)
 {
-    CLEANUP(tree_deinit) struct tree tree = {0};
     CLEANUP(flame_deinit) struct flame flame = {0};
-    if (!tree_init(&tree, selection, err) ||
-        !flame_init(&flame, selection, &tree, WHOLE_FLAME, err))
+    if (!flame_init(&flame, tree, query, WHOLE_FLAME, err))
         return false;
     struct json json = {.out = out};
     json_open(&json, NULL, '[');
@@ -27,9 +26,8 @@ bool write_grafana(const struct selection *selection, struct writer *out, struct
     for (size_t i = 0; i < flame.nodes.count && !writer_failed(out); i++) {
         const struct flame_node *node = &flame.nodes.items[i];
         if (node->width_ns)
-            put_row(&json, flame_node_name(selection, node), (uint64_t)node->depth + 1,
-                    node->width_ns,
-                    min_u64(on_clock(selection->clock, node->self), node->width_ns));
+            put_row(&json, flame_node_name(tree, node), (uint64_t)node->depth + 1, node->width_ns,
+                    min_u64(tree_ns(tree, node->self), node->width_ns));
     }
     write_unescaped(out, "]\n");
     return true;

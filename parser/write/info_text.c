@@ -1,5 +1,7 @@
-// The facts about a trace, for a terminal.
+// A trace's metadata and threads, for a terminal.
 #include "parser/base/escape.h"
+#include "parser/findings/launch.h"
+#include "parser/index/system.h"
 #include "parser/write/text_table.h"
 #include "parser/write/writers.h"
 
@@ -28,12 +30,38 @@ static void write_app_packages(const struct frames *frames, struct writer *out)
                                                     : "not found; name its packages with --app\n");
 }
 
-static void write_facts(const struct selection *selection, struct writer *out)
+// A system trace's app, the others that `--app` can pick, and its sources.
+static void write_choices(const struct index *index, struct writer *out)
 {
-    const struct index_facts *facts = &selection->index->facts;
+    enum { SHOWN_APPS = 5 };
+    uint32_t other_count = 0;
+    for (uint32_t i = 0; i < index->counts[SECTION_PROCESSES]; i++) {
+        const struct system_process *process = &index->processes[i];
+        if (!process->is_of_app && (!process->is_offered || ++other_count > SHOWN_APPS))
+            continue;
+        write_label(out, !i ? "Process" : other_count == 1 ? "Others" : "");
+        write_terminal_text(out, process->name ? index->text + process->name : "unnamed");
+        write_format(out, " (%" PRIu32 ")%s\n", process->pid,
+                     other_count == 1 ? "; pick one with --app" : "");
+    }
+    if (other_count > SHOWN_APPS)
+        write_format(out, "%*sand %" PRIu32 " more, which --json lists\n", LABEL_WIDTH, "",
+                     other_count - SHOWN_APPS);
+    write_label(out, "Source");
+    write_unescaped(out, source_names[index->source]);
+    for (int source = SOURCE_METHODS; source < SOURCE_COUNT; source++)
+        if (source != (int)index->source && index_with_source(index, (enum source)source))
+            write_format(out, "; also --source %s", source_names[source]);
+    write_char(out, '\n');
+}
+
+static void write_metadata(const struct selection *selection, const struct launch *launch,
+                           struct writer *out)
+{
+    const struct index_metadata *metadata = &selection->index->metadata;
     write_label(out, "Layout");
-    write_format(out, "%s, %s record%s\n", layout_names[facts->layout],
-                 format_count(facts->record_count).text, facts->record_count == 1 ? "" : "s");
+    write_format(out, "%s, %s record%s\n", selection->index->text + metadata->format_name,
+                 format_count(metadata->record_count).text, metadata->record_count == 1 ? "" : "s");
     write_label(out, "Mode");
     write_unescaped(out, mode_names[selection->mode]);
     if (selection->interval_ns)
@@ -42,10 +70,22 @@ static void write_facts(const struct selection *selection, struct writer *out)
     write_terminal_text(out, mode_evidence(selection));
     write_unescaped(out, ")\n");
     write_label(out, "Duration");
-    write_format(out, "%s\n", format_duration(facts->duration_ns).text);
+    write_format(out, "%s\n", format_duration(metadata->duration_ns).text);
+    if (launch->is_found) {
+        write_label(out, "Start-up");
+        write_format(out, "%s, from %s%s\n",
+                     format_duration(launch->end_ns - launch->start_ns).text,
+                     format_duration(launch->start_ns).text,
+                     launch->is_complete ? "" : " (the first frame is not recorded to its end)");
+    }
     write_label(out, "Clocks");
-    write_unescaped(out, !facts->has_cpu ? "wall\n" : facts->has_wall ? "wall and CPU\n" : "CPU\n");
-    write_app_packages(&selection->frames, out);
+    write_unescaped(out, !metadata->has_cpu   ? "wall\n"
+                         : metadata->has_wall ? "wall and CPU\n"
+                                              : "CPU\n");
+    if (index_is_system_trace(selection->index))
+        write_choices(selection->index, out);
+    if (selection->index->source != SOURCE_SECTIONS)
+        write_app_packages(&selection->frames, out);
     if (selection->query->renaming) {
         const struct renaming_counts *counts = &selection->query->renaming->counts;
         write_label(out, "Mapping");
@@ -70,16 +110,41 @@ static void write_properties(const struct index *index, struct writer *out)
     }
 }
 
-static void write_thread(const struct index *index, const struct index_thread *thread,
+static void write_thread_heading(const struct index *index, struct writer *out)
+{
+    static const char *const states[] = {"Running", "Runnable", "Sleeping", "I/O"};
+    write_format(out, "  %*s", ID_WIDTH, "Id");
+    write_cell(out, TIME_WIDTH, "Wall");
+    write_cell(out, TIME_WIDTH, "CPU");
+    for (size_t i = 0; i < COUNT_OF(states) && index_is_system_trace(index); i++)
+        write_cell(out, TIME_WIDTH, states[i]);
+    if (!index_is_system_trace(index))
+        write_cell(out, TIME_WIDTH, "Assumed");
+    write_cell(out, COUNT_WIDTH, "Records");
+    write_unescaped(out, "  Name\n");
+}
+
+static void write_thread(const struct selection *selection, const struct index_thread *thread,
                          struct writer *out)
 {
-    uint64_t assumed_ns = thread_assumed_ns(index, thread);
+    const struct index *index = selection->index;
+    uint64_t assumed_ns = selection_assumed_ns(selection, thread);
     write_format(out, "  %*" PRIu32, ID_WIDTH, thread->id);
     write_cell(out, TIME_WIDTH,
-               index->facts.has_wall ? format_duration(thread_wall_ns(index, thread)).text : "-");
+               index->metadata.has_wall
+                   ? format_duration(selection_thread_wall_ns(selection, thread)).text
+                   : "-");
     write_cell(out, TIME_WIDTH,
-               index->facts.has_cpu ? format_duration(thread_cpu_ns(index, thread)).text : "-");
-    write_cell(out, TIME_WIDTH, assumed_ns ? format_duration(assumed_ns).text : "-");
+               index->metadata.has_cpu ? format_duration(thread_cpu_ns(index, thread)).text : "-");
+    if (index_is_system_trace(index)) {
+        struct state_times times = index_state_times(index, thread->id, 0, END_OF_TIME);
+        for (int state = STATE_RUNNING; state < STATE_COUNT; state++)
+            write_cell(out, TIME_WIDTH,
+                       index_has_states(index, thread->id) ? format_duration(times.ns[state]).text
+                                                           : "-");
+    } else {
+        write_cell(out, TIME_WIDTH, assumed_ns ? format_duration(assumed_ns).text : "-");
+    }
     write_cell(out, COUNT_WIDTH, format_count(thread->record_count).text);
     write_unescaped(out, "  ");
     write_terminal_text(out, index->text + thread->name);
@@ -97,8 +162,9 @@ static int compare_threads(const void *left, const void *right)
     return order ? order : compare_u64(a->id, b->id);
 }
 
-static bool write_threads(const struct index *index, struct writer *out, struct error *err)
+static bool write_threads(const struct selection *selection, struct writer *out, struct error *err)
 {
+    const struct index *index = selection->index;
     uint32_t count = index->counts[SECTION_THREADS];
     CLEANUP(free_pointer) struct index_thread *threads = allocate(count, sizeof *threads, err);
     if (!threads)
@@ -108,16 +174,18 @@ static bool write_threads(const struct index *index, struct writer *out, struct 
     write_format(out, "\n%s thread%s with records\n", format_count(count).text,
                  count == 1 ? "" : "s");
     if (count)
-        write_format(out, "  %*s  %*s  %*s  %*s  %*s  Name\n", ID_WIDTH, "Id", TIME_WIDTH, "Wall",
-                     TIME_WIDTH, "CPU", TIME_WIDTH, "Assumed", COUNT_WIDTH, "Records");
+        write_thread_heading(index, out);
     for (uint32_t i = 0; i < count; i++)
-        write_thread(index, &threads[i], out);
+        write_thread(selection, &threads[i], out);
     return true;
 }
 
 bool write_info_text(const struct selection *selection, struct writer *out, struct error *err)
 {
-    write_facts(selection, out);
+    struct launch launch;
+    if (!launch_find(selection->index, selection->query, &launch, err))
+        return false;
+    write_metadata(selection, &launch, out);
     write_properties(selection->index, out);
-    return write_threads(selection->index, out, err);
+    return write_threads(selection, out, err);
 }

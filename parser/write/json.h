@@ -1,6 +1,8 @@
-// Writes JSON as it goes, minding the commas. For replies too large to build with Jansson.
+// Streams JSON, and inserts the commas. For replies too large to build with Jansson.
 #pragma once
 #include "parser/base/escape.h"
+
+#include <math.h>
 
 struct json {
     struct writer *out;
@@ -41,10 +43,32 @@ static inline void json_put_literal(struct json *json, const char *key, const ch
     write_unescaped(json->out, literal);
 }
 
+// NULL is written as null.
 static inline void json_put_text(struct json *json, const char *key, const char *text)
 {
     json_key(json, key);
-    write_json_string(json->out, text);
+    if (text)
+        write_json_string(json->out, text);
+    else
+        write_unescaped(json->out, "null");
+}
+
+static inline void json_put_texts(struct json *json, const char *key, const char *const *texts,
+                                  size_t count)
+{
+    json_open(json, key, '[');
+    for (size_t i = 0; i < count; i++)
+        json_put_text(json, NULL, texts[i]);
+    json_close(json, ']');
+}
+
+// For a value that may be missing: writes null if it is. Otherwise it writes nothing, and returns
+// true so that the caller writes the value.
+static inline bool json_has(struct json *json, const char *key, bool is_known)
+{
+    if (!is_known)
+        json_put_literal(json, key, "null");
+    return is_known;
 }
 
 static inline void json_put_number(struct json *json, const char *key, uint64_t value)
@@ -56,10 +80,17 @@ static inline void json_put_number(struct json *json, const char *key, uint64_t 
 static inline void json_put_number_or_null(struct json *json, const char *key, bool is_known,
                                            uint64_t value)
 {
-    if (is_known)
+    if (json_has(json, key, is_known))
         json_put_number(json, key, value);
-    else
-        json_put_literal(json, key, "null");
+}
+
+// NaN and the infinities, which JSON lacks, are written as null.
+static inline void json_put_real(struct json *json, const char *key, double value)
+{
+    if (json_has(json, key, isfinite(value))) {
+        json_key(json, key);
+        write_real(json->out, value);
+    }
 }
 
 // UINT32_MAX, which stands for no index, is written as -1.
@@ -74,6 +105,16 @@ static inline void json_put_index(struct json *json, const char *key, uint32_t i
 static inline void json_put_flag(struct json *json, const char *key, bool flag)
 {
     json_put_literal(json, key, flag ? "true" : "false");
+}
+
+static inline void json_put_warning(struct json *json, const char *code, uint64_t count,
+                                    const char *message)
+{
+    json_open(json, NULL, '{');
+    json_put_text(json, "code", code);
+    json_put_number(json, "count", count);
+    json_put_text(json, "message", message);
+    json_close(json, '}');
 }
 
 // Writes an array with one `put` of `value` for each `item` of `array`, an ARRAY.

@@ -2,6 +2,9 @@
 
 #include "parser/base/numbers.h"
 #include "parser/base/text.h"
+#include "parser/write/prose.h"
+
+#include <stdio.h>
 
 static void write_backticks(struct writer *out, size_t count)
 {
@@ -30,4 +33,22 @@ void write_markdown_code(struct writer *out, const char *text, bool is_in_table)
     }
     write_unescaped(out, padding);
     write_backticks(out, longest_run + 1);
+}
+
+void write_markdown_prose(struct writer *out, const char *text)
+{
+    struct span rest = span_of(text);
+    for (bool is_name = false; rest.length; is_name = !is_name) {
+        const struct span part = span_split(&rest, '`');
+        char piece[sizeof(struct prose)];
+        (void)snprintf(piece, sizeof piece, "%.*s", (int)part.length, part.start);
+        text_make_printable(piece);
+        if (is_name)
+            write_markdown_code(out, piece, true);
+        for (const char *at = piece; !is_name && *at; at++) {
+            if (strchr("\\*_~[]<>|&!#@$", *at))
+                write_char(out, '\\');
+            write_char(out, *at);
+        }
+    }
 }

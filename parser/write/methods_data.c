@@ -1,106 +1,147 @@
 // Tables of methods as JSON and CSV.
-#include "parser/query/methods.h"
-#include "parser/write/json.h"
+#include "parser/write/methods_data.h"
+
+#include "parser/write/set_parts.h"
+#include "parser/write/used_frames.h"
 #include "parser/write/writers.h"
 
-static void put_row_fields(struct json *json, const struct selection *selection,
-                           const struct method_row *row)
+static void open_row(struct json *json, const char *key, const struct tree *tree,
+                     const struct method_row *row)
 {
-    json_put_text(json, "name", row->frame->name);
-    json_put_text(json, "signature", row->frame->signature);
-    json_put_text(json, "category", category_names[row->frame->category]);
-    json_put_number_or_null(json, "calls", has_calls(selection), row->calls);
-    json_put_number(json, "self_ns", on_clock(selection->clock, row->self));
-    json_put_number(json, "total_ns", on_clock(selection->clock, row->total));
+    json_open_method(json, key, row->frame);
+    json_put_text(json, "source_file", row->frame->source_file);
+    json_put_number_or_null(json, "calls", tree_has_calls(tree), row->calls);
+    json_put_number(json, "self_ns", method_self_ns(tree->timing.clock, row));
+    json_put_number(json, "total_ns", method_total_ns(tree->timing.clock, row));
+    json_put_spread(json, row->spread);
 }
 
 static void put_table(struct json *json, const char *count_key, const char *key,
-                      const struct selection *selection, const struct method_table *table)
+                      const struct tree *tree, const struct method_table *table)
 {
     json_put_number(json, count_key, table->uncut_count);
     json_open(json, key, '[');
     for (size_t i = 0; i < table->count; i++) {
-        json_open(json, NULL, '{');
-        put_row_fields(json, selection, &table->rows[i]);
+        open_row(json, NULL, tree, &table->rows[i]);
         json_close(json, '}');
     }
     json_close(json, ']');
 }
 
-static void open_reply(struct json *json, const struct selection *selection,
-                       const struct tree *tree)
+static bool open_reply(struct json *json, const char *key, const struct tree *tree,
+                       struct error *err)
 {
-    json_open(json, NULL, '{');
-    json_put_text(json, "clock", clock_names[selection->clock]);
-    json_put_number(json, "total_ns", on_clock(selection->clock, tree->total));
+    json_open(json, key, '{');
+    json_put_text(json, "clock", clock_names[tree->timing.clock]);
+    json_put_number(json, "total_ns", tree_ns(tree, tree->total));
+    return json_put_set(json, tree, err);
 }
 
-bool write_methods_json(const struct selection *selection, struct writer *out, struct error *err)
+bool write_methods_json(const struct tree *tree, const struct query *query, struct writer *out,
+                        struct error *err)
 {
-    CLEANUP(tree_deinit) struct tree tree = {0};
     CLEANUP(method_table_deinit) struct method_table table = {0};
-    if (!tree_init(&tree, selection, err) || !method_table_init(&table, selection, &tree, err))
+    if (!method_table_init_spread(&table, tree, query, err))
         return false;
     struct json json = {.out = out};
-    open_reply(&json, selection, &tree);
-    put_table(&json, "method_count", "methods", selection, &table);
+    if (!open_reply(&json, NULL, tree, err))
+        return false;
+    if (query->locate)
+        json_put_number_or_null(&json, "located_offset", table.is_located, table.located_offset);
+    put_table(&json, "method_count", "methods", tree, &table);
     write_unescaped(out, "}\n");
     return true;
 }
 
-static void put_method(struct json *json, const struct selection *selection,
-                       const struct neighbours *neighbours)
+static void put_clock_times(struct json *json, const struct tree *tree,
+                            const struct method_row *row)
 {
-    const struct index_facts *facts = &selection->index->facts;
+    json_put_number_or_null(json, "self_wall_ns", tree->timing.has_wall, row->self.wall_ns);
+    json_put_number_or_null(json, "total_wall_ns", tree->timing.has_wall, row->total.wall_ns);
+    json_put_number_or_null(json, "self_cpu_ns", tree->timing.has_cpu, row->self.cpu_ns);
+    json_put_number_or_null(json, "total_cpu_ns", tree->timing.has_cpu, row->total.cpu_ns);
+}
+
+bool json_put_heaviest_methods(struct json *json, const char *key, const struct tree *tree,
+                               size_t max_rows, struct error *err)
+{
+    CLEANUP(method_table_deinit) struct method_table table = {0};
+    const struct query query = {.order = ORDER_TOTAL, .limit = max_rows};
+    if (!method_table_init_spread(&table, tree, &query, err) || !open_reply(json, key, tree, err))
+        return false;
+    json_put_number(json, "method_count", table.uncut_count);
+    json_open(json, "methods", '[');
+    for (size_t i = 0; i < table.count; i++) {
+        open_row(json, NULL, tree, &table.rows[i]);
+        put_clock_times(json, tree, &table.rows[i]);
+        json_close(json, '}');
+    }
+    json_close(json, ']');
+    json_close(json, '}');
+    return true;
+}
+
+static bool put_method(struct json *json, const struct tree *tree, const struct query *query,
+                       const struct neighbours *neighbours, struct error *err)
+{
+    CLEANUP(free_pointer) char *source_url = NULL;
+    if (!source_link_create(query->source_links, neighbours->method.frame, &source_url, err))
+        return false;
     struct method_row row = neighbours->method;
     struct frame frame = *row.frame;
     frame.signature = neighbours->is_overloaded ? "" : frame.signature;
     row.frame = &frame;
-    json_open(json, "method", '{');
-    put_row_fields(json, selection, &row);
-    json_put_number_or_null(json, "self_wall_ns", facts->has_wall, row.self.wall_ns);
-    json_put_number_or_null(json, "total_wall_ns", facts->has_wall, row.total.wall_ns);
-    json_put_number_or_null(json, "self_cpu_ns", facts->has_cpu, row.self.cpu_ns);
-    json_put_number_or_null(json, "total_cpu_ns", facts->has_cpu, row.total.cpu_ns);
+    open_row(json, "method", tree, &row);
+    put_clock_times(json, tree, &row);
+    json_put_text(json, "source_url", source_url);
     json_close(json, '}');
+    return true;
 }
 
-bool write_method_json(const struct selection *selection, struct writer *out, struct error *err)
+bool write_method_json(const struct tree *tree, const struct query *query, struct writer *out,
+                       struct error *err)
 {
-    CLEANUP(tree_deinit) struct tree tree = {0};
     CLEANUP(neighbours_deinit) struct neighbours neighbours = {0};
-    if (!tree_init(&tree, selection, err) || !neighbours_init(&neighbours, selection, &tree, err))
+    if (!neighbours_init_summed(&neighbours, tree, query, err))
         return false;
+    CLEANUP(method_spread_deinit) struct method_spread spread = {0};
     struct json json = {.out = out};
-    open_reply(&json, selection, &tree);
-    if (neighbours.method.frame)
-        put_method(&json, selection, &neighbours);
-    else
-        json_put_literal(&json, "method", "null");
-    put_table(&json, "caller_count", "callers", selection, &neighbours.callers);
-    put_table(&json, "callee_count", "callees", selection, &neighbours.callees);
+    if ((tree->merged && !method_spread_init(&spread, tree->merged, err)) ||
+        !open_reply(&json, NULL, tree, err))
+        return false;
+    neighbours.method.spread = tree->merged ? &spread.all : NULL;
+    if (json_has(&json, "method", neighbours.method.frame) &&
+        !put_method(&json, tree, query, &neighbours, err))
+        return false;
+    if (query->by_label)
+        json_put_label_groups(&json, &spread, query);
+    put_table(&json, "caller_count", "callers", tree, &neighbours.callers);
+    put_table(&json, "callee_count", "callees", tree, &neighbours.callees);
     write_unescaped(out, "}\n");
     return true;
 }
 
-bool write_methods_csv(const struct selection *selection, struct writer *out, struct error *err)
+bool write_methods_csv(const struct tree *tree, const struct query *query, struct writer *out,
+                       struct error *err)
 {
-    CLEANUP(tree_deinit) struct tree tree = {0};
     CLEANUP(method_table_deinit) struct method_table table = {0};
-    if (!tree_init(&tree, selection, err) || !method_table_init(&table, selection, &tree, err))
+    if (!method_table_init_spread(&table, tree, query, err))
         return false;
-    write_unescaped(out, "name,signature,category,calls,self_ns,total_ns\n");
+    write_unescaped(out, "name,signature,category,calls,self_ns,total_ns");
+    write_unescaped(out, tree->merged ? ",traces,p50_ns,p90_ns,slowest_ns,slowest_trace\n" : "\n");
     for (const struct method_row *row = table.rows; row < table.rows + table.count; row++) {
         write_csv_field(out, row->frame->name);
         write_char(out, ',');
         write_csv_field(out, row->frame->signature);
         write_format(out, ",%s,", category_names[row->frame->category]);
-        if (has_calls(selection))
+        if (tree_has_calls(tree))
             write_u64(out, row->calls);
         write_char(out, ',');
-        write_u64(out, on_clock(selection->clock, row->self));
+        write_u64(out, method_self_ns(tree->timing.clock, row));
         write_char(out, ',');
-        write_u64(out, on_clock(selection->clock, row->total));
+        write_u64(out, method_total_ns(tree->timing.clock, row));
+        if (row->spread)
+            write_spread_csv(out, row->spread);
         write_char(out, '\n');
     }
     return true;

@@ -1,26 +1,14 @@
-// A compilation profile as JSON: in numbers, and item by item.
+// A compilation profile as JSON: its counts, or every item.
 #include "parser/profile/counts.h"
 #include "parser/write/profile_reports.h"
 
-void json_put_profile_warnings(struct json *json, struct profile_warnings warnings)
+void json_put_profile_warnings(struct json *json, struct warning_list warnings)
 {
     json_open(json, "warnings", '[');
-    for (size_t i = 0; i < warnings.count; i++) {
-        json_open(json, NULL, '{');
-        json_put_text(json, "code", warnings.items[i].code);
-        json_put_number(json, "count", warnings.items[i].count);
-        json_put_text(json, "message", warnings.items[i].message);
-        json_close(json, '}');
-    }
+    for (size_t i = 0; i < warnings.count; i++)
+        json_put_warning(json, warnings.items[i].code, warnings.items[i].count,
+                         warnings.items[i].message);
     json_close(json, ']');
-}
-
-static void put_text_or_null(struct json *json, const char *key, const char *text)
-{
-    if (text)
-        json_put_text(json, key, text);
-    else
-        json_put_literal(json, key, "null");
 }
 
 static void put_checksum(struct json *json, uint32_t checksum)
@@ -53,13 +41,14 @@ static void put_entry(struct json *json, const struct profile *profile,
                       const struct profile_entry *entry)
 {
     json_open(json, NULL, '{');
-    json_put_text(json, "key", entry_key(profile, entry));
-    put_text_or_null(json, "annotation", entry_annotation(profile, entry));
+    json_put_text(json, "key", profile_entry_key(profile, entry));
+    json_put_text(json, "annotation", profile_entry_annotation(profile, entry));
     put_checksum(json, entry->checksum);
-    json_put_number_or_null(json, "method_ids", entry->method_id_count != NONE,
+    json_put_number_or_null(json, "method_ids", entry->method_id_count != NO_INDEX,
                             entry->method_id_count);
-    json_put_number_or_null(json, "type_ids", entry->type_id_count != NONE, entry->type_id_count);
-    struct profile_counts counts = counts_of_entry(entry);
+    json_put_number_or_null(json, "type_ids", entry->type_id_count != NO_INDEX,
+                            entry->type_id_count);
+    struct profile_counts counts = profile_counts_of_entry(entry);
     put_counts(json, &counts, profile->version);
     json_close(json, '}');
 }
@@ -85,13 +74,13 @@ void write_summary_json(const struct profile_file *file, const struct app *app, 
     json_open(&json, NULL, '{');
     json_put_text(&json, "kind", "profile");
     json_put_text(&json, "format", file->is_text ? "text" : "binary");
-    put_text_or_null(&json, "container", container_names[file->container]);
+    json_put_text(&json, "container", container_names[file->container]);
     json_key(&json, "version");
     if (profile->version)
         write_format(out, "\"%03u\"", profile->version);
     else
         write_unescaped(out, "null");
-    struct profile_counts total = counts_of_file(file);
+    struct profile_counts total = profile_counts_of_file(file);
     json_open(&json, "total", '{');
     put_counts(&json, &total, profile->version);
     json_put_number(&json, "wildcard_rules", total.wildcards);
@@ -101,19 +90,18 @@ void write_summary_json(const struct profile_file *file, const struct app *app, 
         put_entry(&json, profile, &profile->entries.items[i]);
     json_close(&json, ']');
     put_code(&json, app);
-    json_put_profile_warnings(&json, warnings_of_file(file));
-    json_close(&json, '}');
-    write_char(out, '\n');
+    json_put_profile_warnings(&json, profile_file_warnings(file));
+    write_unescaped(out, "}\n");
 }
 
 static void put_place(struct json *json, const struct names *names, struct listed item)
 {
-    const char *name = item.name == NONE ? NULL : original_name(names, item.name).start;
-    put_text_or_null(json, "name", name);
-    if (name && name != own_name(names, item.name).start)
-        json_put_text(json, "dex_name", own_name(names, item.name).start);
-    json_put_number_or_null(json, "dex", item.entry != NONE, item.entry);
-    json_put_number_or_null(json, "index", item.index != NONE, item.index);
+    const char *name = item.name == NO_INDEX ? NULL : names_original_name(names, item.name).start;
+    json_put_text(json, "name", name);
+    if (name && name != names_dex_name(names, item.name).start)
+        json_put_text(json, "dex_name", names_dex_name(names, item.name).start);
+    json_put_number_or_null(json, "dex", item.entry != NO_INDEX, item.entry);
+    json_put_number_or_null(json, "index", item.index != NO_INDEX, item.index);
 }
 
 static void put_site(struct json *json, const struct names *names, const struct listed_site *listed)
@@ -121,7 +109,7 @@ static void put_site(struct json *json, const struct names *names, const struct 
     const struct call_site *site = listed->site;
     json_open(json, NULL, '{');
     json_put_number(json, "dex_pc", site->dex_pc);
-    json_put_text(json, "kind", site_kind_names[kind_of_site(site)]);
+    json_put_text(json, "kind", site_kind_names[call_site_kind(site)]);
     json_open(json, "receivers", '[');
     for (size_t i = 0; i < site->receiver_count; i++) {
         json_open(json, NULL, '{');
@@ -162,13 +150,9 @@ void write_listing_json(const struct listing *listing, struct writer *out)
     struct json json = {.out = out};
     json_open(&json, NULL, '{');
     json_put_flag(&json, "named", listing->is_named);
-    json_open(&json, "flag_names", '[');
-    for (size_t i = 0; i < METHOD_FLAG_COUNT; i++)
-        json_put_text(&json, NULL, method_flag_names[i]);
-    json_close(&json, ']');
+    json_put_texts(&json, "flag_names", method_flag_names, METHOD_FLAG_COUNT);
     put_items(&json, listing, true);
     put_items(&json, listing, false);
-    json_put_profile_warnings(&json, warnings_of_listing(listing));
-    json_close(&json, '}');
-    write_char(out, '\n');
+    json_put_profile_warnings(&json, listing_warnings(listing));
+    write_unescaped(out, "}\n");
 }

@@ -3,7 +3,7 @@
 #include "parser/profile/warnings.h"
 #include "parser/write/json.h"
 
-// `profile show`. Of the app, which is the file's own code, they tell only the DEX files.
+// The output of `profile show`. `app` is the code inside the same file; its DEX files are listed.
 void write_summary_json(const struct profile_file *file, const struct app *app, struct writer *out);
 void write_summary_text(const struct profile_file *file, const struct app *app, struct writer *out);
 
@@ -18,11 +18,11 @@ MUST_CHECK bool write_listing_rules(const struct listing *listing, bool with_ori
 void write_coverage_json(const struct coverage *coverage, struct writer *out);
 void write_coverage_text(const struct coverage *coverage, struct writer *out);
 
-// Every covered and every missing method by its name alone, for the viewer's colours.
+// The names of all covered and missing methods, which the viewer uses to colour its charts.
 void write_coverage_frames(const struct coverage *coverage, struct writer *out);
 
 // A rule for each missing method, fit to be appended to a text profile.
 MUST_CHECK bool write_missing_rules(const struct coverage *coverage, struct writer *out,
                                     struct error *err);
 
-void json_put_profile_warnings(struct json *json, struct profile_warnings warnings);
+void json_put_profile_warnings(struct json *json, struct warning_list warnings);

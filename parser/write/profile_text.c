@@ -1,4 +1,4 @@
-// A compilation profile in numbers, for a terminal.
+// The counts of a compilation profile, for a terminal.
 #include "parser/profile/counts.h"
 #include "parser/write/profile_reports.h"
 #include "parser/write/text_table.h"
@@ -47,7 +47,7 @@ static void write_count_cells(struct writer *out, const struct profile_counts *c
                format_count(with_sites ? counts->sites : counts->wildcards).text);
 }
 
-// A line of those counts that are not zero, if there is one.
+// Writes the nonzero counts on one line, or nothing if all are zero.
 static void write_breakdown(struct writer *out, const char *title, const char *const *names,
                             const uint64_t *counts, size_t count)
 {
@@ -74,13 +74,13 @@ void write_summary_text(const struct profile_file *file, const struct app *app, 
                  file->is_text ? "" : "  Checksum    Key");
     for (size_t i = 0; i < profile->entries.count; i++) {
         const struct profile_entry *entry = &profile->entries.items[i];
-        struct profile_counts counts = counts_of_entry(entry);
+        struct profile_counts counts = profile_counts_of_entry(entry);
         write_count_cells(out, &counts, true);
         write_format(out, "  0x%08x  ", entry->checksum);
-        write_terminal_text(out, entry_key(profile, entry));
+        write_terminal_text(out, profile_entry_key(profile, entry));
         write_char(out, '\n');
     }
-    struct profile_counts total = counts_of_file(file);
+    struct profile_counts total = profile_counts_of_file(file);
     if (profile->entries.count != 1) {
         write_count_cells(out, &total, !file->is_text);
         write_unescaped(out, file->is_text ? "\n" : "  in all\n");

@@ -11,7 +11,8 @@ static bool put_profile(struct json *json, const struct selection *selection, si
         return false;
     json_open(json, NULL, '{');
     json_put_text(json, "type", "evented");
-    json_put_text(json, "name", thread_name(selection, selected_thread(selection, thread)));
+    json_put_text(json, "name",
+                  selection_thread_name(selection, selection_thread(selection, thread)));
     json_put_text(json, "unit", "nanoseconds");
     json_open(json, "events", '[');
     uint64_t start_ns = END_OF_TIME;
@@ -20,7 +21,7 @@ static bool put_profile(struct json *json, const struct selection *selection, si
         start_ns = min_u64(start_ns, edge.at_ns);
         json_open(json, NULL, '{');
         json_put_literal(json, "type", edge.opens ? "\"O\"" : "\"C\"");
-        json_put_number(json, "frame", use_frame(used, edge.frame));
+        json_put_number(json, "frame", used_frames_add(used, edge.frame));
         json_put_number(json, "at", edge.at_ns);
         json_close(json, '}');
     }

@@ -16,7 +16,7 @@ bool stack_table_init(struct stack_table *stacks, const struct selection *select
     return stacks->numbers && array_reserve(&stacks->nodes, stacks->shape.count, err);
 }
 
-static void add_stack(struct stack_table *stacks, uint32_t node)
+void stack_table_add_new(struct stack_table *stacks, uint32_t node)
 {
     const struct tree_node *nodes = stacks->shape.nodes;
     for (uint32_t above = node; above && !stacks->numbers[above]; above = nodes[above].parent)
@@ -26,13 +26,4 @@ static void add_stack(struct stack_table *stacks, uint32_t node)
         stacks->numbers[node] = number;
         stacks->nodes.items[--number] = node;
     }
-}
-
-char *put_stack(char *to, struct stack_table *stacks, uint32_t node)
-{
-    if (!node || node == NONE)
-        return stpcpy(to, "null");
-    if (!stacks->numbers[node])
-        add_stack(stacks, node);
-    return put_u64(to, stacks->numbers[node] - 1);
 }

@@ -9,7 +9,7 @@
 #define ELLIPSIS_PX 12.0
 #define MIN_LABEL_PX 18.0
 
-// Less than this of a name says nothing.
+// A name that would be clipped to fewer bytes than this is left out.
 enum { MIN_CLIPPED_BYTES = 3 };
 
 // A character's whole width is counted at its first byte.
@@ -24,7 +24,7 @@ static double byte_width_px(char byte)
     return byte >= 'a' ? 6.9 : 8.2;
 }
 
-double estimate_width_px(const char *text)
+double label_estimate_width_px(const char *text)
 {
     double width_px = 0;
     for (; *text; text++)
@@ -32,14 +32,14 @@ double estimate_width_px(const char *text)
     return width_px;
 }
 
-struct label fit_label(const char *text, double width_px)
+struct label label_fit(const char *text, double width_px)
 {
     struct label label = {""};
     size_t max_bytes = sizeof label.text - sizeof ELLIPSIS;
     if (width_px < MIN_LABEL_PX)
         return label;
     size_t length = strlen(text);
-    bool is_clipped = length > max_bytes || estimate_width_px(text) > width_px;
+    bool is_clipped = length > max_bytes || label_estimate_width_px(text) > width_px;
     if (is_clipped) {
         width_px -= ELLIPSIS_PX;
         for (length = 0;
@@ -67,13 +67,17 @@ static bool needs_its_class(const char *method)
     return false;
 }
 
-struct label fit_method_label(const char *name, double width_px)
+struct label label_fit_method(const char *name, double width_px)
 {
     const char *method_dot = strrchr(name, '.');
-    if (!method_dot || estimate_width_px(name) <= width_px)
-        return fit_label(name, width_px);
+    // Leaving out the front would drop candidates from other classes, or a [DEDUPED] mark.
+    const char *bar = strchr(name, '|');
+    if (!method_dot || *name == '[' || (bar && bar < method_dot) ||
+        label_estimate_width_px(name) <= width_px)
+        return label_fit(name, width_px);
     const char *class_dot = memrchr(name, '.', (size_t)(method_dot - name));
     const char *with_class = class_dot ? class_dot + 1 : name;
-    bool keeps_class = estimate_width_px(with_class) <= width_px || needs_its_class(method_dot + 1);
-    return fit_label(keeps_class ? with_class : method_dot + 1, width_px);
+    bool keeps_class =
+        label_estimate_width_px(with_class) <= width_px || needs_its_class(method_dot + 1);
+    return label_fit(keeps_class ? with_class : method_dot + 1, width_px);
 }

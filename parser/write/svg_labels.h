@@ -7,11 +7,11 @@ struct label {
 };
 
 // An upper estimate of the width of text in a 12 px sans-serif font.
-double estimate_width_px(const char *text);
+double label_estimate_width_px(const char *text);
 
 // The first that fits of the full name, "Class.method", "method" and a clipped method. Names that
-// say nothing alone, such as "run", keep their class. Empty if there is no room.
-struct label fit_method_label(const char *name, double width_px);
+// say nothing alone, such as "run", keep their class. Empty if nothing fits.
+struct label label_fit_method(const char *name, double width_px);
 
 // The text, clipped if it does not fit.
-struct label fit_label(const char *text, double width_px);
+struct label label_fit(const char *text, double width_px);

@@ -1,4 +1,4 @@
-// The colours and fonts of a picture, which are those of the viewer.
+// What all pictures share: their start, their text, and the viewer's colours and fonts.
 #pragma once
 #include "parser/base/writer.h"
 #include "parser/model/kinds.h"
@@ -12,5 +12,17 @@ struct category_style {
 // In the order of the legend.
 extern const struct category_style category_styles[CATEGORY_COUNT];
 
-// A style element with a class for each category's name, and page, heading, note, plain and dim.
-void write_svg_style(struct writer *out, enum theme theme);
+// CSS that one kind of picture adds.
+struct svg_rules {
+    const char *shapes;
+    const char *colours[2]; // Light and dark.
+};
+
+// Opens a picture and fills its background. Its one style element has a class for each category's
+// name; page, heading, note, plain and dim; and `rules`, which may be NULL.
+void write_svg_start(struct writer *out, unsigned width_px, unsigned height_px, enum theme theme,
+                     const struct svg_rules *rules);
+
+// Escapes `text`. `classes` may be empty.
+void write_svg_text(struct writer *out, const char *classes, double x_px, double y_px,
+                    const char *text);

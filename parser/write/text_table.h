@@ -7,6 +7,10 @@
 // `width` is negative. The text is our own.
 void write_cell(struct writer *out, int width, const char *text);
 
+// Writes our own `cells` for a terminal or as Markdown, and leaves the row open for one more.
+void write_open_row(struct writer *out, bool is_markdown, const int *widths,
+                    const char *const *cells, size_t count);
+
 // The number of characters in UTF-8 text.
 int text_width(const char *text);
 

@@ -17,7 +17,7 @@ void used_frames_deinit(struct used_frames *used)
     free(used->sources);
 }
 
-uint32_t use_frame(struct used_frames *used, uint32_t frame)
+uint32_t used_frames_add(struct used_frames *used, uint32_t frame)
 {
     if (!used->numbers[frame]) {
         const struct frame *item = &used->frames->items[frame];
@@ -47,10 +47,10 @@ void json_put_frames(struct json *json, const struct used_frames *used)
     json_close(json, '}');
 }
 
-void json_put_category_names(struct json *json)
+void json_open_method(struct json *json, const char *key, const struct frame *frame)
 {
-    json_open(json, "category_names", '[');
-    for (size_t i = 0; i < CATEGORY_COUNT; i++)
-        json_put_text(json, NULL, category_names[i]);
-    json_close(json, ']');
+    json_open(json, key, '{');
+    json_put_text(json, "name", frame->name);
+    json_put_text(json, "signature", frame->signature);
+    json_put_text(json, "category", category_names[frame->category]);
 }

@@ -17,16 +17,16 @@ MUST_CHECK bool used_frames_init(struct used_frames *used, const struct frames *
 void used_frames_deinit(struct used_frames *used);
 
 // The frame's place in the list, to which it is added if it is new.
-uint32_t use_frame(struct used_frames *used, uint32_t frame);
+uint32_t used_frames_add(struct used_frames *used, uint32_t frame);
 
-// Empties the list, at a cost that follows its length.
+// Empties the list, in time proportional to its length.
 void used_frames_clear(struct used_frames *used);
 
 // The "frames" table of the viewer's replies.
 void json_put_frames(struct json *json, const struct used_frames *used);
 
-// The "category_names" of the viewer's replies.
-void json_put_category_names(struct json *json);
+// Opens an object with the method's name, signature and category.
+void json_open_method(struct json *json, const char *key, const struct frame *frame);
 
-// The viewer's replies stay under 1 MB. This leaves room for what their estimates leave out.
+// The viewer's replies stay under 1 MB. The margin is for what their size estimates leave out.
 enum { MAX_REPLY_BYTES = 900000 };

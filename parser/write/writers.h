@@ -1,37 +1,32 @@
 // The function behind each report. Only report.c calls them.
 #pragma once
-#include "parser/base/writer.h"
 #include "parser/query/selection.h"
+#include "parser/write/report.h"
 
-MUST_CHECK bool write_methods_json(const struct selection *selection, struct writer *out,
-                                   struct error *err);
-MUST_CHECK bool write_methods_csv(const struct selection *selection, struct writer *out,
-                                  struct error *err);
-MUST_CHECK bool write_methods_text(const struct selection *selection, struct writer *out,
-                                   struct error *err);
-MUST_CHECK bool write_method_json(const struct selection *selection, struct writer *out,
-                                  struct error *err);
-MUST_CHECK bool write_method_text(const struct selection *selection, struct writer *out,
-                                  struct error *err);
-MUST_CHECK bool write_info_text(const struct selection *selection, struct writer *out,
-                                struct error *err);
-MUST_CHECK bool write_flame_json(const struct selection *selection, struct writer *out,
-                                 struct error *err);
-MUST_CHECK bool write_timeline_json(const struct selection *selection, struct writer *out,
-                                    struct error *err);
+tree_writer write_methods_json;
+tree_writer write_methods_csv;
+tree_writer write_methods_text;
+tree_writer write_method_json;
+tree_writer write_method_text;
+tree_writer write_flame_json;
+tree_writer write_pprof;
+tree_writer write_grafana;
+tree_writer write_folded;
+tree_writer write_svg;
+tree_writer write_merged_html;
+tree_writer write_merged_findings_json;
+tree_writer write_merged_findings_text;
+tree_writer write_merged_findings_markdown;
 
-MUST_CHECK bool write_gecko(const struct selection *selection, struct writer *out,
-                            struct error *err);
-MUST_CHECK bool write_firefox(const struct selection *selection, struct writer *out,
-                              struct error *err);
-MUST_CHECK bool write_speedscope(const struct selection *selection, struct writer *out,
-                                 struct error *err);
-MUST_CHECK bool write_pprof(const struct selection *selection, struct writer *out,
-                            struct error *err);
-MUST_CHECK bool write_chrome(const struct selection *selection, struct writer *out,
-                             struct error *err);
-MUST_CHECK bool write_grafana(const struct selection *selection, struct writer *out,
-                              struct error *err);
-MUST_CHECK bool write_folded(const struct selection *selection, struct writer *out,
-                             struct error *err);
-MUST_CHECK bool write_svg(const struct selection *selection, struct writer *out, struct error *err);
+selection_writer write_info_text;
+selection_writer write_findings_json;
+selection_writer write_findings_text;
+selection_writer write_findings_markdown;
+selection_writer write_metrics_json;
+selection_writer write_metrics_csv;
+selection_writer write_timeline_json;
+selection_writer write_gecko;
+selection_writer write_firefox;
+selection_writer write_speedscope;
+selection_writer write_chrome;
+selection_writer write_html;

@@ -1,103 +1,59 @@
-#include "parser/model/limits.h"
 #include "parser/write/comparison_reports.h"
-#include "server/cli/files.h"
-#include "server/cli/query_warnings.h"
-#include "server/cli/trace_command.h"
+#include "parser/write/results_reports.h"
+#include "server/cli/compared_build.h"
+#include "server/http/core/assets.h"
 
 enum { DEFAULT_ROWS_FOR_PEOPLE = 12 };
 
-static const struct option_spec options[] = {
-    {"base", "FILE...", "The runs of the build to compare with", 0},
-    {"head", "FILE...", "The runs of the build under test", 0},
-    {"base-mapping", "FILE", "The base's R8 or ProGuard mapping, in place of --mapping", 0},
-    {"head-mapping", "FILE", "The head's", 0},
-    {"limit", "N", "How many methods to list. Default: 12, in JSON 50; 0 for all", 0},
-    {"json", NULL, "Print JSON, as the HTTP API gives it", 0},
-    {"markdown", NULL, "Print a comment for a pull request", 0},
-    {"category", "NAME", "Keep only frames of these categories, such as app. Repeatable", 0},
-    {"transform", "KIND:METHOD", "focus, merge, collapse, drop or recursion. Repeatable", 0},
-    {0},
-};
+enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_MARKDOWN, FORMAT_HTML };
+static const char *const format_names[] = {"text", "json", "markdown", "html"};
 
-static const struct option_spec gate_options[] = {
-    {"min-time", "TIME", "A method must be slower by this much. Default: 1ms", 0},
-    {"min-time-percent", "N", "And by this much. Default: 5", 0},
-    {"min-calls", "N", "A call count must rise by this much. Default: 10", 0},
-    {"min-calls-percent", "N", "And by this much. Default: 50", 0},
-    {"alpha", "P", "The chance of a false alarm about times. Default: 0.025", 0},
-    {"allow-inconclusive", NULL, "Exit with 0 when the runs are too few or incomplete", 0},
+static const struct parameter_spec options[] = {
+    {"base", PARAMETER_TEXT, "FILE...", .help = "The runs of the build to compare with."},
+    {"head", PARAMETER_TEXT, "FILE...", .help = "The runs of the build under test."},
+    MAPPING_OPTION,
+    {"base-mapping", PARAMETER_TEXT, "FILE", .help = "The base's mapping, instead of --mapping."},
+    {"head-mapping", PARAMETER_TEXT, "FILE", .help = "The head's mapping, instead of --mapping."},
+    JSON_OPTION,
+    {"markdown", PARAMETER_FLAG, .help = "Print a comment for a pull request."},
+    {"format", PARAMETER_CHOICES(format_names, 0),
+     .help = "html is one page that needs no server. Default: html if the output's name ends in "
+             ".html, or else text."},
+    OUTPUT_OPTION,
     {0},
-};
-
-static const struct command_spec spec = {
-    .name = "compare",
-    .operands = "--base FILE... --head FILE...",
-    .summary =
-        "Says whether the head is slower than the base, and which method explains it. Times\n"
-        "need four runs a side; call counts in instrumented traces need one. Exits with 3\n"
-        "if the head has regressed, and with 4 if the runs are too few or incomplete.",
-    .examples = "artflame compare --base main/*.trace --head change/*.trace --markdown\n"
-                "artflame compare --base old.trace --head new.trace --allow-inconclusive",
-    .tables = {options, gate_options, selection_options},
 };
 
 struct job {
-    struct arguments arguments;
-    struct query query;
-    struct gate gate;
-    ARRAY(const char *) paths[SIDE_COUNT];
-    const char *mapping_paths[SIDE_COUNT]; // NULL for none.
-    int mapping_fds[SIDE_COUNT];
+    struct invocation *call;
+    text_list paths[SIDE_COUNT];
+    struct compared_build builds[SIDE_COUNT];
     struct runs runs;
-    const char *path; // Of the file being read.
+    enum format format;
 };
 
 static void job_deinit(struct job *job)
 {
-    arguments_deinit(&job->arguments);
-    query_deinit(&job->query);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         free(job->paths[side].items);
-        close_descriptor(&job->mapping_fds[side]);
+        compared_build_deinit(&job->builds[side]);
     }
     runs_deinit(&job->runs);
-}
-
-static bool fill_gate(const struct arguments *arguments, struct gate *gate, struct error *err)
-{
-    for (size_t i = 0; i < arguments->options.count; i++) {
-        const struct given_option *option = &arguments->options.items[i];
-        if (!gate_set(gate, parameter_name(option).text, option->value, err) &&
-            strcmp(err->code, "unknown_parameter") != 0)
-            return refuse_option(option, err);
-    }
-    return true;
-}
-
-static bool take_settings(struct job *job, struct error *err)
-{
-    if (!arguments_value(&job->arguments, "json"))
-        job->query.limit = DEFAULT_ROWS_FOR_PEOPLE;
-    return check_not_both(&job->arguments, "markdown", "json", err) &&
-           fill_gate(&job->arguments, &job->gate, err) &&
-           fill_query(&job->arguments, &job->query, err);
 }
 
 // A file belongs to the last --base or --head before it.
 static bool take_paths(struct job *job, struct error *err)
 {
-    const struct arguments *arguments = &job->arguments;
+    const struct arguments *arguments = &job->call->arguments;
     enum side side = SIDE_COUNT;
     size_t operand = 0;
     for (size_t i = 0; i <= arguments->options.count; i++) {
-        const struct given_option *option =
+        const struct argument *option =
             i < arguments->options.count ? &arguments->options.items[i] : NULL;
-        for (; operand < (option ? option->operands_before : arguments->operands.count);
+        for (; operand < arguments->operands.count && arguments->options_before.items[operand] == i;
              operand++) {
             const char *path = arguments->operands.items[operand];
             if (side == SIDE_COUNT)
-                return error_set(err, ERROR_USAGE, "bad_option",
-                                 "Put --base or --head before '%.200s'.", path);
+                return error_bad_option(err, "Put --base or --head before '%.200s'.", path);
             if (!array_push(&job->paths[side], err, path))
                 return false;
         }
@@ -109,101 +65,146 @@ static bool take_paths(struct job *job, struct error *err)
     }
     for (side = 0; side < SIDE_COUNT; side++)
         if (!job->paths[side].count || job->paths[side].count > MAX_RUNS_PER_SIDE)
-            return error_set(err, ERROR_USAGE, "bad_option", "Name 1 to %d trace files after --%s.",
-                             MAX_RUNS_PER_SIDE, side_names[side]);
+            return error_bad_option(err, "Name 1 to %d files after --%s.", MAX_RUNS_PER_SIDE,
+                                    side_names[side]);
     return true;
 }
 
-// Each is opened once, since it may be a pipe.
-static bool open_mappings(struct job *job, struct error *err)
+static enum format choose_format(const struct invocation *call)
 {
-    static const char *const names[SIDE_COUNT] = {"base-mapping", "head-mapping"};
-    for (enum side side = 0; side < SIDE_COUNT; side++) {
-        const char *own = arguments_value(&job->arguments, names[side]);
-        job->path = job->mapping_paths[side] =
-            own ? own : arguments_value(&job->arguments, "mapping");
-        if (!job->path)
-            continue;
-        uint64_t size_bytes;
-        bool is_shared = side == SIDE_HEAD && job->path == job->mapping_paths[SIDE_BASE];
-        job->mapping_fds[side] = is_shared ? dup(job->mapping_fds[SIDE_BASE])
-                                           : open_input_file(job->path, &size_bytes, err);
-        if (job->mapping_fds[side] < 0)
-            return is_shared && error_from_errno(err, "Opening it failed");
-    }
-    return true;
+    for (size_t i = call->arguments.options.count; i--;)
+        if (strcmp(call->arguments.options.items[i].name, "format") == 0)
+            return (enum format)call->arguments.options.items[i].number;
+    if (invocation_option(call, "json"))
+        return FORMAT_JSON;
+    if (invocation_option(call, "markdown"))
+        return FORMAT_MARKDOWN;
+    const char *path = invocation_option(call, "output");
+    const bool is_page =
+        path && (text_ends_with(path, ".html") || text_ends_with(path, ".html.gz"));
+    return is_page ? FORMAT_HTML : FORMAT_TEXT;
 }
 
-static bool apply_mapping(struct job *job, enum side side, struct trace_file *trace,
-                          struct error *err)
+static bool check_inputs_survive(const struct job *job, struct error *err)
 {
-    trace->renaming = rename_methods(trace->index, input_from_descriptor(&job->mapping_fds[side]),
-                                     DEFAULT_TRACE_LIMITS.max_unpacked_bytes, err);
-    if (!trace->renaming)
-        job->path = job->mapping_paths[side];
-    return trace->renaming != NULL;
-}
-
-static bool add_run(struct job *job, enum side side, const char *path, struct error *err)
-{
-    CLEANUP(trace_file_deinit) struct trace_file trace = {0};
-    struct query query = job->query;
-    job->path = path;
-    if (!trace_file_init(&trace, path, report_needs_timeline(&methods_report, &query), err) ||
-        (job->mapping_paths[side] && !apply_mapping(job, side, &trace, err)))
-        return false;
-    trace_file_print_warnings(&trace, path);
-    query.renaming = trace.renaming;
-    // One run is enough to show a mistyped option.
-    bool is_first_of_head = side == SIDE_HEAD && !job->runs.sides[side].count;
-    return (!is_first_of_head || print_query_warnings(trace.index, &query, err)) &&
-           runs_add_trace(&job->runs, side, (struct run_name){.title = path}, trace.index, &query,
-                          err);
-}
-
-static bool add_runs(struct job *job, struct error *err)
-{
-    if (!runs_init(&job->runs, err) || !open_mappings(job, err))
-        return false;
+    static const char *const mappings[] = {"mapping", "base-mapping", "head-mapping"};
     for (enum side side = 0; side < SIDE_COUNT; side++)
         for (size_t i = 0; i < job->paths[side].count; i++)
-            if (!add_run(job, side, job->paths[side].items[i], err))
+            if (!invocation_check_survives(job->call, job->paths[side].items[i], "a run", err))
                 return false;
-    job->path = NULL;
+    for (size_t i = 0; i < COUNT_OF(mappings); i++)
+        if (!invocation_check_survives(job->call, invocation_option(job->call, mappings[i]),
+                                       "the mapping", err))
+            return false;
     return true;
 }
 
-static bool print_comparison(const struct job *job, const struct comparison *comparison,
-                             struct error *err)
+// A mapping for both sides is opened only once, because it may be a pipe.
+static bool open_mappings(struct job *job, struct error *err)
 {
-    CLEANUP(output_file_deinit) struct output_file output = {0};
-    if (!output_file_init(&output, "-", 0, err))
+    const char *shared = invocation_option(job->call, "mapping");
+    const char *base = invocation_option(job->call, "base-mapping");
+    const char *head = invocation_option(job->call, "head-mapping");
+    if (!mapping_file_init(&job->builds[SIDE_BASE].mapping, base ? base : shared, job->call, err))
         return false;
-    if (arguments_value(&job->arguments, "markdown"))
-        write_comparison_markdown(comparison, job->query.limit, &output.writer);
-    else if (!arguments_value(&job->arguments, "json"))
-        write_comparison_text(comparison, job->query.limit, &output.writer);
-    else if (!write_comparison_json(comparison, job->query.limit, false, &output.writer, err))
-        return false;
-    return output_file_commit(&output, err);
+    if (base || head)
+        return mapping_file_init(&job->builds[SIDE_HEAD].mapping, head ? head : shared, job->call,
+                                 err);
+    job->builds[SIDE_HEAD].mapping = job->builds[SIDE_BASE].mapping;
+    job->builds[SIDE_HEAD].mapping.owns_fd = false;
+    return true;
 }
 
-enum exit_status compare_command(int argc, char **argv)
+static void set_status(struct invocation *call, enum verdict verdict)
 {
-    CLEANUP(job_deinit) struct job job = {.gate = DEFAULT_GATE, .mapping_fds = {-1, -1}};
-    CLEANUP(comparison_deinit) struct comparison comparison = {0};
-    query_init(&job.query);
-    enum exit_status status;
-    if (!arguments_init(&job.arguments, &spec, argc, argv, &status))
-        return status;
-    struct error err;
-    if (!take_settings(&job, &err) || !take_paths(&job, &err) || !add_runs(&job, &err) ||
-        !comparison_init(&comparison, &job.runs, job.gate, &err) ||
-        !print_comparison(&job, &comparison, &err))
-        return report_failure(spec.name, job.path, &err);
-    if (comparison.verdict == VERDICT_REGRESSED)
-        return STATUS_GATE_FAILED;
-    bool is_undecided = comparison.verdict == VERDICT_INCONCLUSIVE &&
-                        !arguments_value(&job.arguments, "allow-inconclusive");
-    return is_undecided ? STATUS_GATE_UNDECIDED : STATUS_DONE;
+    call->path_at_fault = NULL;
+    if (verdict == VERDICT_REGRESSED)
+        call->status = STATUS_GATE_FAILED;
+    if (verdict == VERDICT_INCONCLUSIVE && !call->query.gate.allows_inconclusive)
+        call->status = STATUS_GATE_UNDECIDED;
 }
+
+static bool compare_traces(struct job *job, struct error *err)
+{
+    struct invocation *call = job->call;
+    CLEANUP(comparison_deinit) struct comparison comparison = {0};
+    if (!compared_builds_add_runs(job->builds, call, &job->runs, err) ||
+        !comparison_init(&comparison, &job->runs, &call->query, err) ||
+        !invocation_open_output(call, false, 0, err))
+        return false;
+    set_status(call, comparison.verdict);
+    if (job->format == FORMAT_MARKDOWN)
+        write_comparison_markdown(&comparison, &call->output.writer);
+    else if (job->format == FORMAT_TEXT)
+        write_comparison_text(&comparison, &call->output.writer);
+    else if (job->format == FORMAT_HTML
+                 ? !write_comparison_html(&comparison, &call->output.writer, err)
+                 : !write_comparison_json(&comparison, NO_FLAME, &call->output.writer, err))
+        return false;
+    return invocation_commit_output(call, err);
+}
+
+static bool compare_results(struct job *job, struct error *err)
+{
+    struct invocation *call = job->call;
+    CLEANUP(results_comparison_deinit) struct results_comparison comparison = {0};
+    if (!compared_builds_add_results(job->builds, &comparison, err) ||
+        !results_comparison_judge(&comparison, &call->query,
+                                  invocation_option(call, "min_time") != NULL, err))
+        return false;
+    for (size_t i = 0; i < comparison.explanation_count; i++)
+        if (!compared_builds_explain(job->builds, call, &comparison.explanations[i], err))
+            return false;
+    set_status(call, comparison.verdict);
+    if (!invocation_open_output(call, false, 0, err))
+        return false;
+    if (job->format == FORMAT_MARKDOWN)
+        write_results_comparison_markdown(&comparison, NULL, &call->output.writer);
+    else if (job->format == FORMAT_JSON)
+        write_results_comparison_json(&comparison, &call->output.writer);
+    else if (job->format == FORMAT_TEXT)
+        write_results_comparison_text(&comparison, &call->output.writer);
+    else if (!write_results_comparison_html(&comparison, &call->output.writer, err))
+        return false;
+    return invocation_commit_output(call, err);
+}
+
+static bool run(struct invocation *call, struct error *err)
+{
+    CLEANUP(job_deinit) struct job job = {.call = call, .format = choose_format(call)};
+    call->query.page_code = asset_page_code("comparison.html");
+    if (!invocation_option(call, "sort"))
+        call->query.order = ORDER_RELEVANCE;
+    if (!invocation_option(call, "limit") && job.format != FORMAT_JSON)
+        call->query.limit = DEFAULT_ROWS_FOR_PEOPLE;
+    struct compared_build *base = &job.builds[SIDE_BASE];
+    struct compared_build *head = &job.builds[SIDE_HEAD];
+    if (!take_paths(&job, err) || !check_inputs_survive(&job, err) || !open_mappings(&job, err) ||
+        !compared_build_open(head, job.paths[SIDE_HEAD], call, err) ||
+        !compared_build_open(base, job.paths[SIDE_BASE], call, err))
+        return false;
+    call->path_at_fault = NULL;
+    if (base->has_results != head->has_results)
+        return error_results_on_one_side(base->has_results ? SIDE_BASE : SIDE_HEAD, err);
+    return head->has_results ? compare_results(&job, err) : compare_traces(&job, err);
+}
+
+const struct command compare_command = {
+    .name = "compare",
+    .brief = "Say whether one build is slower than another, and why",
+    .operands = "--base FILE... --head FILE...",
+    .summary =
+        "Says whether the head is slower than the base, and which method explains it. A FILE is\n"
+        "a trace, a benchmarkData.json, or a zip or folder of them. If there are benchmark\n"
+        "results, they decide, and the traces explain. Times need four runs a side; call counts\n"
+        "in instrumented traces need one. Exits with 3 if the head has regressed, and with 4 if\n"
+        "the runs cannot tell.",
+    .examples = "artflame compare --base main/*.trace --head change/*.trace --range startup\n"
+                "artflame compare --base main-output.zip --head change-output --markdown\n"
+                "artflame compare --base main/*.trace --head change/*.trace -o change.html\n"
+                "artflame compare --base old.trace --head new.trace --allow-inconclusive",
+    .tables = {options},
+    .conflicts = {{"markdown", "json"}, {"format", "json"}, {"format", "markdown"}},
+    .reports = FOR_COMPARE,
+    .run = run,
+};

@@ -1,6 +1,7 @@
 #include "server/cli/files.h"
 
-#include "parser/base/text.h"
+#include "parser/read/read_trace.h"
+#include "server/cli/options.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -27,21 +28,19 @@ int create_scratch_file(struct error *err)
     return fd;
 }
 
-static bool copy_all(int from, int to, uint64_t *size_bytes_out, struct error *err)
+static bool copy_all(int from, int to, struct error *err)
 {
     char buffer[64 << 10];
-    *size_bytes_out = 0;
     for (ssize_t count; (count = TEMP_FAILURE_RETRY(read(from, buffer, sizeof buffer)));) {
         if (count < 0)
             return error_from_errno(err, "Reading failed");
         if (!write_fully(to, buffer, (size_t)count))
             return error_from_errno(err, "Copying the input to a temporary file failed");
-        *size_bytes_out += (uint64_t)count;
     }
     return true;
 }
 
-int open_input_file(const char *path, uint64_t *size_bytes_out, struct error *err)
+int open_input_file(const char *path, struct error *err)
 {
     CLEANUP(close_descriptor)
     int fd = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
@@ -54,24 +53,39 @@ int open_input_file(const char *path, uint64_t *size_bytes_out, struct error *er
         error_set(err, ERROR_UNSUPPORTED, "not_a_file", "This is a folder. Name a file in it.");
         return -1;
     }
-    *size_bytes_out = (uint64_t)status.st_size;
     if (S_ISREG(status.st_mode))
         return take_descriptor(&fd);
     CLEANUP(close_descriptor) int copy = create_scratch_file(err);
-    return copy >= 0 && copy_all(fd, copy, size_bytes_out, err) ? take_descriptor(&copy) : -1;
+    return copy >= 0 && copy_all(fd, copy, err) ? take_descriptor(&copy) : -1;
 }
 
-bool is_same_file(const char *output_path, const char *input_path)
+bool is_folder(const char *path)
+{
+    struct stat status;
+    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static bool is_trace_file(const char *path)
+{
+    struct error ignored;
+    CLEANUP(close_descriptor) int fd = open(path, O_RDONLY | O_CLOEXEC);
+    return fd >= 0 && check_starts_as_trace(input_from_descriptor(&fd), &ignored);
+}
+
+bool would_overwrite_input(const char *output_path, const char *input_path)
 {
     struct stat output;
     struct stat input;
-    return stat(output_path, &output) == 0 && S_ISREG(output.st_mode) &&
-           (strcmp(input_path, "-") == 0 ? fstat(STDIN_FILENO, &input)
-                                         : stat(input_path, &input)) == 0 &&
-           output.st_dev == input.st_dev && output.st_ino == input.st_ino;
+    if (stat(output_path, &output) != 0 || !S_ISREG(output.st_mode) ||
+        (strcmp(input_path, "-") == 0 ? fstat(STDIN_FILENO, &input) : stat(input_path, &input)) !=
+            0)
+        return false;
+    return S_ISDIR(input.st_mode) ? is_trace_file(output_path)
+                                  : output.st_dev == input.st_dev && output.st_ino == input.st_ino;
 }
 
-// The side file to remove if a signal ends the command, or NULL. A command writes one at a time.
+// The temporary file to remove if a signal ends the command, or NULL. A command writes one at a
+// time.
 static const char *_Atomic unfinished_path;
 
 static void remove_unfinished_and_end(int number)
@@ -107,7 +121,7 @@ static void forget_side_file(struct output_file *output)
 static bool open_side_file(struct output_file *output, const char *path,
                            const struct stat *replaced, struct error *err)
 {
-    // Through a link, it is the file behind it that gets replaced.
+    // If the path is a symbolic link, replace its target.
     output->path = realpath(path, NULL);
     output->path = output->path ? output->path : strdup(path);
     char *side_path;
@@ -123,7 +137,7 @@ static bool open_side_file(struct output_file *output, const char *path,
     output->side_path = side_path;
     remove_on_signals(side_path);
     if (replaced)
-        (void)fchmod(output->fd, mode); // Past the umask, where the file system has permissions.
+        (void)fchmod(output->fd, mode); // Overrides the umask. Some file systems refuse this.
     return true;
 }
 
@@ -141,28 +155,18 @@ static bool open_output(struct output_file *output, const char *path, struct err
     return output->fd >= 0 || error_from_errno(err, "Opening %s failed", path);
 }
 
-static bool start_output(struct output_file *output, const char *path, bool gzip,
-                         uint64_t max_bytes, struct error *err)
+bool output_file_init(struct output_file *output, const char *path, bool gzip, uint64_t max_bytes,
+                      struct error *err)
 {
     *output = (struct output_file){0};
     if (!open_output(output, path, err))
         return false;
     if (gzip && isatty(output->fd))
-        return error_set(err, ERROR_USAGE, "bad_option",
-                         "This format is not text. Name a file with -o, or use a pipe.");
-    return writer_init(&output->writer, (struct writer_options){output->fd, gzip, max_bytes}, err);
-}
-
-bool output_file_init(struct output_file *output, const char *path, uint64_t max_bytes,
-                      struct error *err)
-{
-    return start_output(output, path, text_ends_with(path, ".gz"), max_bytes, err);
-}
-
-bool output_file_init_gzipped(struct output_file *output, const char *path, uint64_t max_bytes,
-                              struct error *err)
-{
-    return start_output(output, path, true, max_bytes, err);
+        return error_bad_option(err,
+                                "This format is not text. Name a file with -o, or use a pipe.");
+    return writer_init(
+        &output->writer,
+        (struct writer_options){.fd = output->fd, .gzip = gzip, .max_bytes = max_bytes}, err);
 }
 
 void output_file_deinit(struct output_file *output)

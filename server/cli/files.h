@@ -2,30 +2,31 @@
 #pragma once
 #include "parser/base/writer.h"
 
-// A new file without a name in $TMPDIR, which goes when it is closed; -1 on failure.
+// Creates an unlinked temporary file in $TMPDIR. Returns -1 on failure.
 MUST_CHECK int create_scratch_file(struct error *err);
 
-// A descriptor that can be read at any offset, for the caller to close; -1 on failure. What comes
-// from a pipe is copied to a scratch file first.
-MUST_CHECK int open_input_file(const char *path, uint64_t *size_bytes_out, struct error *err);
+// Returns a seekable descriptor that the caller closes, or -1 on failure. A pipe is first copied to
+// a temporary file.
+MUST_CHECK int open_input_file(const char *path, struct error *err);
 
-// Whether both paths lead to one regular file, through links or not.
-bool is_same_file(const char *output_path, const char *input_path);
+bool is_folder(const char *path);
 
-// A regular file is written beside its path and renamed when whole, so that a failure or an
-// interrupt leaves whatever was there before, and nothing else.
+// Whether both paths lead to one regular file, through links or not. If the input is a folder, any
+// existing trace counts as that file, since it may be the one in the folder.
+bool would_overwrite_input(const char *output_path, const char *input_path);
+
+// A regular file is written under a temporary name and renamed once it is complete, so a failure or
+// an interrupt leaves the old file untouched.
 struct output_file {
     struct writer writer;
     int fd;     // Owned, unless it is standard output.
-    char *path; // Owned, like the next. Both are NULL unless a rename is due.
+    char *path; // Both paths are owned, and NULL unless a rename is pending.
     char *side_path;
 };
 
-// A path that ends in ".gz" is gzipped. A zeroed one may be passed to output_file_deinit() too.
-MUST_CHECK bool output_file_init(struct output_file *output, const char *path, uint64_t max_bytes,
-                                 struct error *err);
-MUST_CHECK bool output_file_init_gzipped(struct output_file *output, const char *path,
-                                         uint64_t max_bytes, struct error *err);
+// A zeroed one may be passed to output_file_deinit() too.
+MUST_CHECK bool output_file_init(struct output_file *output, const char *path, bool gzip,
+                                 uint64_t max_bytes, struct error *err);
 void output_file_deinit(struct output_file *output);
 
 MUST_CHECK bool output_file_commit(struct output_file *output, struct error *err);

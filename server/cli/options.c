@@ -1,180 +1,155 @@
 #include "server/cli/options.h"
 
-#include "parser/base/text.h"
+#include "server/cli/command.h"
 
+#include <assert.h>
 #include <ctype.h>
+#include <getopt.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <strings.h>
 
-enum { HELP_COLUMN = 29 };
+enum { MAX_OPTIONS = 64, OPERAND = 1, FIRST_LONG_OPTION = 256 };
 
-static void print_option_help(const struct option_spec *option)
+// A command's rows, and the same in the form that getopt_long() takes.
+struct option_set {
+    const struct parameter_spec *rows[MAX_OPTIONS];
+    size_t count;
+    struct parameter_text names[MAX_OPTIONS];
+    struct option long_options[MAX_OPTIONS + 1];
+    char letters[2 * MAX_OPTIONS];
+};
+
+static void add_option(struct option_set *set, const struct parameter_spec *row)
 {
-    int column = option->letter ? printf("  -%c, --%s", option->letter, option->name)
-                                : printf("      --%s", option->name);
-    if (option->value)
-        column += printf(" %s", option->value);
-    if (column + 2 > HELP_COLUMN) {
-        putchar('\n');
-        column = 0;
-    }
-    for (struct span rest = span_of(option->help); rest.length; column = 0) {
-        struct span line = span_split(&rest, '\n');
-        printf("%*s%.*s\n", HELP_COLUMN - column, "", (int)line.length, line.start);
-    }
+    assert(set->count < MAX_OPTIONS);
+    size_t i = set->count++;
+    set->rows[i] = row;
+    set->names[i] = parameter_option_name(row);
+    // A query's flag can be turned off with --flag=false, as in the API.
+    int flag_value = row->used_by ? optional_argument : no_argument;
+    bool is_flag = row->type == PARAMETER_FLAG;
+    set->long_options[i] =
+        (struct option){set->names[i].text, is_flag ? flag_value : required_argument, NULL,
+                        row->letter ? row->letter : FIRST_LONG_OPTION + (int)i};
+    if (row->letter)
+        text_join(set->letters, "", "%c%s", row->letter, is_flag ? "" : ":");
 }
 
-static void print_help(const struct command_spec *command)
+static void option_set_init(struct option_set *set, const struct command *command)
 {
-    printf("Usage: artflame %s%s%s [OPTIONS]\n\n%s\n", command->name, command->operands ? " " : "",
-           command->operands ? command->operands : "", command->summary);
-    for (size_t i = 0; i < COUNT_OF(command->tables) && command->tables[i]; i++) {
-        putchar('\n');
-        for (const struct option_spec *option = command->tables[i]; option->name; option++)
-            print_option_help(option);
-    }
-    if (command->reads_environment)
-        puts(
-            "\nEach option can also be set in the environment: --some-name as ARTFLAME_SOME_NAME.");
-    puts("\nExamples:");
-    for (struct span rest = span_of(command->examples); rest.length;) {
-        struct span line = span_split(&rest, '\n');
-        printf("  %.*s\n", (int)line.length, line.start);
-    }
-}
-
-// `word` is an argument that starts with a dash, up to any '='.
-static const struct option_spec *find_option(const struct command_spec *command, struct span word)
-{
-    bool is_long = word.length > 2 && word.start[1] == '-';
+    // The '-' returns operands in order, and the ':' keeps getopt_long() from printing errors.
+    *set = (struct option_set){.letters = "-:"};
     for (size_t i = 0; i < COUNT_OF(command->tables) && command->tables[i]; i++)
-        for (const struct option_spec *option = command->tables[i]; option->name; option++)
-            if (is_long ? span_equals(span_after(word, 2), option->name)
-                        : word.length == 2 && word.start[1] == option->letter)
-                return option;
+        for (const struct parameter_spec *row = command->tables[i]; row->name; row++)
+            add_option(set, row);
+    for (const struct parameter_spec *row = query_parameters; row->name; row++)
+        if (command_takes(command, row))
+            add_option(set, row);
+}
+
+// NULL unless `word` spells out the option that getopt_long() gave `code` for. That function also
+// accepts abbreviations, but a script that used one could break whenever an option is added.
+static const struct parameter_spec *find_row(const struct option_set *set, int code,
+                                             struct span word)
+{
+    for (size_t i = 0; i < set->count; i++)
+        if (set->long_options[i].val == code &&
+            (span_starts_with(word, "--") ? span_equals(span_after(word, 2), set->names[i].text)
+                                          : word.length == 2))
+            return set->rows[i];
     return NULL;
 }
 
-// Takes the option at `argv[*at]` and its value, and leaves `*at` on the last word taken.
-static bool take_option(struct arguments *arguments, const struct command_spec *command,
-                        char **argv, int *at, struct error *err)
+// `code` is the result of getopt_long() for the argument `text`.
+static bool take_option(struct arguments *arguments, const struct option_set *set, int code,
+                        const char *text, struct error *err)
 {
-    const char *equals = strchr(argv[*at], '=');
-    struct span word = {argv[*at], strcspn(argv[*at], "=")};
-    const struct option_spec *option = find_option(command, word);
-    if (!option)
+    struct span word = {text, strcspn(text, "=")}; // The value may be a secret.
+    bool has_failed = code == '?' || code == ':';
+    const struct parameter_spec *row = find_row(set, has_failed ? optopt : code, word);
+    if (!row)
         return error_set(err, ERROR_USAGE, "unknown_option", "There is no option %.*s.",
                          (int)word.length, word.start);
-    if (!option->value && equals)
-        return error_set(err, ERROR_USAGE, "bad_option", "--%s takes no value.", option->name);
-    const char *value = !option->value ? "true" : equals ? equals + 1 : argv[++*at];
-    if (!value)
-        return error_set(err, ERROR_USAGE, "bad_option", "--%s needs a value: --%s %s.",
-                         option->name, option->name, option->value);
-    return array_push(&arguments->options, err,
-                      (struct given_option){option->name, value, arguments->operands.count});
+    if (has_failed)
+        return error_bad_option(err, "%.*s %s%s.", (int)word.length, word.start,
+                                code == ':' ? "needs a value: " : "takes no value",
+                                parameter_placeholder(row).text);
+    const char *value = text[word.length] ? text + word.length + 1 : optarg;
+    struct argument argument = {
+        .name = row->name, .value = value ? value : "true", .is_option = true};
+    return argument_parse(&argument, row, err) && array_push(&arguments->options, err, argument);
 }
 
-static bool is_one_of(const char *value, const char *a, const char *b, const char *c)
+static bool take_operand(struct arguments *arguments, const struct command *command,
+                         const char *text, struct error *err)
 {
-    return strcasecmp(value, a) == 0 || strcasecmp(value, b) == 0 || strcasecmp(value, c) == 0;
+    if (!command->operands)
+        return error_bad_option(err, "'%s' is not an option.", text);
+    return array_push(&arguments->operands, err, text) &&
+           array_push(&arguments->options_before, err, arguments->options.count);
 }
 
-static bool take_variable(struct arguments *arguments, const struct option_spec *option,
+static bool take_variable(struct arguments *arguments, const struct parameter_spec *row,
                           struct error *err)
 {
     char variable[64];
-    (void)snprintf(variable, sizeof variable, "ARTFLAME_%s", option->name);
+    (void)snprintf(variable, sizeof variable, "ARTFLAME_%s", row->name);
     for (char *at = variable; *at; at++)
         *at = (char)(*at == '-' ? '_' : toupper(*at));
-    const char *value = getenv(variable);
-    if (!value || !*value || arguments_value(arguments, option->name))
+    struct argument argument = {.name = variable, .value = getenv(variable)};
+    if (!argument.value || !*argument.value || arguments_value(arguments, row->name))
         return true;
-    if (!option->value) {
-        if (is_one_of(value, "0", "false", "no"))
-            return true;
-        if (!is_one_of(value, "1", "true", "yes"))
-            return error_set(err, ERROR_USAGE, "bad_option", "%s must be true or false.", variable);
-        value = "true";
-    }
-    return array_push(&arguments->options, err, (struct given_option){option->name, value, 0});
+    if (!argument_parse(&argument, row, err))
+        return false;
+    argument.name = row->name;
+    argument.is_option = true;
+    return (row->type == PARAMETER_FLAG && !argument.number) ||
+           array_push(&arguments->options, err, argument);
 }
 
-static bool take_environment(struct arguments *arguments, const struct command_spec *command,
-                             struct error *err)
-{
-    for (size_t i = 0; i < COUNT_OF(command->tables) && command->tables[i]; i++)
-        for (const struct option_spec *option = command->tables[i]; option->name; option++)
-            if (!take_variable(arguments, option, err))
-                return false;
-    return true;
-}
-
-static bool take_words(struct arguments *arguments, const struct command_spec *command, int argc,
-                       char **argv, struct error *err)
-{
-    bool options_ended = false;
-    for (int at = 1; at < argc; at++) {
-        const char *word = argv[at];
-        if (!options_ended && strcmp(word, "--") == 0) {
-            options_ended = true;
-        } else if (!options_ended && word[0] == '-' && word[1]) {
-            if (!take_option(arguments, command, argv, &at, err))
-                return false;
-        } else if (!command->operands) {
-            return error_set(err, ERROR_USAGE, "bad_option", "'%s' is not an option.", word);
-        } else if (!array_push(&arguments->operands, err, word)) {
-            return false;
-        }
-    }
-    return !command->reads_environment || take_environment(arguments, command, err);
-}
-
-static bool asks_for_help(int argc, char **argv)
-{
-    for (int at = 1; at < argc && strcmp(argv[at], "--") != 0; at++)
-        if (strcmp(argv[at], "--help") == 0 || strcmp(argv[at], "-h") == 0)
-            return true;
-    return false;
-}
-
-bool arguments_init(struct arguments *arguments, const struct command_spec *command, int argc,
-                    char **argv, enum exit_status *status_out)
+bool arguments_init(struct arguments *arguments, const struct command *command, int argc,
+                    char **argv, struct error *err)
 {
     *arguments = (struct arguments){0};
-    if (asks_for_help(argc, argv)) {
-        print_help(command);
-        *status_out = STATUS_DONE;
-        return false;
+    struct option_set set;
+    option_set_init(&set, command);
+    for (int at = optind, code;
+         (code = getopt_long(argc, argv, set.letters, set.long_options, NULL)) != -1; at = optind)
+        if (!(code == OPERAND ? take_operand(arguments, command, optarg, err)
+                              : take_option(arguments, &set, code, argv[at], err)))
+            return false;
+    for (int at = optind; at < argc; at++) // Those after "--".
+        if (!take_operand(arguments, command, argv[at], err))
+            return false;
+    for (size_t i = 0; command->reads_environment && i < set.count; i++)
+        if (!take_variable(arguments, set.rows[i], err))
+            return false;
+    for (size_t i = 0; i < COUNT_OF(command->conflicts) && command->conflicts[i][0]; i++) {
+        const char *const *pair = command->conflicts[i];
+        if (arguments_value(arguments, pair[0]) && arguments_value(arguments, pair[1]))
+            return error_bad_option(err, "--%s does not go with --%s.", pair[0], pair[1]);
     }
-    struct error err;
-    if (take_words(arguments, command, argc, argv, &err))
-        return true;
-    *status_out = report_failure(command->name, NULL, &err);
-    return false;
+    return true;
 }
 
 void arguments_deinit(struct arguments *arguments)
 {
     free(arguments->options.items);
     free(arguments->operands.items);
+    free(arguments->options_before.items);
 }
 
 const char *arguments_value(const struct arguments *arguments, const char *name)
 {
-    for (size_t i = arguments->options.count; i--;)
-        if (strcmp(arguments->options.items[i].name, name) == 0)
-            return arguments->options.items[i].value;
-    return NULL;
+    const struct argument *argument = argument_find(&arguments->options, name);
+    return argument ? argument->value : NULL;
 }
 
-bool check_not_both(const struct arguments *arguments, const char *name, const char *other_name,
-                    struct error *err)
+bool arguments_store(const struct arguments *arguments, const struct parameter_spec *table,
+                     void *target, struct error *err)
 {
-    return !arguments_value(arguments, name) || !arguments_value(arguments, other_name) ||
-           error_set(err, ERROR_USAGE, "bad_option", "--%s does not go with --%s.", name,
-                     other_name);
+    parameters_set_defaults(table, target);
+    return parameters_store(table, &arguments->options, target, err);
 }
 
 static void print_line(const char *label, const char *subject, const char *message)
@@ -198,12 +173,24 @@ void print_warning(const char *subject, const char *format, ...)
     print_line("warning", subject, message);
 }
 
-enum exit_status report_failure(const char *command_name, const char *subject,
-                                const struct error *err)
+// Pages show the same messages, so the option that helps is named only here.
+static const char *option_advice(const char *code)
 {
-    print_line("artflame", err->kind == ERROR_USAGE ? NULL : subject, err->message);
-    if (err->kind != ERROR_USAGE)
-        return STATUS_FAILED;
-    (void)fprintf(stderr, "See 'artflame %s --help'.\n", command_name);
-    return STATUS_USAGE;
+    if (strcmp(code, "needs_app") == 0)
+        return " Pass it with --apk.";
+    return strcmp(code, "needs_mapping") == 0 ? " Pass it with --mapping." : "";
+}
+
+void print_warnings(const char *subject, struct warning_list warnings)
+{
+    for (size_t i = 0; i < warnings.count; i++)
+        print_warning(subject, "%s%s", warnings.items[i].message,
+                      option_advice(warnings.items[i].code));
+}
+
+void print_error(const char *subject, const struct error *err)
+{
+    char message[sizeof err->message + 32];
+    (void)snprintf(message, sizeof message, "%s%s", err->message, option_advice(err->code));
+    print_line("artflame", subject, message);
 }

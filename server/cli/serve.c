@@ -1,16 +1,17 @@
 #include "server/cli/serve_options.h"
 
+#include "server/cli/command.h"
 #include "server/cli/heap.h"
-#include "server/http/log.h"
+#include "server/cli/shared_options.h"
+#include "server/http/core/log.h"
 #include "server/http/server.h"
 
 #include <signal.h>
 #include <stdio.h>
-#include <sys/resource.h>
 
 static void prepare_process(void)
 {
-    // A client that has gone and a file past its size limit are errors for one request only.
+    // A disconnected client or a file over its size limit must fail one request, not the process.
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
 
@@ -23,12 +24,10 @@ static void prepare_process(void)
 
     tune_heap_for_serving();
 
-    // The usual soft limit of 1024 descriptors is less than --max-connections needs.
-    struct rlimit files;
-    if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
-        files.rlim_cur = files.rlim_max;
-        (void)setrlimit(RLIMIT_NOFILE, &files);
-    }
+    // Otherwise each of SQLite's allocations takes a lock, for statistics that nobody reads.
+    (void)sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+
+    raise_descriptor_limit(); // The usual one is less than --max-connections needs.
 }
 
 static bool serve(const struct settings *settings, struct error *err)
@@ -47,16 +46,26 @@ static bool serve(const struct settings *settings, struct error *err)
     return true;
 }
 
-enum exit_status serve_command(int argc, char **argv)
+static bool run(struct invocation *call, struct error *err)
 {
-    CLEANUP(arguments_deinit) struct arguments arguments;
-    enum exit_status status = STATUS_DONE;
-    if (!arguments_init(&arguments, &serve_spec, argc, argv, &status))
-        return status;
     struct settings settings = {0};
-    struct error err;
-    if (!read_settings(&arguments, &settings, &err) || !serve(&settings, &err))
-        status = report_failure(serve_spec.name, NULL, &err);
+    bool has_served = settings_read(&call->arguments, &settings, err) && serve(&settings, err);
     tokens_deinit(&settings.tokens);
-    return status;
+    free(settings.webhooks.items);
+    free(settings.changes_urls.items);
+    free(settings.source_urls.items);
+    return has_served;
 }
+
+const struct command serve_command = {
+    .name = "serve",
+    .brief = "Run the web server: upload traces, view and share flame graphs",
+    .summary = "Runs the web server: upload traces, view them, and share links to them.",
+    .examples = "artflame serve\n"
+                "curl -F trace=@app.trace localhost:8080\n"
+                "artflame serve --tokens tokens.txt --public-url https://example.com/artflame\n",
+    .tables = {serve_basic_options, serve_access_options, request_limit_options,
+               trace_limit_options, shared_store_options},
+    .reads_environment = true,
+    .run = run,
+};

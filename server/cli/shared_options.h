@@ -3,9 +3,12 @@
 #include "server/cli/options.h"
 #include "server/store/store.h"
 
-extern const struct option_spec shared_store_options[];
+extern const struct parameter_spec shared_store_options[];
 
 // Fills `settings`, which starts as zeros and borrows from `arguments` and the environment. Without
-// any of the options, its `database_url` stays NULL. No message quotes a value: it may be a secret.
-MUST_CHECK bool read_shared_settings(const struct arguments *arguments,
+// any of the options, its `database_url` stays NULL. No message quotes a URL, which may hold a
+// password.
+MUST_CHECK bool shared_settings_read(const struct arguments *arguments,
                                      struct shared_settings *settings, struct error *err);
+
+struct span without_trailing_slashes(const char *text);

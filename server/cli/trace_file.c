@@ -1,86 +1,109 @@
 #include "server/cli/trace_file.h"
 
 #include "parser/index/ingest.h"
+#include "parser/profile/container.h"
 #include "parser/query/frames.h"
+#include "parser/query/selection.h"
 #include "parser/query/trace_warnings.h"
 #include "parser/read/archive.h"
-#include "parser/read/read_trace.h"
-#include "server/cli/files.h"
 #include "server/cli/heap.h"
-#include "server/cli/options.h"
 #include "server/cli/progress.h"
+
+#include <sys/stat.h>
 
 static bool read_index(struct trace_file *trace, struct input source, const char *name,
                        uint64_t size_bytes, bool with_timeline, struct error *err)
 {
     CLEANUP(close_descriptor) int index_fd = create_scratch_file(err);
-    if (index_fd < 0)
+    CLEANUP(free_pointer) char *app = index_fd < 0 ? NULL : query_join_apps(&trace->query, err);
+    if (!app)
         return false;
     struct progress progress;
     struct input input = progress_start(&progress, source, name, size_bytes);
-    struct ingest_options options = {.limits = DEFAULT_TRACE_LIMITS, .totals_only = !with_timeline};
-    trace->index = ingest(&input, &options, index_fd, err) ? index_open(index_fd, err) : NULL;
+    struct ingest_options options = {DEFAULT_TRACE_LIMITS, !with_timeline, app};
+    const struct index *index =
+        ingest(&input, &options, index_fd, err) ? index_open(index_fd, err) : NULL;
     progress_end(&progress);
+    trace->index = index ? index_for_query(index, &trace->query, err) : NULL;
+    if (!trace->index)
+        index_close(index);
     return trace->index != NULL;
 }
 
-// Such an entry may well be a trace, so if the zip has no other, this is the error to show.
-static bool hides_its_content(const struct error *err)
+static bool read_only_trace(struct trace_file *trace, struct trace_inputs *inputs,
+                            bool with_timeline, struct error *err)
 {
-    return err->kind != ERROR_UNSUPPORTED || strcmp(err->code, "unsupported_zip") == 0 ||
-           strcmp(err->code, "unsupported_version") == 0;
+    struct trace_search *search = &inputs->search;
+    const struct listed_input *items = search->inputs.items.items;
+    const struct listed_input *first = &items[search->traces.items[0]];
+    if (search->traces.count > 1)
+        return error_set(
+            err, ERROR_UNSUPPORTED, "several_traces",
+            "The %s holds more than one trace: '%.100s' and '%.100s'. %s",
+            input_list_noun(&search->inputs), first->name, items[search->traces.items[1]].name,
+            search->inputs.kind == INPUTS_FOLDER
+                ? "Name one of them."
+                : "Unpack it and name one, or upload the zip to the server, which stores each.");
+    struct input input;
+    return input_list_open(&search->inputs, search->traces.items[0], &input, err) &&
+           read_index(trace, input, *first->name ? first->name : inputs->path, first->size_bytes,
+                      with_timeline, err);
 }
 
-static bool find_only_trace(struct archive *archive, size_t *number_out, struct error *err)
+bool trace_file_read_quietly(struct trace_file *trace, struct trace_inputs *inputs, size_t number,
+                             bool with_timeline, struct error *err)
 {
-    size_t count = archive_count(archive);
-    struct error best_reason;
-    error_no_trace_in_zip(&best_reason, count);
-    *number_out = count;
-    for (size_t i = 0; i < count; i++) {
-        if (!check_starts_as_trace(archive_input(archive, i), err)) {
-            if (hides_its_content(err))
-                best_reason = *err;
-        } else if (*number_out == count) {
-            *number_out = i;
-        } else {
-            return error_set(err, ERROR_UNSUPPORTED, "several_traces",
-                             "The zip holds more than one trace: '%.100s' and '%.100s'. Unpack it "
-                             "and name one, or upload the zip to the server, which stores each.",
-                             archive_entry(archive, *number_out).name,
-                             archive_entry(archive, i).name);
-        }
-    }
-    *err = best_reason;
-    return *number_out < count;
+    struct input input;
+    return input_list_open(&inputs->search.inputs, number, &input, err) &&
+           read_index(trace, input, "", 0, with_timeline, err);
 }
 
-static bool read_from_zip(struct trace_file *trace, int fd, bool with_timeline, struct error *err)
+static bool apply_mapping(struct trace_file *trace, const struct mapping_file *mapping,
+                          struct invocation *call, struct error *err)
 {
-    struct archive *archive = archive_open(fd, DEFAULT_TRACE_LIMITS.max_unpacked_bytes, err);
-    size_t number;
-    bool was_read = archive && find_only_trace(archive, &number, err);
-    if (was_read) {
-        struct archive_entry entry = archive_entry(archive, number);
-        was_read = read_index(trace, archive_input(archive, number), entry.name, entry.size_bytes,
-                              with_timeline, err);
-    }
-    archive_close(archive);
-    return was_read;
+    if (!mapping->path)
+        return true;
+    struct progress progress;
+    struct input input =
+        progress_start(&progress, mapping->input, mapping->path, mapping->size_bytes);
+    trace->query.renaming = trace->renaming =
+        index_rename_methods(trace->index, input, DEFAULT_TRACE_LIMITS.max_unpacked_bytes, err);
+    progress_end(&progress);
+    if (!trace->renaming)
+        call->path_at_fault = mapping->path;
+    return trace->renaming != NULL;
+}
+
+bool trace_file_init_from(struct trace_file *trace, struct trace_inputs *inputs, bool with_timeline,
+                          const struct mapping_file *mapping, struct invocation *call,
+                          struct error *err)
+{
+    *trace = (struct trace_file){.query = call->query};
+    call->path_at_fault = inputs->path;
+    tune_heap_for_one_trace();
+    return read_only_trace(trace, inputs, with_timeline, err) &&
+           apply_mapping(trace, mapping, call, err);
 }
 
 bool trace_file_init(struct trace_file *trace, const char *path, bool with_timeline,
-                     struct error *err)
+                     const struct mapping_file *mapping, struct invocation *call, struct error *err)
 {
+    CLEANUP(trace_inputs_deinit) struct trace_inputs inputs = {0};
     *trace = (struct trace_file){0};
-    tune_heap_for_one_trace();
-    uint64_t size_bytes = 0;
-    CLEANUP(close_descriptor) int fd = open_input_file(path, &size_bytes, err);
-    if (fd < 0)
-        return false;
-    return is_zip_file(fd) ? read_from_zip(trace, fd, with_timeline, err)
-                           : read_index(trace, input_from_descriptor(&fd), path, size_bytes,
-                                        with_timeline, err);
+    call->path_at_fault = path;
+    return trace_inputs_init(&inputs, path, err) &&
+           trace_file_init_from(trace, &inputs, with_timeline, mapping, call, err);
+}
+
+bool trace_file_init_listed(struct trace_file *trace, struct input_list *inputs, size_t number,
+                            const char *name, const struct mapping_file *mapping,
+                            struct invocation *call, struct error *err)
+{
+    *trace = (struct trace_file){.query = call->query};
+    struct input input;
+    return input_list_open(inputs, number, &input, err) &&
+           read_index(trace, input, name, inputs->items.items[number].size_bytes, true, err) &&
+           apply_mapping(trace, mapping, call, err);
 }
 
 void trace_file_deinit(struct trace_file *trace)
@@ -90,24 +113,55 @@ void trace_file_deinit(struct trace_file *trace)
     *trace = (struct trace_file){0};
 }
 
-bool trace_file_apply_mapping(struct trace_file *trace, const char *mapping_path, struct error *err)
+static bool copy_input(struct input input, int fd, struct error *err)
 {
-    uint64_t size_bytes = 0;
-    CLEANUP(close_descriptor) int fd = open_input_file(mapping_path, &size_bytes, err);
-    if (fd < 0)
-        return false;
-    struct progress progress;
-    struct input input =
-        progress_start(&progress, input_from_descriptor(&fd), mapping_path, size_bytes);
-    trace->renaming =
-        rename_methods(trace->index, input, DEFAULT_TRACE_LIMITS.max_unpacked_bytes, err);
-    progress_end(&progress);
-    return trace->renaming != NULL;
+    char buffer[64 << 10];
+    size_t count = 1;
+    for (uint64_t offset = 0; count; offset += count) {
+        if (!input.read_at(input.context, offset, buffer, sizeof buffer, &count, err))
+            return false;
+        if (!write_fully(fd, buffer, count))
+            return error_from_errno(err, "Copying the mapping to a temporary file failed");
+    }
+    return true;
+}
+
+static int open_mapping(const char *path, struct error *err)
+{
+    CLEANUP(close_descriptor) int fd = open_input_file(path, err);
+    if (fd < 0 || !is_zip_file(fd))
+        return take_descriptor(&fd);
+    size_t entry;
+    struct archive *bundle =
+        container_open_mapping(fd, DEFAULT_TRACE_LIMITS.max_unpacked_bytes, &entry, err);
+    CLEANUP(close_descriptor) int copy = bundle ? create_scratch_file(err) : -1;
+    bool was_copied = copy >= 0 && copy_input(archive_input(bundle, entry), copy, err);
+    archive_close(bundle);
+    return was_copied ? take_descriptor(&copy) : -1;
+}
+
+bool mapping_file_init(struct mapping_file *mapping, const char *path, struct invocation *call,
+                       struct error *err)
+{
+    *mapping = (struct mapping_file){.path = path};
+    if (!path)
+        return true;
+    call->path_at_fault = path;
+    mapping->fd = open_mapping(path, err);
+    mapping->input = input_from_descriptor(&mapping->fd);
+    mapping->owns_fd = mapping->fd >= 0;
+    struct stat status;
+    mapping->size_bytes = fstat(mapping->fd, &status) == 0 ? (uint64_t)status.st_size : 0;
+    return mapping->owns_fd;
+}
+
+void mapping_file_deinit(struct mapping_file *mapping)
+{
+    if (mapping->owns_fd)
+        close_descriptor(&mapping->fd);
 }
 
 void trace_file_print_warnings(const struct trace_file *trace, const char *name)
 {
-    struct trace_warnings warnings = warnings_of_trace(trace->index, trace->renaming);
-    for (size_t i = 0; i < warnings.count; i++)
-        print_warning(name, "%s", warnings.items[i].message);
+    print_warnings(name, trace_warnings_list(trace->index, trace->renaming));
 }

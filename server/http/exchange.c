@@ -3,18 +3,24 @@
 #include "parser/base/clock.h"
 #include "parser/base/numbers.h"
 #include "server/http/access/access.h"
+#include "server/http/core/log.h"
+#include "server/http/core/reply.h"
+#include "server/http/core/retention.h"
 #include "server/http/failures.h"
-#include "server/http/log.h"
-#include "server/http/metrics.h"
 #include "server/http/policies.h"
-#include "server/http/reply.h"
+#include "server/http/routes/metrics.h"
 #include "server/http/routes/routes.h"
 #include "server/http/uploads/upload.h"
+#include "server/store/base/threads.h"
 
 #include <stdio.h>
 
 // What nginx logs when the client has gone before it was answered.
 enum { STATUS_CLIENT_GONE = 499 };
+
+// Receiving and hashing a longer body is bulk work. The connection's thread cannot get its priority
+// back, so the connection closes after the reply.
+enum { MAX_INTERACTIVE_BODY_BYTES = 16 << 20 };
 
 // The time that a client gets to send or read this many bytes.
 static uint64_t allowance_ns(const struct settings *settings, uint64_t bytes)
@@ -74,6 +80,7 @@ static struct request *request_create(struct server *server, struct MHD_Connecti
                                 .started_ns = steady_now_ns(),
                                 .path = path};
     (void)snprintf(request->method, sizeof request->method, "%s", method);
+    query_init(&request->query);
     server->running_requests++;
     return request;
 }
@@ -89,9 +96,11 @@ static void request_destroy(struct request *request)
     drop_upload(request);
     if (request->response)
         MHD_destroy_response(request->response);
-    if (request->holds_export_turn)
-        slots_release(&request->server->exports);
+    cached_result_release(&request->job_result);
+    if (request->hold.name[0])
+        server_release_hold(request->server, &request->hold);
     request->server->running_requests--;
+    query_deinit(&request->query);
     free(request->parameters.items);
     free(request->body.items);
     free(request);
@@ -101,13 +110,14 @@ static bool check_body_size(const struct request *request, uint64_t bytes, struc
 {
     return bytes <= request->settings->max_request_bytes ||
            error_set(err, ERROR_TOO_LARGE, "request_too_large",
-                     "The body is larger than the limit of %s. Send less, or raise --max-request.",
+                     "The body is larger than the limit of %s. Send less, or ask the server's "
+                     "operator to raise --max-request.",
                      format_size(request->settings->max_request_bytes).text);
 }
 
 static bool is_options(const struct request *request)
 {
-    return strcmp(request->method, "OPTIONS") == 0 && allowed_methods(request).text[0];
+    return strcmp(request->method, "OPTIONS") == 0 && request_allowed_methods(request).text[0];
 }
 
 // Makes every check that the headers allow.
@@ -116,14 +126,19 @@ static bool admit(struct request *request, struct error *err)
     // Decoded, the NUL would silently cut a path or a parameter short.
     if (strstr(request->connection->target, "%00"))
         return error_set(err, ERROR_USAGE, "bad_url", "A URL cannot hold a NUL character.");
-    if (!check_host(request, err) || !request_read_parameters(request, err))
+    if (!access_check_host(request, err) || !request_read_parameters(request, err))
         return false;
-    if (!is_options(request) && (!find_route(request, err) || !authorize(request, err)))
+    if (!is_options(request) &&
+        (!request_find_route(request, err) || !access_authorize(request, err)))
         return false;
     if (route_has(request->route, ROUTE_UPLOAD)) {
         request->upload = upload_create(request, err);
         return request->upload != NULL;
     }
+    // Browsers and probes add parameters of their own to other addresses, so those are ignored.
+    if (route_is_api(request->route) &&
+        !request_parse_parameters(request, request->route->parameters, err))
+        return false;
     uint64_t length = 0;
     return !request_content_length(request, &length) || check_body_size(request, length, err);
 }
@@ -151,10 +166,10 @@ static enum MHD_Result send_reply(struct request *request)
     struct error err;
     if (has_failed(request) && !reply_with_failure(request, &err))
         return MHD_NO;
-    add_policy_headers(request);
-    if (request->server->stopping)
+    reply_add_policies(request);
+    if (request->server->stopping || request->body_bytes > MAX_INTERACTIVE_BODY_BYTES)
         reply_header(request, "Connection", "close");
-    if (strcmp(request->method, "HEAD") == 0 || request->status == MHD_HTTP_NOT_MODIFIED)
+    if (strcmp(request->method, "HEAD") == 0)
         request->response_bytes = 0;
     request->connection->deadline_ns =
         steady_now_ns() + allowance_ns(request->settings, request->response_bytes);
@@ -163,7 +178,8 @@ static enum MHD_Result send_reply(struct request *request)
 
 static enum MHD_Result after_headers(struct request *request)
 {
-    request->connection->deadline_ns = NO_DEADLINE; // Waiting for a turn is not the client's fault.
+    request->connection->deadline_ns = NO_DEADLINE; // A slow catalog is not the client's fault.
+    cancel_token_swap(&request->connection->token);
     struct error err;
     if (!admit(request, &err))
         request->failure = err;
@@ -181,6 +197,9 @@ static enum MHD_Result after_headers(struct request *request)
 static enum MHD_Result after_piece(struct request *request, const char *bytes, size_t count)
 {
     const struct settings *settings = request->settings;
+    if (request->body_bytes <= MAX_INTERACTIVE_BODY_BYTES &&
+        request->body_bytes + count > MAX_INTERACTIVE_BODY_BYTES)
+        lower_thread_priority();
     request->body_bytes += count;
     if (has_failed(request))
         return request->body_bytes <= max_dropped_bytes(settings) ? MHD_YES : MHD_NO;
@@ -197,12 +216,18 @@ static enum MHD_Result after_piece(struct request *request, const char *bytes, s
 
 static enum MHD_Result after_body(struct request *request)
 {
-    request->connection->deadline_ns = NO_DEADLINE;
+    struct connection *connection = request->connection;
+    connection->deadline_ns = NO_DEADLINE;
+    connection->handled_since_ns = steady_now_ns();
     struct error err;
     if (!has_failed(request) &&
         !(request->route ? request->route->handle : reply_to_options)(request, &err))
         request->failure = err;
-    return send_reply(request);
+    connection->handled_since_ns = 0;
+    if (!has_failed(request) || !connection->token.is_cancelled)
+        return send_reply(request);
+    request->status = STATUS_CLIENT_GONE;
+    return MHD_NO;
 }
 
 enum MHD_Result exchange_advance(void *context, struct MHD_Connection *mhd, const char *path,
@@ -228,6 +253,7 @@ void exchange_end(void *context, struct MHD_Connection *mhd, void **state,
     if (!request)
         return;
     *state = NULL;
+    cancel_token_swap(NULL);
     struct connection *connection = request->connection;
     bool is_complete = reason == MHD_REQUEST_TERMINATED_COMPLETED_OK;
     bool lingers = is_complete && request->is_answered_early;

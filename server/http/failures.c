@@ -1,7 +1,7 @@
 #include "server/http/failures.h"
 
-#include "server/http/pages.h"
-#include "server/http/reply.h"
+#include "server/http/core/pages.h"
+#include "server/http/core/reply.h"
 #include "server/http/routes/routes.h"
 
 enum { RETRY_AFTER_S = 5 };
@@ -37,7 +37,7 @@ static unsigned status_of(enum error_kind kind)
 static bool wants_page(const struct request *request, unsigned status)
 {
     if (route_has(request->route, ROUTE_UPLOAD))
-        return request_accepts(request, "Accept", "text/html");
+        return !route_is_api(request->route) && request_is_navigation(request);
     if (request->route)
         return route_has(request->route, ROUTE_PAGE);
     return status == MHD_HTTP_NOT_FOUND && !strstr(request->path, "/api/");
@@ -47,7 +47,8 @@ static bool wants_page(const struct request *request, unsigned status)
 static const char *message_to_show(const struct request *request, unsigned status)
 {
     bool is_private = status >= MHD_HTTP_INTERNAL_SERVER_ERROR && request->access < ACCESS_READ &&
-                      !is_listed_name(request->failure.code, "busy, stopping");
+                      strcmp(request->failure.code, "busy") != 0 &&
+                      strcmp(request->failure.code, "stopping") != 0;
     return is_private ? "The server cannot answer just now. Its log says why."
                       : request->failure.message;
 }
@@ -76,7 +77,7 @@ bool reply_with_failure(struct request *request, struct error *err)
     if (status == MHD_HTTP_UNAUTHORIZED)
         reply_header(request, "WWW-Authenticate", "Bearer realm=\"artflame\"");
     else if (status == MHD_HTTP_METHOD_NOT_ALLOWED)
-        reply_header(request, "Allow", "%s", allowed_methods(request).text);
+        reply_header(request, "Allow", "%s", request_allowed_methods(request).text);
     else if (status == MHD_HTTP_SERVICE_UNAVAILABLE || status == MHD_HTTP_TOO_MANY_REQUESTS)
         reply_header(request, "Retry-After", "%d", RETRY_AFTER_S);
     return true;

@@ -1,7 +1,7 @@
 #include "server/http/policies.h"
 
-#include "server/http/addresses.h"
-#include "server/http/reply.h"
+#include "server/http/core/addresses.h"
+#include "server/http/core/reply.h"
 #include "server/http/routes/routes.h"
 
 #define PAGE_POLICY                                                                                \
@@ -14,7 +14,10 @@
 static void add_content_policy(struct request *request)
 {
     const char *type = MHD_get_response_header(request->response, "Content-Type");
-    const char *policy = type && text_starts_with(type, "text/html") ? PAGE_POLICY : DATA_POLICY;
+    // An exported page is a download, and must not run in this origin.
+    const bool is_page = type && text_starts_with(type, "text/html") &&
+                         !MHD_get_response_header(request->response, "Content-Disposition");
+    const char *policy = is_page ? PAGE_POLICY : DATA_POLICY;
     const char *ancestors = request->settings->frame_ancestors.text;
     if (!route_has(request->route, ROUTE_EMBEDDABLE))
         reply_header(request, "Content-Security-Policy", "%s; frame-ancestors 'self'", policy);
@@ -35,7 +38,7 @@ static const char *allowed_origin(const struct request *request)
     return origin_list_has(allowed, "*") ? "*" : NULL;
 }
 
-void add_policy_headers(struct request *request)
+void reply_add_policies(struct request *request)
 {
     reply_header(request, "X-Content-Type-Options", "nosniff");
     add_content_policy(request);
@@ -57,7 +60,7 @@ bool reply_to_options(struct request *request, struct error *err)
 {
     if (!reply_empty(request, MHD_HTTP_NO_CONTENT, err))
         return false;
-    struct method_list methods = allowed_methods(request);
+    struct method_list methods = request_allowed_methods(request);
     reply_header(request, "Allow", "%s", methods.text);
     if (allowed_origin(request)) {
         reply_header(request, "Access-Control-Allow-Methods", "%s", methods.text);

@@ -3,11 +3,16 @@
 #include "parser/base/clock.h"
 #include "parser/base/numbers.h"
 #include "server/http/access/signing.h"
-#include "server/http/addresses.h"
+#include "server/http/core/addresses.h"
+#include "server/http/core/log.h"
+#include "server/http/core/measuring.h"
+#include "server/http/core/retention.h"
+#include "server/http/core/step_causes.h"
+#include "server/http/core/summaries.h"
 #include "server/http/exchange.h"
-#include "server/http/log.h"
-#include "server/http/metrics.h"
 #include "server/http/resources/known_apps.h"
+#include "server/http/routes/metrics.h"
+#include "server/http/webhooks/webhooks.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -15,9 +20,11 @@
 // Less makes uploads slower, and more does not make them faster.
 enum { CONNECTION_MEMORY_BYTES = 256 << 10 };
 
-#define WATCH_PERIOD_NS (250 * NS_PER_MS)
+#define WATCH_PERIOD_NS (50 * NS_PER_MS)
 #define STOP_POLL_NS (5 * NS_PER_MS)
-#define MAX_EXPIRY_PERIOD_NS (60 * NS_PER_SECOND)
+
+static background_task *const background_tasks[] = {retention_task, summary_task, measuring_task,
+                                                    step_cause_task, NULL};
 
 static bool start_listening(struct server *server, struct error *err)
 {
@@ -67,6 +74,8 @@ static bool start(struct server *server, struct error *err)
         return false;
     server->store = store_create(&server->settings->store, err);
     return server->store && signing_prepare(server->store->catalog, err) &&
+           webhooks_start(server, err) &&
+           background_start(&server->background, server, background_tasks, err) &&
            start_daemon(server, err);
 }
 
@@ -77,11 +86,10 @@ struct server *server_create(const struct settings *settings, struct error *err)
         return NULL;
     server->settings = settings;
     server->listener_fd = -1;
-    server->guesses = GUESSES_INITIALIZER;
-    server->known_apps = known_apps_memo();
+    server->limiter = RATE_LIMITER_INITIALIZER;
+    server->known_apps = known_apps_create();
     pthread_mutex_init(&server->connections.mutex, NULL);
-    slots_init(&server->queries, "queries", settings->max_queries, settings->store.max_wait_ns);
-    slots_init(&server->exports, "exports", settings->max_exports, settings->store.max_wait_ns);
+    scheduler_init(&server->scheduler, settings);
     if (start(server, err))
         return server;
     server_destroy(server);
@@ -104,10 +112,14 @@ void server_destroy(struct server *server)
         return;
     if (server->daemon) {
         stop_accepting(server);
+        connections_cancel_all(&server->connections); // The daemon waits for its handlers.
         MHD_stop_daemon(server->daemon);
     }
+    webhooks_destroy(server->webhooks);
+    background_stop(&server->background);
+    scheduler_deinit(&server->scheduler);
     close_descriptor(&server->listener_fd);
-    memo_deinit(&server->known_apps);
+    result_cache_deinit(&server->known_apps);
     store_destroy(server->store);
     free(server->metrics);
     free(server);
@@ -130,31 +142,13 @@ static void finish_running_requests(struct server *server)
         log_notice("Stopping once the running requests have finished. Signal again to stop now.");
     while (server->running_requests && steady_now_ns() < deadline_ns &&
            !wait_for_stop_signal(STOP_POLL_NS))
-        connections_enforce_deadlines(&server->connections);
-}
-
-void server_apply_retention(struct server *server)
-{
-    uint64_t max_age_ns = server->settings->store.retention.max_age_ns;
-    uint64_t period_ns =
-        max_age_ns ? min_u64(max_age_ns / 10, MAX_EXPIRY_PERIOD_NS) : MAX_EXPIRY_PERIOD_NS;
-    server->retention_due_ns = steady_now_ns() + period_ns;
-    struct error err;
-    if (store_expire(server->store, &err))
-        return;
-    if (strcmp(err.code, "busy") == 0)
-        server->retention_due_ns = 0;
-    else
-        log_notice(err.message);
+        connections_watch(&server->connections);
 }
 
 void server_run(struct server *server)
 {
-    do {
-        connections_enforce_deadlines(&server->connections);
-        if (steady_now_ns() >= server->retention_due_ns)
-            server_apply_retention(server);
-    } while (!wait_for_stop_signal(WATCH_PERIOD_NS));
+    while (!wait_for_stop_signal(WATCH_PERIOD_NS))
+        connections_watch(&server->connections);
     stop_accepting(server);
     finish_running_requests(server);
 }

@@ -1,108 +1,132 @@
 // The part of the store that adds and removes files. A blob is stored before the catalog lists it,
-// and removed after the catalog has let go of it.
+// and deleted after the catalog has stopped listing it.
 #include "server/store/store.h"
 
+#include "parser/base/cancel.h"
 #include "parser/base/clock.h"
-#include "server/store/base/room.h"
-#include "server/store/settling.h"
+#include "parser/index/format.h"
+#include "server/store/base/disk_space.h"
+#include "server/store/reconcile.h"
 
 #define EXPIRY_BUDGET_NS (200 * NS_PER_MS)
 
-// `failure` is NULL if the upload was stored.
-static void settle_arrival(struct store *store, const struct arrival *arrival,
-                           const struct error *failure)
+// Without retention rules there is nothing to hold files against, and the name stays empty.
+static bool name_hold(const struct store *store, struct retention_hold *hold, struct error *err)
 {
-    // Asking a store that is down would only delay the answer. A later sweep sees to it.
+    return hold->name[0] || !retention_is_on(&store->settings.retention) ||
+           random_hex(sizeof hold->name - 1, hold->name, err);
+}
+
+bool store_hold(struct store *store, struct retention_hold *hold, const struct content_id *id,
+                struct error *err)
+{
+    return name_hold(store, hold, err) &&
+           (!hold->name[0] || catalog_hold(store->catalog, hold->name, id, err));
+}
+
+bool store_release_hold(struct store *store, const struct retention_hold *hold, struct error *err)
+{
+    return catalog_release_hold(store->catalog, hold->name, hold->has_stored_files, err);
+}
+
+// Transfers to a bucket have slots of their own, so that a slow one holds up no indexing.
+static bool put_blob(struct store *store, struct received_file *received,
+                     struct blob_name *name_out, struct error *err)
+{
+    if (!slots_take_patiently(&store->sends, steady_now_ns(), err))
+        return false;
+    bool is_put =
+        store->blobs->put(store->blobs, &received->id, &received->original, name_out, err);
+    slots_release(&store->sends);
+    return is_put;
+}
+
+static bool put_index(struct store *store, struct received_file *received, struct error *err)
+{
+    const struct content_id *id = &received->id;
+    store_remove_index(store, id);
+    if (!scratch_file_move(&received->index_file, store->indexes_fd, id->text, err))
+        return false;
+    disk_cache_add(store->cache, CACHE_INDEXES, id);
+    return true;
+}
+
+// `failure` is NULL if the upload was stored.
+static void reconcile_upload(struct store *store, const struct new_file *new_file,
+                             const struct error *failure)
+{
+    // Asking a store that is down would only delay the answer. A later sweep cleans up.
     if (failure && strcmp(failure->code, STORE_UNAVAILABLE) == 0)
         return;
     struct error ignored;
     if (failure && store->blobs->abandon)
-        (void)store->blobs->abandon(store->blobs, &arrival->blob, &ignored);
-    settle(store, &arrival->id);
+        (void)store->blobs->abandon(store->blobs, &new_file->blob, &ignored);
+    store_reconcile(store, &new_file->file->id);
 }
 
-bool store_put(struct store *store, struct received *received, json_t *summary,
-               const struct entry_changes *changes, struct entry *entry_out, bool *is_new_out,
-               struct error *err)
+bool store_put(struct store *store, struct received_file *received,
+               const struct file_changes *changes, struct retention_hold *hold,
+               struct stored_file *file_out, bool *is_new_out, struct error *err)
 {
-    const struct content_id *id = &received->id;
-    struct arrival arrival = {.id = *id, .size_bytes = received->size_bytes, .summary = summary};
+    struct stored_file file = {.id = received->id,
+                               .kind = received->kind,
+                               .size_bytes = received->size_bytes,
+                               .summary = received->summary,
+                               .summary_version = INDEX_VERSION};
+    if (!cancel_check(err) || !random_hex(LINK_SALT_DIGITS, file.link_salt, err) ||
+        !name_hold(store, hold, err))
+        return false;
+    struct new_file new_file = {.file = &file, .hold = hold->name[0] ? hold->name : NULL};
     CLEANUP(id_lock_release) struct id_lock lock;
-    id_lock_take(&lock, &store->locks, id);
-    mark_unsettled(store, id);
-    // Bytes that are here already are stored again, which mends a lost or damaged file.
-    bool stored = store->blobs->put(store->blobs, id, &received->original, &arrival.blob, err);
-    if (stored)
-        remove_index(store, id);
-    stored = stored && scratch_file_move(&received->index_file, store->indexes_fd, id->text, err) &&
-             catalog_put(store->catalog, &arrival, changes, entry_out, is_new_out, err);
-    disk_cache_add(store->cache, SHELF_INDEXES, id);
-    settle_arrival(store, &arrival, stored ? NULL : err);
-    return stored;
-}
-
-bool store_put_artifact(struct store *store, enum artifact_kind kind, struct received *received,
-                        json_t *summary, const char *file_name, struct artifact *artifact_out,
-                        bool *is_new_out, struct error *err)
-{
-    const struct content_id *id = &received->id;
-    struct arrival arrival = {.id = *id, .size_bytes = received->size_bytes, .summary = summary};
-    CLEANUP(id_lock_release) struct id_lock lock;
-    id_lock_take(&lock, &store->locks, id);
-    mark_unsettled(store, id);
-    bool stored = store->blobs->put(store->blobs, id, &received->original, &arrival.blob, err) &&
-                  catalog_put_artifact(store->catalog, kind, &arrival, file_name, artifact_out,
-                                       is_new_out, err);
-    settle_arrival(store, &arrival, stored ? NULL : err);
-    return stored;
-}
-
-enum removal { REMOVE_TRACE, REMOVE_MAPPING, REMOVE_PROFILE, REMOVE_EXPIRED };
-
-static bool unlist(struct store *store, enum removal removal, const struct content_id *id,
-                   struct error *err)
-{
-    struct catalog *catalog = store->catalog;
-    bool was_trace = false;
-    switch (removal) {
-    case REMOVE_TRACE:
-        return catalog_remove(catalog, id, err);
-    case REMOVE_MAPPING:
-        return catalog_remove_artifact(catalog, ARTIFACT_MAPPING, id, err);
-    case REMOVE_PROFILE:
-        return catalog_remove_artifact(catalog, ARTIFACT_PROFILE, id, err);
-    case REMOVE_EXPIRED:
-        break;
+    id_lock_take(&lock, &store->locks, &file.id);
+    store_restore_folders(store);
+    store_mark_change(store, &file.id);
+    // Bytes that are already here are stored again, which repairs a lost or damaged file.
+    bool stored = put_blob(store, received, &new_file.blob, err) &&
+                  (!file.kind->has_index || put_index(store, received, err));
+    file.recorded_at_ms = file.uploaded_at_ms = calendar_now_ms();
+    // A benchmark's output has one date for good, so that sending it again moves nothing.
+    if (changes->source && changes->source->results) {
+        file.recorded_at_ms = changes->source->upload->recorded_at_ms;
+        file.is_dated = true;
+        file.results_id = changes->source->results_id;
     }
-    if (!catalog_remove_expired(catalog, &store->settings.retention, id, &was_trace, err))
+    stored = stored && catalog_put(store->catalog, &new_file, changes, file_out, is_new_out, err);
+    hold->has_stored_files |= stored;
+    reconcile_upload(store, &new_file, stored ? NULL : err);
+    return stored;
+}
+
+// `kind` is NULL for a file that has expired.
+static bool remove_from_catalog(struct store *store, const struct file_kind *kind,
+                                const struct content_id *id, struct error *err)
+{
+    if (kind)
+        return catalog_remove(store->catalog, kind, id, err);
+    bool was_trace = false;
+    if (!catalog_remove_expired(store->catalog, &store->settings.retention, id, &was_trace, err))
         return false;
     store->expired_traces += was_trace;
     return true;
 }
 
-static bool remove_file(struct store *store, enum removal removal, const struct content_id *id,
-                        struct error *err)
+bool store_remove(struct store *store, const struct file_kind *kind, const struct content_id *id,
+                  struct error *err)
 {
     CLEANUP(id_lock_release) struct id_lock lock;
     id_lock_take(&lock, &store->locks, id);
-    mark_unsettled(store, id);
-    bool removed = unlist(store, removal, id, err);
-    if (!removed && err->kind == ERROR_DISK_FULL && ballast_drop(store->ballast_fd))
-        removed = unlist(store, removal, id, err);
-    settle(store, id);
-    ballast_fill(store->ballast_fd);
+    store_restore_folders(store);
+    store_mark_change(store, id);
+    bool removed = remove_from_catalog(store, kind, id, err);
+    if (!removed && err->kind == ERROR_DISK_FULL) {
+        reserved_space_release(store->data_fd);
+        store_remove_index(store, id);
+        store_mark_change(store, id);
+        removed = remove_from_catalog(store, kind, id, err);
+    }
+    store_reconcile(store, id);
+    reserved_space_refill(store->data_fd);
     return removed;
-}
-
-bool store_remove(struct store *store, const struct content_id *id, struct error *err)
-{
-    return remove_file(store, REMOVE_TRACE, id, err);
-}
-
-bool store_remove_artifact(struct store *store, enum artifact_kind kind,
-                           const struct content_id *id, struct error *err)
-{
-    return remove_file(store, kind == ARTIFACT_MAPPING ? REMOVE_MAPPING : REMOVE_PROFILE, id, err);
 }
 
 // Fails with ERROR_NOT_FOUND if there is nothing to do.
@@ -110,7 +134,7 @@ static bool expire_one(struct store *store, struct error *err)
 {
     struct content_id id;
     return catalog_find_expired(store->catalog, &store->settings.retention, &id, err) &&
-           (remove_file(store, REMOVE_EXPIRED, &id, err) || err->kind == ERROR_NOT_FOUND);
+           (store_remove(store, NULL, &id, err) || err->kind == ERROR_NOT_FOUND);
 }
 
 bool store_expire(struct store *store, struct error *err)

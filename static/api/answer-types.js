@@ -1,34 +1,67 @@
 // The replies of `findings` and `compare`.
 
-/** @import { Clock, Method } from "./types.js" */
+/** @import { Clock, FlameNodes, FlameReply, Method, StateTimes } from "./types.js" */
 
 /** @typedef {{ code: string, message: string }} Note */
 /** @typedef {{ from_ns: number, to_ns: number, viewer_query: string }} Place */
 /** @typedef {{ wall_ns: number | null, cpu_ns: number | null }} Times */
-/** @typedef {{ name: string, signature: string, time_ns: number }} Share */
+/** @typedef {{ states: StateTimes | null }} Split */
+/** @typedef {{ id: number, name: string }} NamedThread */
+/** @typedef {Method & { time_ns: number, by_framework?: boolean }} Share */
+/** @typedef {Share & Place & Split & { caller: string | null }} HeavySection */
+/** @typedef {Place & { id: number | null, name: string | null, method: string | null, wall_ns: number }} Peer */
 
 /**
  * Its place and times are null if it is missing.
- * @typedef {Place & Times & { title: string, status: "recorded" | "partial" | "missing" }} Phase
+ * @typedef {Place & Times & Split & { status: "recorded" | "partial" | "missing" }} Step
+ */
+/** @typedef {Step & { phase: string, title: string }} Phase */
+
+/**
+ * @typedef {Step & {
+ *   activities: { name: string | null, launch: Step, resume: Step }[],
+ *   kind: string | null,
+ *   time_to_full_display_ns: number | null,
+ *   costs: HeavySection[],
+ * }} Launch
  */
 
 /**
- * @typedef {Place & Times & {
+ * @typedef {Place & {
+ *   start_ns: number,
+ *   duration_ns: number,
+ *   overrun_ns: number | null,
+ *   thread: NamedThread | null,
+ *   cause: HeavySection | null,
+ * }} LateFrame
+ */
+
+/**
+ * @typedef {Place & Times & Split & {
  *   rule: string,
+ *   thread: NamedThread,
+ *   peers: Peer[],
  *   title: string,
  *   time_ns: number,
  *   calls: number | null,
  *   advice: string,
- *   blame: (Share & Place)[],
+ *   blame: (Share & Place & { inner: (Share & Place) | null })[],
+ *   shared_caller: (Share & Place) | null,
+ *   methods: Share[],
+ *   frame_count?: number | null,
+ *   overrun_count?: number,
  *   longest: (Times & Place)[],
  * }} Finding
  */
 
 /**
  * @typedef {object} FindingsReply
- * @property {{ id: number, name: string } | null} thread
+ * @property {NamedThread | null} thread
+ * @property {string} source
+ * @property {{ count: number, late_count: number, worst: LateFrame[] } | null} frames
  * @property {number} busy_ns
  * @property {Note[]} notes
+ * @property {Launch | null} launch
  * @property {Phase[]} startup
  * @property {Finding[]} findings
  */
@@ -50,39 +83,49 @@
 
 /** @typedef {{ outcome: Outcome, base: number, head: number, base_runs: number[], head_runs: number[] }} CallsChange */
 /** @typedef {{ calls: CallsChange | null, self?: TimeChange, total: TimeChange }} Changes */
-/** @typedef {Method & Changes} ComparedMethod */
-/** @typedef {{ name: string, id: string, warnings: Note[] }} Run */
+/** @typedef {Method & Changes & { measure: Measure }} ComparedMethod */
+/** @typedef {ComparedMethod & { app_caller: string | null }} Cause */
+/** @typedef {{ name: string, id: string, left_out: boolean, warnings: Note[] }} Run */
 
 /**
- * A call path, with the means of each side's runs. `outcome` is that of its method's times.
- * @typedef {Method & {
- *   parent: number,
- *   outcome: Outcome,
- *   base_ns: number,
- *   head_ns: number,
- *   base_calls: number | null,
- *   head_calls: number | null,
- * }} ComparedPath
+ * A flame graph's columns, with the means of each side's runs. `outcome` is that of the method's times.
+ * @typedef {FlameNodes & Record<"base_ns" | "head_ns", number[]>
+ *   & Record<"base_calls" | "head_calls", number[] | null> & { outcome: Outcome[] }} ComparedNodes
  */
 
 /**
  * @typedef {Changes & {
  *   verdict: "regressed" | "no regression" | "inconclusive",
  *   reason: string,
+ *   scope: string,
+ *   warnings: Note[],
  *   runs_needed: number | null,
  *   clock: Clock,
  *   mode: string,
  *   gate: { min_time_ns: number, min_time_percent: number },
  *   base: Run[],
  *   head: Run[],
- *   causes: (ComparedMethod & { measure: Measure, app_caller: string | null })[],
+ *   query: string,
+ *   located_offset?: number | null,
+ *   new_located_offset?: number | null,
+ *   vanished_located_offset?: number | null,
+ *   source: string,
+ *   launch: TimeChange | null,
+ *   full_display: TimeChange | null,
+ *   frame_duration_p50: TimeChange | null,
+ *   frame_duration_p90: TimeChange | null,
+ *   frame_duration_p99: TimeChange | null,
+ *   frame_overrun_p95: TimeChange | null,
+ *   causes: Cause[],
+ *   improvements: Cause[],
+ *   largest_changes: Cause[],
  *   method_count: number,
  *   methods: ComparedMethod[],
  *   new_count: number,
  *   new: ComparedMethod[],
  *   vanished_count: number,
  *   vanished: ComparedMethod[],
- *   flame: ComparedPath[],
+ *   flame: Omit<FlameReply, "nodes"> & { nodes: ComparedNodes },
  * }} Comparison
  */
 

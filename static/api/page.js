@@ -8,5 +8,7 @@ export const page = {
   traceId: dataset.trace ?? "",
   maxUploadBytes: Number(dataset.maxUploadBytes),
   needsToken: dataset.access !== "open",
+  /** It is a file of the format html, which has no server. */
+  isOffline: "offline" in dataset,
   canWrite: dataset.access === "open" || dataset.access === "write",
 };

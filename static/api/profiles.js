@@ -1,9 +1,9 @@
 // The routes about compilation profiles, and their replies.
 
 import { page } from "./page.js";
-import { requestJson, withParams } from "./request.js";
+import { withParams } from "./request.js";
 
-/** @import { Params } from "./types.js" */
+/** @import { Difference, Fields, Params, StoredFile } from "./types.js" */
 
 /** @typedef {{ code: string, count: number, message: string }} ProfileWarning */
 
@@ -20,20 +20,17 @@ import { requestJson, withParams } from "./request.js";
  */
 
 /**
- * @typedef {object} ListedProfile
- * @property {string} id
- * @property {string | null} title
- * @property {string | null} file_name
- * @property {number} size_bytes
- * @property {string} uploaded_at
- * @property {"binary" | "text"} format
- * @property {"dm" | "apk" | "aab" | null} container
- * @property {string | null} version
- * @property {Counts & { wildcard_rules: number }} total
+ * @typedef {StoredFile & Fields & {
+ *   kind: "profile",
+ *   format: "binary" | "text",
+ *   container: "dm" | "apk" | "aab" | null,
+ *   version: string | null,
+ *   total: Counts & { wildcard_rules: number },
+ * }} ListedProfile
  */
 
 /** @typedef {Counts & { key: string, checksum: string, method_ids: number | null }} DexEntry */
-/** @typedef {ListedProfile & { kind: "profile", dex: DexEntry[], warnings: ProfileWarning[] }} Profile */
+/** @typedef {ListedProfile & { dex: DexEntry[], warnings: ProfileWarning[], differences?: Difference[] }} Profile */
 
 /** @typedef {{ name: string | null, dex_name?: string, dex: number | null, index: number | null }} Listed */
 /** @typedef {{ dex_pc: number, kind: string, receivers: Listed[] }} InlineCache */
@@ -67,13 +64,4 @@ import { requestJson, withParams } from "./request.js";
 export function profileUrl(id, route, params = []) {
   const path = `${page.base}/api/v1/profiles/${encodeURIComponent(id)}`;
   return withParams(route ? `${path}/${route}` : path, params);
-}
-
-/**
- * The newest first.
- * @param {number} limit
- * @returns {Promise<{ profiles: ListedProfile[], total: number }>}
- */
-export function listProfiles(limit) {
-  return requestJson(`${page.base}/api/v1/profiles?limit=${limit}`);
 }

@@ -1,6 +1,10 @@
-// Requests to the server, and failures worded for the user.
+// Requests to the server, and error messages for the user.
+
+import { askToSignIn } from "../ui/sign-in-dialog.js";
 
 /** @import { Params } from "./types.js" */
+
+/** @typedef {RequestInit & { hasNoTimeout?: boolean }} RequestOptions */
 
 const TIMEOUT_MS = 60_000;
 
@@ -26,7 +30,7 @@ export function unreachable() {
 }
 
 /**
- * The failure that a reply stands for. A proxy's reply may not be in our format.
+ * Turns an error reply into a RequestError. A proxy's reply may not be in our format.
  * @param {number} status
  * @param {string} body
  */
@@ -56,24 +60,37 @@ export function withParams(path, params) {
 }
 
 /**
- * Words the failure of an `import()` as that of any other request.
+ * If a request fails because the session has ended, shows the sign-in form and then repeats it.
  * @template T
- * @param {Promise<T>} importing
+ * @param {() => Promise<T>} send
+ * @returns {Promise<T>}
  */
-export function loadModule(importing) {
-  return importing.catch((error) => {
-    throw error instanceof TypeError ? unreachable() : error;
-  });
+export async function whileSignedIn(send) {
+  try {
+    return await send();
+  } catch (error) {
+    if (!(error instanceof RequestError && error.code === "unauthorized")) throw error;
+    if (await askToSignIn()) return whileSignedIn(send);
+    throw new RequestError(error.status, error.code, "Your session has ended. Sign in again.");
+  }
 }
 
 /**
  * Resolves with the whole body of a successful reply.
  * @param {string} url
- * @param {RequestInit} [init]
+ * @param {RequestOptions} [init]
  */
-export async function requestBytes(url, init = {}) {
+export function requestBytes(url, init = {}) {
+  return whileSignedIn(() => fetchBytes(url, init));
+}
+
+/**
+ * @param {string} url
+ * @param {RequestOptions} options
+ */
+async function fetchBytes(url, { hasNoTimeout, ...init }) {
   const controller = new AbortController();
-  const timer = setTimeout(() => controller.abort(), TIMEOUT_MS);
+  const timer = hasNoTimeout ? 0 : setTimeout(() => controller.abort(), TIMEOUT_MS);
   init.signal?.addEventListener("abort", () => controller.abort(), { once: true });
   let response, body;
   try {
@@ -90,10 +107,10 @@ export async function requestBytes(url, init = {}) {
 
 /**
  * @param {string} url
- * @param {{ method?: string, body?: object, signal?: AbortSignal }} [options]
+ * @param {{ method?: string, body?: object, signal?: AbortSignal, hasNoTimeout?: boolean }} [options]
  * @returns {Promise<any>} The parsed reply, or null if it is empty.
  */
-export async function requestJson(url, { method, body, signal } = {}) {
+export async function requestJson(url, { method, body, signal, hasNoTimeout } = {}) {
   const headers = {
     Accept: "application/json",
     ...(body && { "Content-Type": "application/json" }),
@@ -102,6 +119,7 @@ export async function requestJson(url, { method, body, signal } = {}) {
     method,
     headers,
     signal,
+    hasNoTimeout,
     body: body && JSON.stringify(body),
   });
   if (!bytes.byteLength) return null;

@@ -3,9 +3,10 @@
 import { RequestError, requestJson, withParams } from "./request.js";
 
 /** @import { FindingsReply } from "./answer-types.js" */
-/** @import { FlameReply, MethodReply, MethodsReply, Params, TimelineReply, Trace, TracksReply } from "./types.js" */
+/** @import { FlameReply, FramesReply, MethodReply, MethodsReply, Params, StateTimes, TimelineReply, Trace, TracksReply } from "./types.js" */
 
 /** @typedef {{ flame: FlameReply, timeline: TimelineReply, methods: MethodsReply, method: MethodReply, findings: FindingsReply }} Replies */
+/** @typedef {{ tracks: TracksReply, asynchronous: TimelineReply, frames: FramesReply, states: StateTimes & { unknown_ns: number } }} TimelineParts */
 
 /**
  * @typedef {object} Address
@@ -13,7 +14,7 @@ import { RequestError, requestJson, withParams } from "./request.js";
  * @property {string} id An ID or "latest".
  * @property {string[]} labels `key=value` filters for "latest".
  * @property {string | null} signature
- * @property {Params} overrides Of the guesses at the app and the mode.
+ * @property {Params} overrides The app, the source and the mode, where the user has set them.
  */
 
 export class TraceClient {
@@ -37,7 +38,9 @@ export class TraceClient {
       ...this.#addressParams(),
       ...this.#address.overrides,
     ]);
-    return /** @type {Trace} */ (await requestJson(url));
+    const trace = /** @type {Trace} */ (await requestJson(url));
+    // A system trace also lists the threads that only its other sources have.
+    return { ...trace, threads: trace.threads.filter(({ records }) => records > 0) };
   }
 
   /** Resolves the address, and keeps every later query to that trace. */
@@ -48,6 +51,11 @@ export class TraceClient {
     else this.#credentials = this.#addressParams();
     if (signature && id === "latest") this.#credentials.push(["at", trace.id]);
     return trace;
+  }
+
+  /** Rejects if the trace that was opened can no longer be read. */
+  async checkPresent() {
+    await requestJson(withParams(this.#path, this.#credentials));
   }
 
   /**
@@ -75,12 +83,16 @@ export class TraceClient {
   }
 
   /**
+   * @template {keyof TimelineParts} Part
+   * @param {Part} part
    * @param {Params} params
-   * @param {AbortSignal} signal
-   * @returns {Promise<TracksReply>}
+   * @param {AbortSignal} [signal]
+   * @returns {Promise<TimelineParts[Part]>}
    */
-  tracks(params, signal) {
-    return requestJson(this.url("timeline", [["tracks", true], ...params]), { signal });
+  timelinePart(part, params, signal) {
+    /** @type {Params[number]} */
+    const choice = part === "tracks" ? ["tracks", true] : ["part", part];
+    return /** @type {Promise<any>} */ (this.query("timeline", [choice, ...params], signal));
   }
 
   /** @param {string} id */

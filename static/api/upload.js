@@ -1,6 +1,6 @@
 // Sends a file to the server. Only XMLHttpRequest reports an upload's progress.
 
-import { RequestError, failureOf } from "./request.js";
+import { RequestError, failureOf, whileSignedIn } from "./request.js";
 
 /**
  * @param {string} url
@@ -10,6 +10,11 @@ import { RequestError, failureOf } from "./request.js";
  * @returns {Promise<{ reply: any, isNew: boolean }>}
  */
 export function sendUpload(url, form, onProgress, signal) {
+  return whileSignedIn(() => sendOnce(url, form, onProgress, signal));
+}
+
+/** @type {typeof sendUpload} */
+function sendOnce(url, form, onProgress, signal) {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
     const cancelled = () => reject(new RequestError(0, "cancelled", "Cancelled."));

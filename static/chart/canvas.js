@@ -1,4 +1,4 @@
-// Sharp canvases, and the style sheet's colours in a form that they can use.
+// Sizes canvases for the screen's pixel ratio, and reads the style sheet's colours for them.
 
 import { CATEGORIES } from "../logic/categories.js";
 import { STANDING_LABELS } from "../logic/coverage.js";
@@ -19,6 +19,10 @@ const COLOURS = /** @type {const} */ ([
   "maybe-slower",
   "maybe-faster",
   "same",
+  "state-running",
+  "state-runnable",
+  "state-sleeping",
+  "state-io",
 ]);
 const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 
@@ -53,7 +57,7 @@ export function categoryColour({ categories }, category) {
 }
 
 function readPalette() {
-  // Only a used value has its light-dark() resolved.
+  // The browser resolves light-dark() only in a property that an element really uses.
   const probe = document.body.appendChild(element("span", { hidden: true }));
   /** @param {string} name */
   const read = (name) => {
@@ -122,16 +126,16 @@ export function prepare(canvas, widthPx, heightPx) {
  * @param {Element} target
  * @param {() => void} repaint
  */
-export function watchLook(target, repaint) {
+export function onAppearanceChange(target, repaint) {
   new ResizeObserver(repaint).observe(target);
   darkScheme.addEventListener("change", repaint);
-  const watchRatio = () =>
+  const listenForPixelRatio = () =>
     matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", onRatio, {
       once: true,
     });
   function onRatio() {
     repaint();
-    watchRatio();
+    listenForPixelRatio();
   }
-  watchRatio();
+  listenForPixelRatio();
 }

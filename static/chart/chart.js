@@ -3,9 +3,9 @@
 import { boxAt } from "../logic/scene.js";
 import { confine, covers, lengthOf, pan, reveal, zoom } from "../logic/viewport.js";
 import { element } from "../ui/dom.js";
-import { palette, prepare, watchLook } from "./canvas.js";
-import { watchGestures } from "./gestures.js";
-import { FOLD_MARK_PX } from "./lettering.js";
+import { palette, prepare, onAppearanceChange } from "./canvas.js";
+import { listenForGestures } from "./gestures.js";
+import { FOLD_MARK_PX } from "./label-painter.js";
 import { Painter, ROW_PX } from "./painter.js";
 import { RULER_PX, paintRuler } from "./ruler.js";
 
@@ -68,11 +68,11 @@ export class Chart {
       { ...attributes, onscroll: () => this.#requestPaint() },
       this.#extent,
     );
-    watchLook(this.element, () => {
+    onAppearanceChange(this.element, () => {
       this.#paint();
       options.onResize();
     });
-    this.#watchPointer();
+    this.#listenToPointer();
   }
 
   get widthPx() {
@@ -148,9 +148,9 @@ export class Chart {
     return reveal(this.view, this.bounds, box);
   }
 
-  #watchPointer() {
+  #listenToPointer() {
     const options = this.#options;
-    watchGestures(this.#canvas, {
+    listenForGestures(this.#canvas, {
       ownsWheel: options.ownsWheel,
       zoom: (factor, clientX) => this.zoomBy(factor, clientX),
       pan: (dxPx, dyPx) => {
@@ -220,7 +220,7 @@ export class Chart {
     const hovered = widthPx && this.#pointer ? this.#boxUnder(this.#pointer) : null;
     this.#options.onHover(hovered, this.#pointer);
     if (!widthPx) return;
-    // The first time is slow, and is best spent while the first picture is still on its way.
+    // Preparing a canvas is slow the first time, so it is done while the data is still loading.
     const context = prepare(this.#canvas, widthPx, heightPx);
     if (!this.#content) return;
     const { whole, detail, searching, isSelected } = this.#content;
@@ -236,7 +236,7 @@ export class Chart {
       hovered,
     });
     if (detail) {
-      // The coarse picture stands in wherever the view has left the fine one.
+      // The coarse picture fills the parts of the view that the fine one does not cover.
       painter.paint(whole, {
         leftNs: view.leftNs,
         rightNs: Math.min(detail.span.leftNs, view.rightNs),
@@ -252,7 +252,7 @@ export class Chart {
     } else {
       painter.paint(whole, view);
     }
-    if (whole.lanes.length > 1) painter.paintHeadings(whole.lanes);
+    if (whole.lanes.length > 1 || whole.lanes[0]?.hasBand) painter.paintHeadings(whole.lanes);
     if (this.#rulerPx) {
       context.fillStyle = palette().page;
       context.fillRect(0, 0, widthPx, RULER_PX);

@@ -1,6 +1,6 @@
 // The colours of a chart's boxes, gathered in an image with one line of pixels for each row.
-// A long trace has tens of thousands of boxes in view, most of them a pixel wide. Stretching a few
-// lines costs the same however many there are, whereas a rectangle for each would miss frames.
+// A long trace has tens of thousands of boxes in view, most of them a pixel wide. Drawing this
+// image costs the same however many there are, whereas a rectangle for each would drop frames.
 
 import { element } from "../ui/dom.js";
 

@@ -19,7 +19,7 @@ const MAX_WHEEL_STEP_PX = 50;
  * @param {HTMLElement} target
  * @param {GestureHandlers} handlers
  */
-export function watchGestures(target, handlers) {
+export function listenForGestures(target, handlers) {
   /** @type {Map<number, PointerEvent>} Where each pressed pointer was last acted on. */
   const pressed = new Map();
   let dragged = false;

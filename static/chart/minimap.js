@@ -1,4 +1,4 @@
-// The whole picture in small, with the part in view marked. Dragging on it pans.
+// A miniature of the whole chart, with the part in view marked. Dragging on it pans.
 
 import { lengthOf } from "../logic/viewport.js";
 import { element } from "../ui/dom.js";

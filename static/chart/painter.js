@@ -5,7 +5,7 @@ import { FLAG, firstEndingAfter } from "../logic/scene.js";
 import { lengthOf } from "../logic/viewport.js";
 import { FONT, categoryColour, palette } from "./canvas.js";
 import { Fills } from "./fills.js";
-import { BASELINE_PX, Lettering } from "./lettering.js";
+import { BASELINE_PX, LabelPainter } from "./label-painter.js";
 
 /** @import { Box, Lane, Scene } from "../logic/scene.js" */
 /** @import { Span } from "../logic/viewport.js" */
@@ -14,6 +14,9 @@ const BOX_PX = 18;
 const GAP_PX = 1;
 export const ROW_PX = BOX_PX + GAP_PX;
 
+const BAND_PX = 6;
+/** Of a heading that shares its row with a band. */
+const RAISED_BASELINE_PX = 9;
 const CUT_MARK_PX = 5;
 /** A narrower box has no gap after it and no hatch. */
 const MIN_MARKED_PX = 3;
@@ -46,7 +49,7 @@ export class Painter {
   #colours = palette();
   #ratio = devicePixelRatio;
   #pxPerNs;
-  #lettering;
+  #labels;
 
   /**
    * @param {CanvasRenderingContext2D} context
@@ -56,7 +59,7 @@ export class Painter {
     this.#context = context;
     this.#look = look;
     this.#pxPerNs = look.widthPx / lengthOf(look.view);
-    this.#lettering = new Lettering(context, this.#colours.text);
+    this.#labels = new LabelPainter(context, this.#colours.text);
   }
 
   /**
@@ -82,15 +85,19 @@ export class Painter {
     context.restore();
   }
 
-  /** @param {Lane[]} lanes */
+  /**
+   * A heading covers its row's boxes but for their bottom, which is left as the band of states.
+   * @param {Lane[]} lanes
+   */
   paintHeadings(lanes) {
     const context = this.#context;
-    context.font = `600 ${FONT}`;
-    for (const { title, row } of lanes) {
+    for (const { title, row, hasBand } of lanes) {
+      const baselinePx = hasBand ? RAISED_BASELINE_PX : BASELINE_PX;
+      context.font = `600 ${hasBand ? FONT.replace("12px", "11px") : FONT}`;
       context.fillStyle = this.#colours.panel;
-      context.fillRect(0, this.#y(row), this.#look.widthPx, BOX_PX);
+      context.fillRect(0, this.#y(row), this.#look.widthPx, BOX_PX - (hasBand ? BAND_PX : 0));
       context.fillStyle = this.#colours.text;
-      context.fillText(title, LABEL_PADDING_PX, this.#y(row) + BASELINE_PX);
+      context.fillText(title, LABEL_PADDING_PX, this.#y(row) + baselinePx);
     }
     context.font = FONT;
   }
@@ -138,9 +145,10 @@ export class Painter {
       const selected = isSelected(box);
       if (xPx + widthPx <= filledToPx && !selected && !box.match) continue;
       filledToPx = xPx + widthPx;
-      const dimmed = searching && !box.match;
-      const opacity = dimmed ? 0.22 : box.frame || box.match ? 1 : 0.6;
+      const dimmed = searching && !box.match && !box.state;
+      const opacity = dimmed ? 0.22 : box.frame || box.match || box.state ? 1 : 0.6;
       fills.add(line, xPx, widthPx, this.#colourOf(box), opacity);
+      if (box.state) continue;
       if (selected || box === hovered || !isPlain(box, widthPx))
         placed.push({ box, xPx, widthPx, fullPx, opacity, dimmed, selected });
     }
@@ -148,7 +156,8 @@ export class Painter {
   }
 
   /** @param {Box} box */
-  #colourOf({ tint, category }) {
+  #colourOf({ tint, category, state }) {
+    if (state) return this.#colours[`state-${state.name}`];
     return tint ? this.#colours[tint] : categoryColour(this.#colours, category);
   }
 
@@ -161,7 +170,7 @@ export class Painter {
     this.#context.globalAlpha = opacity;
     if (widthPx >= MIN_MARKED_PX) this.#paintMarks(box, xPx, yPx, widthPx, lanes);
     if (widthPx >= MIN_LABELLED_PX - 1)
-      this.#lettering.paint(box, xPx, yPx, fullPx, dimmed ? 0.45 : 1);
+      this.#labels.paint(box, xPx, yPx, fullPx, dimmed ? 0.45 : 1);
     if (selected || box === this.#look.hovered) this.#outline(xPx, yPx, widthPx, selected ? 2 : 1);
   }
 

@@ -1,4 +1,5 @@
-// One thread's activity: pale in the colour of what it ran, and solid as high as its share of the CPU.
+// Draws one thread's activity. The colour is the category that ran, and the height of the solid
+// part is the share of time on the CPU.
 
 import { categoryColour, palette } from "./canvas.js";
 

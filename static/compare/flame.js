@@ -1,20 +1,34 @@
-// The differential flame graph.
+// The comparison's flame graph: the viewer's chart, with its boxes coloured by their change.
 
-import { Chart } from "../chart/chart.js";
-import { hasFoldMark } from "../chart/lettering.js";
+import { Loader } from "../api/loader.js";
+import { messageOf } from "../api/request.js";
+import { CallTree } from "../logic/call-tree.js";
 import { percentChange, signed } from "../logic/changes.js";
-import { layOutDifference } from "../logic/difference-scene.js";
+import { colourByChange, tintOf } from "../logic/difference-colours.js";
+import { layOutFlame } from "../logic/flame-scene.js";
 import { formatCount, formatDuration } from "../logic/format.js";
-import { DIRECTIONS, neighbour } from "../logic/scene.js";
-import { lengthOf } from "../logic/viewport.js";
-import { element, fill, placeNear } from "../ui/dom.js";
-import { methodHeading } from "../views/method-parts.js";
-import { SIDES, SIDE_LABELS, segmented } from "./parts.js";
+import { NO_SELECTION, toParams } from "../logic/state.js";
+import { covers, lengthOf, widen } from "../logic/viewport.js";
+import { element, fill } from "../ui/dom.js";
+import { toast } from "../ui/toast.js";
+import { segmented } from "../ui/widgets.js";
+import { WINDOW_ROWS } from "../views/chart-pictures.js";
+import { ChartView } from "../views/chart-view.js";
+import { SIDES, SIDE_LABELS } from "./parts.js";
 
-/** @import { ComparedPath, Comparison, Side } from "../api/answer-types.js" */
-/** @import { Box, Scene, Tint } from "../logic/scene.js" */
+/** @import { ComparedNodes, Comparison, Side } from "../api/answer-types.js" */
+/** @import { Params } from "../api/types.js" */
+/** @import { Box, Tint } from "../logic/scene.js" */
+/** @import { Span } from "../logic/viewport.js" */
+/** @import { ViewSession } from "../views/session.js" */
 
-const TOOLTIP_GAP_PX = 14;
+/** The first picture is fine enough for a few zooms. */
+export const FIRST_WIDTH_PX = 4000;
+/** A box narrower than this is zoomed to, with this many of its widths on each side. */
+const MIN_SHOWN_PX = 24;
+const ZOOM_MARGIN = 4;
+
+/** @typedef {{ widths: Side, key: number, topRow: number, zoom: Span | null }} Place */
 
 /** @type {Record<Tint, string>} */
 const TINT_LABELS = {
@@ -27,79 +41,145 @@ const TINT_LABELS = {
 
 export class DifferenceFlame {
   #comparison;
-  #onPick;
-  #chart;
+  #session;
+  #request;
+  #onWidths;
+  #view;
+  #finder = new Loader();
   #head = element("div", { class: "section-head" });
-  #tooltip = element("div", { class: "tooltip", role: "tooltip", hidden: true });
-  #reset = element("button", { hidden: true, onclick: () => this.#zoomTo(null) }, "Reset zoom");
-  /** @type {Set<number>} */
-  #opened = new Set();
-  /** @type {{ side: Side, method: string | null }} */
-  #view = { side: "head", method: null };
-  /** @type {Scene | null} */
-  #scene = null;
-  /** @type {number | null} The path that the keys move from. */
-  #cursor = null;
+  /** @type {Side} */
+  #widths = "head";
 
   /**
-   * @param {Comparison} comparison
-   * @param {(change: { widths?: Side, method?: string | null }) => void} onPick
+   * @param {Comparison} comparison Its flame graph has the head's widths.
+   * @param {ViewSession} session
+   * @param {(extra: Params, signal: AbortSignal) => Promise<Comparison>} request
+   * @param {(side: Side) => void} onWidths
    */
-  constructor(comparison, onPick) {
+  constructor(comparison, session, request, onWidths) {
     this.#comparison = comparison;
-    this.#onPick = onPick;
-    this.#chart = new Chart({
+    this.#session = session;
+    this.#request = request;
+    this.#onWidths = onWidths;
+    this.#view = new ChartView(session, {
       label: "Differential flame graph",
-      ruler: false,
-      ownsWheel: () => true,
-      onMove: () => {},
-      onResize: () => {},
-      onMenu: () => {},
-      onPaint: () => (this.#reset.hidden = !this.#chart.zoomed),
-      onClick: (box, onFoldMark) => this.#click(box, onFoldMark),
-      onDoubleClick: (box) => this.#zoomTo(box),
-      onHover: (box, event) => this.#hover(box, event),
+      inTimeOrder: false,
+      key: () => [this.#widths, session.state.topRow],
+      load: (part, widthPx, signal) => this.#load(part, widthPx, signal),
+      numbers: pathNumbers,
     });
-    this.#chart.element.addEventListener("keydown", (event) => this.#press(event));
-    this.element = element(
-      "section",
-      { "aria-label": "Flame graph" },
-      this.#head,
-      element("div", { class: "chart-view difference" }, this.#chart.element),
-      this.#tooltip,
+    this.#view.element.classList.add("card", "difference");
+    this.#view.element.addEventListener("keydown", (event) => this.#press(event));
+    this.element = element("section", { "aria-label": "Flame graph" }, this.#head, this.#view.element);
+  }
+
+  /** @param {Side} widths */
+  show(widths) {
+    this.#widths = widths;
+    this.#fillHead();
+    this.#view.update();
+  }
+
+  leave() {
+    this.#finder.cancel();
+    this.#view.leave();
+  }
+
+  /**
+   * Finds the selected method's widest box, which may be too narrow to have been loaded, or only in
+   * the other side's graph.
+   * @param {(place: Place) => void} onPlace It is not called if the selection changes first.
+   */
+  findSelection(onPlace) {
+    const { method } = this.#session.state;
+    /** @param {AbortSignal} signal */
+    const find = async (signal) =>
+      (await this.#placeOf(method, this.#widths, signal)) ??
+      this.#placeOf(method, this.#widths === "head" ? "base" : "head", signal);
+    this.#finder.cancel();
+    this.#finder.load(
+      method,
+      find,
+      (place) => {
+        const { state } = this.#session;
+        if (state.method !== method || state.key) return;
+        if (place) onPlace(place);
+        else toast("It takes too little time to have a box in the flame graph.");
+      },
+      (error) => toast(messageOf(error)),
     );
   }
 
   /**
-   * @param {Side} side
    * @param {string | null} method
+   * @param {Side} widths
+   * @param {AbortSignal} signal
+   * @returns {Promise<Place | null>}
    */
-  show(side, method) {
-    const keepsZoom = this.#scene && side === this.#view.side;
-    this.#view = { side, method };
-    const whole = (this.#scene = layOutDifference(this.#comparison, {
-      ...this.#view,
-      opened: this.#opened,
-    }));
-    const content = { whole, detail: null, searching: false };
-    this.#chart.show(
-      { ...content, isSelected: (box) => box.match },
-      keepsZoom ? this.#chart.view : null,
-    );
-    this.element.style.setProperty("--rows", String(whole.rows.length));
-    this.#fillHead();
-
-    const marked = whole.rows.flat().filter((box) => box.match);
-    const current = marked.find((box) => box.key === this.#cursor);
-    const shown = current ?? marked.sort((a, b) => this.#changeNs(b) - this.#changeNs(a))[0];
-    this.#cursor = shown?.key ?? null;
-    if (shown) this.#chart.moveTo(this.#chart.reveal(shown));
+  async #placeOf(method, widths, signal) {
+    const params = toParams({ flame: true, widths, method, width: 0, limit: 1 });
+    const { selected, nodes, total_ns } = (await this.#request(params, signal)).flame;
+    if (selected === null) return null;
+    const [leftNs, depth] = [nodes.start_ns[selected], nodes.depth[selected]];
+    const box = { leftNs, rightNs: leftNs + nodes.width_ns[selected] };
+    const whole = { leftNs: 0, rightNs: total_ns };
+    /** @param {Span} view */
+    const shows = (view) =>
+      covers(view, box) &&
+      (lengthOf(box) / lengthOf(view)) * this.#view.element.clientWidth >= MIN_SHOWN_PX;
+    const present = widths === this.#widths ? this.#session.state.zoom : null;
+    let zoom = shows(whole) ? null : widen(box, whole, ZOOM_MARGIN);
+    if (present && shows(present)) zoom = present;
+    return { widths, key: nodes.key[selected], topRow: depth - (depth % WINDOW_ROWS), zoom };
   }
 
-  /** @param {Box} box */
-  #changeNs({ key }) {
-    const path = this.#comparison.flame[key];
-    return Math.abs(path.head_ns - path.base_ns);
+  /**
+   * @param {Span | null} part
+   * @param {number} widthPx
+   * @param {AbortSignal} signal
+   */
+  async #load(part, widthPx, signal) {
+    const { topRow } = this.#session.state;
+    let { flame } = this.#comparison;
+    if (this.#widths !== "head" || topRow || (part && lengthOf(part) / widthPx < flame.min_ns)) {
+      const view = toParams({
+        flame: true,
+        limit: 1,
+        widths: this.#widths,
+        width: widthPx,
+        top_row: topRow,
+        left_ns: part?.leftNs ?? null,
+        right_ns: part?.rightNs ?? null,
+      });
+      ({ flame } = await this.#request(view, signal));
+    }
+    const span = part ?? { leftNs: 0, rightNs: Math.max(flame.total_ns, 1) };
+    const tree = new CallTree(flame, "");
+    const layOut = () => {
+      const scene = this.#layOut(tree, flame.nodes, span);
+      if (!part) this.element.style.setProperty("--rows", String(scene.rows.length));
+      return scene;
+    };
+    return { span, rows: WINDOW_ROWS, deeper: flame.deeper, layOut };
+  }
+
+  /**
+   * @param {CallTree} tree
+   * @param {ComparedNodes} nodes
+   * @param {Span} span
+   */
+  #layOut(tree, nodes, span) {
+    const { key, method, unfoldedKeys } = this.#session.state;
+    /** @param {number} index */
+    const tint = (index) => tintOf(nodes, index, this.#comparison);
+    const folded = layOutFlame(tree, span, {
+      enabled: true,
+      opened: new Set(unfoldedKeys),
+      selected: key,
+      separates: (child, parent) =>
+        tint(child) !== tint(parent) || (!key && tree.frame(child)?.id === method),
+    });
+    return colourByChange(folded, nodes, this.#comparison);
   }
 
   #fillHead() {
@@ -116,80 +196,27 @@ export class DifferenceFlame {
       this.#head,
       element("h2", {}, "Flame graph"),
       element("ul", { class: "tints muted" }, legend),
-      this.#reset,
       element("span", { class: "muted" }, "Widths from"),
       segmented(
         "Widths",
         SIDES.map((side) => [side, SIDE_LABELS[side]]),
-        this.#view.side,
-        (widths) => this.#onPick({ widths }),
+        this.#widths,
+        this.#onWidths,
       ),
     );
-  }
-
-  /** @param {Box | null} box */
-  #zoomTo(box) {
-    this.#chart.moveTo(box ? { leftNs: box.leftNs, rightNs: box.rightNs } : this.#chart.bounds);
-  }
-
-  /** @param {Box | null} box */
-  #select(box) {
-    this.#cursor = box?.key ?? null;
-    this.#onPick({ method: box?.frame?.id ?? null });
-  }
-
-  /**
-   * @param {Box | null} box
-   * @param {boolean} onFoldMark
-   */
-  #click(box, onFoldMark) {
-    const widthPx = box ? (lengthOf(box) / lengthOf(this.#chart.view)) * this.#chart.widthPx : 0;
-    if (box?.folded.length) this.#opened.add(box.key);
-    else if (box && onFoldMark && hasFoldMark(box, widthPx)) this.#opened.delete(box.key);
-    this.#select(box);
   }
 
   /** @param {KeyboardEvent} event */
   #press(event) {
-    const scene = this.#scene;
-    if (!scene || event.ctrlKey || event.metaKey || event.altKey) return;
-    const current = scene.rows.flat().find((box) => box.key === this.#cursor) ?? null;
-    const { key } = event;
-    if (key in DIRECTIONS)
-      this.#select(
-        current ? (neighbour(scene, current, DIRECTIONS[key]) ?? current) : scene.rows[0]?.[0],
-      );
-    else if (key.toLowerCase() === "f") this.#zoomTo(current);
-    else if (key === "0") this.#zoomTo(null);
-    else if (key === "Escape") this.#select(null);
-    else if (!this.#chart.moveByKey(key)) return;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.key === "Escape") this.#session.update(NO_SELECTION);
+    else if (!this.#view.onKey(event)) return;
     event.preventDefault();
-  }
-
-  /**
-   * @param {Box | null} box
-   * @param {MouseEvent | null} pointer
-   */
-  #hover(box, pointer) {
-    this.#tooltip.hidden = !box;
-    if (!box || !pointer) return;
-    const path = this.#comparison.flame[box.key];
-    fill(
-      this.#tooltip,
-      methodHeading(path),
-      pathTable(path),
-      element(
-        "p",
-        { class: "muted" },
-        `${TINT_LABELS[box.tint ?? "same"]}. Means of this call path.`,
-      ),
-    );
-    placeNear(this.#tooltip, pointer.clientX, pointer.clientY, TOOLTIP_GAP_PX);
   }
 }
 
-/** @param {ComparedPath} path */
-function pathTable({ base_ns, head_ns, base_calls, head_calls }) {
+/** @param {Box} box */
+function pathNumbers({ tint, sides }) {
   /** @type {(label: string, base: number, head: number, format: (value: number) => string) => HTMLElement} */
   const row = (label, base, head, format) =>
     element(
@@ -202,10 +229,15 @@ function pathTable({ base_ns, head_ns, base_calls, head_calls }) {
     );
   const heads = ["", "Base", "Head", "Change", ""].map((text) => element("th", {}, text));
   return element(
-    "table",
-    { class: "clocks" },
-    element("tr", {}, heads),
-    base_calls !== null && head_calls !== null && row("Calls", base_calls, head_calls, formatCount),
-    row("Total", base_ns, head_ns, formatDuration),
+    "div",
+    { class: "numbers" },
+    element(
+      "table",
+      { class: "clocks" },
+      element("tr", {}, heads),
+      sides?.calls && row("Calls", ...sides.calls, formatCount),
+      sides && row("Total", ...sides.ns, formatDuration),
+    ),
+    element("p", { class: "muted" }, `${TINT_LABELS[tint ?? "same"]}. Means of this call path.`),
   );
 }

@@ -3,61 +3,145 @@
 import { Loader } from "../api/loader.js";
 import { page } from "../api/page.js";
 import { messageOf, requestBytes, requestJson, withParams } from "../api/request.js";
+import { formatCount } from "../logic/format.js";
+import { toParams } from "../logic/state.js";
 import { copyText } from "../ui/clipboard.js";
-import { applyTheme, byId, element, fill } from "../ui/dom.js";
+import { applyTheme, byId, download, element, fill } from "../ui/dom.js";
+import { followAddress } from "../ui/history.js";
 import { attempt } from "../ui/toast.js";
-import { DifferenceFlame } from "./flame.js";
-import { SIDES, SIDE_LABELS, segmented } from "./parts.js";
-import { MethodTable } from "./table.js";
-import { runWarnings, runsSection, verdictSection } from "./verdict.js";
+import { definitionList, segmented } from "../ui/widgets.js";
+import { CHART_PARAMS, choose, chooseWidths, go, tableView, urlParams } from "./address.js";
+import { MAX_RUNS, choiceForm, filterLine, isFilterParam } from "./choice.js";
+import { showComparison } from "./comparison-view.js";
+import { FIRST_WIDTH_PX } from "./flame.js";
+import { SIDES, SIDE_LABELS } from "./parts.js";
+import { resultsSections } from "./results.js";
 
 /** @import { Comparison } from "../api/answer-types.js" */
 /** @import { Params } from "../api/types.js" */
 /** @import { Child } from "../ui/dom.js" */
+/** @import { ResultsComparison } from "./results.js" */
 
-const PAGE_PARAMS = ["theme", "widths", "list", "measure", "method"];
-const ROW_LIMIT = 400;
+const TABLE_PARAMS = ["list", "sort", "sort_by", "search", "offset", "limit"];
+/** These do not change the comparison itself, so they go only into the requests that need them. */
+const PAGE_PARAMS = ["theme", "widths", ...CHART_PARAMS, ...TABLE_PARAMS];
+/** These would turn the reply into something that the page cannot show. */
+const SCRIPT_PARAMS = ["gate", "format"];
+const RANGE_PARAMS = ["from", "to", "from_ns", "to_ns"];
+const FIRST_METRICS = 25;
+const MORE_METRICS = 5000;
+const PROGRESS_PAUSE_MS = 500;
 
 const main = byId("comparison");
 const loader = new Loader();
 /** @type {(() => void) | null} Brings the loaded comparison into step with the URL. */
 let showChoices = null;
+/** @type {{ leave: () => void }[]} The parts of the page that may be loading. */
+let parts = [];
 
-const urlParams = () => new URLSearchParams(location.search);
-
-/** @param {Params} extra */
-function apiUrl(extra) {
-  const params = [...urlParams()].filter(([name]) => !PAGE_PARAMS.includes(name));
-  return withParams(`${page.base}/api/v1/compare`, [...params, ...extra]);
+/** What chooses the runs and shapes the comparison. */
+function comparisonParams() {
+  return [...urlParams()].filter(
+    ([name]) => !PAGE_PARAMS.includes(name) && !SCRIPT_PARAMS.includes(name),
+  );
 }
 
 /** @param {Params} params */
-function go(params) {
-  const url = withParams(location.pathname, params);
-  if (url !== location.pathname + location.search) history.pushState(null, "", url);
-  update();
+function apiUrl(params) {
+  return withParams(`${page.base}/api/v1/compare`, params);
 }
 
-/** @param {Record<string, string | null | undefined>} change Null takes a parameter away. */
-function choose(change) {
-  const params = urlParams();
-  for (const [name, value] of Object.entries(change)) {
-    if (value) params.set(name, value);
-    else params.delete(name);
-  }
-  go([...params]);
+/**
+ * Any request may take minutes: a replica that has not kept the comparison reads all runs again.
+ * @param {string} url
+ * @param {AbortSignal} [signal]
+ */
+function requestComparison(url, signal) {
+  return requestJson(url, { signal, hasNoTimeout: true });
 }
 
 function swapSides() {
   /** @param {string} name */
   const swapped = (name) =>
     name.replace(/^(base|head)/, (side) => (side === "base" ? "head" : "base"));
-  go([...urlParams()].map(([name, value]) => [swapped(name), value]));
+  const params = [...urlParams()].filter(([name]) => name !== "zoom");
+  go(params.map(([name, value]) => [swapped(name), value]));
 }
 
-async function copyMarkdown() {
-  const bytes = await requestBytes(apiUrl([["format", "markdown"]]));
+/**
+ * Parameters for the very runs of a reply, which later uploads do not change.
+ * @param {Comparison | ResultsComparison} reply
+ * @returns {Params}
+ */
+function exactParams(reply) {
+  if (!("metrics" in reply)) return [...new URLSearchParams(reply.query)];
+  const others = comparisonParams().filter(([name]) => !/^(base|head)(?!_mapping)/.test(name));
+  const [base, head] = SIDES.map((side) => reply[side].map(({ id }) => id).join());
+  return [...toParams({ base, head }), ...others];
+}
+
+/** @param {Params} exact */
+async function copyMarkdown(exact) {
+  const bytes = await requestBytes(apiUrl([...exact, ["format", "markdown"]]), { hasNoTimeout: true });
   await copyText(new TextDecoder().decode(bytes), "Markdown");
+}
+
+/** @param {Params} exact */
+function downloadPage(exact) {
+  download(apiUrl([...exact, ["format", "html"]]));
+}
+
+/** @param {Params} exact */
+function copyLink(exact) {
+  const view = [...urlParams()].filter(([name]) => PAGE_PARAMS.includes(name));
+  return copyText(withParams(`${page.publicUrl}/compare`, [...exact, ...view]), "Link");
+}
+
+/** How many of the newest matching traces a side has. */
+function runsControl() {
+  const params = urlParams();
+  const filters = [...params.keys()].filter(isFilterParam);
+  if (!filters.length || SIDES.some((side) => params.has(`${side}_snapshot`))) return null;
+  const byDefault = filters.every((name) => name.endsWith("_label")) ? 10 : MAX_RUNS;
+  const chosen = Number(params.get("runs")) || byDefault;
+  const counts = [...new Set([10, 100, MAX_RUNS, chosen])].sort((a, b) => a - b);
+  /** @type {[string, string][]} */
+  const choices = counts.map((count, index) => [
+    String(count),
+    `${index ? "" : "Newest "}${formatCount(count)}`,
+  ]);
+  return segmented("Runs a side", choices, String(chosen), (runs) => chooseWidths({ runs }));
+}
+
+function rangeControl() {
+  const params = urlParams();
+  const isCustom = RANGE_PARAMS.some((name) => params.has(name));
+  /** @type {[string, string][]} */
+  const choices = [
+    ["", "Whole recording"],
+    ["startup", "Launch"],
+  ];
+  if (isCustom) choices.push(["custom", "Custom range"]);
+  const chosen = params.get("range") ?? (isCustom ? "custom" : "");
+  return segmented("Range", choices, chosen, (range) => {
+    if (range !== "custom")
+      chooseWidths({ ...Object.fromEntries(RANGE_PARAMS.map((name) => [name, null])), range });
+  });
+}
+
+/** @param {Comparison | ResultsComparison | null} reply */
+function actionButtons(reply) {
+  /** @type {(label: string, action: (exact: Params) => unknown) => HTMLElement} */
+  const shareButton = (label, action) => {
+    const onclick = () => reply && attempt(() => action(exactParams(reply)));
+    return element("button", { disabled: !reply, onclick }, label);
+  };
+  return [
+    element("button", { "data-focus": "swap", onclick: swapSides }, "Swap sides"),
+    shareButton("Copy link to these runs", copyLink),
+    shareButton("Copy as Markdown", copyMarkdown),
+    shareButton("Download as a page", downloadPage),
+  ];
 }
 
 /** @param {Comparison | null} comparison */
@@ -76,90 +160,56 @@ function showControls(comparison) {
   ];
   fill(
     byId("controls"),
+    runsControl(),
+    rangeControl(),
     segmented("Threads", threadChoices, threads, (thread) => {
-      if (thread !== threads) choose({ thread: thread === "main" ? null : thread });
+      if (thread !== threads) chooseWidths({ thread: thread === "main" ? null : thread });
     }),
     segmented("Clock", clocks, comparison?.clock ?? urlParams().get("clock") ?? "wall", (clock) =>
-      choose({ clock }),
+      chooseWidths({ clock }),
     ),
-    element("button", { "data-focus": "swap", onclick: swapSides }, "Swap sides"),
-    element(
-      "button",
-      { disabled: !comparison, onclick: () => attempt(copyMarkdown) },
-      "Copy as Markdown",
-    ),
+    actionButtons(comparison),
   );
 }
 
 /** @param {...Child} content */
 function showCard(...content) {
   showChoices = null;
-  fill(main, element("div", { class: "status-card", role: "status" }, content));
+  for (const part of parts.splice(0)) part.leave();
+  fill(main, element("div", { class: "card status-card", role: "status" }, content));
 }
 
 function showChooser() {
-  const examples = { base: "branch=main", head: "branch=faster-feed" };
-  const fields = SIDES.map((side) =>
-    element(
-      "label",
-      { class: "field" },
-      `${SIDE_LABELS[side]} label`,
-      element("input", { name: `${side}_label`, placeholder: examples[side], required: true }),
-    ),
-  );
   fill(byId("controls"));
-  showCard(
-    element("h2", {}, "Is one build slower than another?"),
-    element(
-      "p",
-      {},
-      "Tick the runs of both builds in ",
-      element("a", { href: `${page.base}/` }, "the list of traces"),
-      ", or choose the newest runs by their labels.",
-    ),
-    element("form", {}, fields, element("button", { class: "primary" }, "Compare")),
-  );
+  showCard(...choiceForm(go));
 }
 
 /** @param {Comparison} comparison */
-function showComparison(comparison) {
-  const flame = new DifferenceFlame(comparison, choose);
-  const table = new MethodTable(comparison, choose);
-  /** @param {string} method */
-  const showInFlame = (method) => {
-    choose({ method });
-    flame.element.scrollIntoView({ block: "nearest" });
-  };
-  fill(
-    main,
-    element(
-      "div",
-      { class: "overview" },
-      verdictSection(comparison, showInFlame),
-      runsSection(comparison),
-    ),
-    runWarnings(comparison),
-    comparison.flame.length > 0 && flame.element,
-    table.element,
-  );
-  const measures = /** @type {const} */ (["calls", "self", "total"]).slice(
-    comparison.calls ? 0 : 1,
-  );
-  const telling =
-    comparison.causes[0]?.measure ??
-    measures.find((each) => comparison.methods[0]?.[each]?.outcome === "improved") ??
-    measures[0];
-  showChoices = () => {
-    const params = urlParams();
-    const method = params.get("method");
-    const lists = /** @type {const} */ (["new", "vanished"]);
-    const list = lists.find((each) => each === params.get("list")) ?? "methods";
-    const measure = measures.find((each) => each === params.get("measure"));
-    flame.show(params.get("widths") === "base" ? "base" : "head", method);
-    table.show({ list, method, measure: measure ?? telling });
-  };
-  showChoices();
+function showTraces(comparison) {
+  const exact = exactParams(comparison);
+  /** @type {(extra: Params, signal: AbortSignal) => Promise<Comparison>} */
+  const request = (extra, signal) => requestComparison(apiUrl([...exact, ...extra]), signal);
+  ({ parts, showChoices } = showComparison(main, comparison, request));
   showControls(comparison);
+}
+
+/** @param {ResultsComparison} comparison */
+function showResults(comparison) {
+  /** @param {number} offset */
+  const requestRows = (offset) =>
+    requestComparison(apiUrl([...exactParams(comparison), ...toParams({ offset, limit: MORE_METRICS })]));
+  const { sections, table } = resultsSections(comparison, { requestRows, choose });
+  parts = [table];
+  fill(main, sections);
+  showChoices = () => table.show(tableView());
+  showChoices();
+  fill(byId("controls"), actionButtons(comparison));
+}
+
+/** @param {Comparison | ResultsComparison} reply */
+function showReply(reply) {
+  if ("metrics" in reply) showResults(reply);
+  else showTraces(reply);
 }
 
 /** @param {unknown} error */
@@ -168,6 +218,7 @@ function showFailure(error) {
   showCard(
     element("h2", {}, "These runs could not be compared"),
     element("p", {}, messageOf(error)),
+    definitionList(SIDES.map((side) => [SIDE_LABELS[side], filterLine(side)])),
     element(
       "div",
       { class: "row" },
@@ -177,25 +228,44 @@ function showFailure(error) {
   );
 }
 
+/**
+ * Shows how many runs the server has read, for as long as the card is on the page.
+ * @param {AbortSignal} signal
+ */
+async function showProgress(signal) {
+  const url = withParams(`${page.base}/api/v1/compare/progress`, comparisonParams());
+  const text = element("p", { class: "muted" }, "Comparing…");
+  showCard(text);
+  const bar = element("progress", { "aria-label": "Runs read" });
+  for (;;) {
+    await new Promise((resolve) => setTimeout(resolve, PROGRESS_PAUSE_MS));
+    if (!text.isConnected) return;
+    // The comparison's own request reports any failure.
+    const progress = await requestJson(url, { signal }).catch(() => null);
+    if (!progress?.merging || !text.isConnected) continue;
+    const { done, total } = progress;
+    text.textContent =
+      done < total ? `Reading run ${formatCount(done + 1)} of ${formatCount(total)}…` : "Comparing…";
+    text.after(Object.assign(bar, { max: total, value: done }));
+  }
+}
+
 function update() {
   applyTheme(urlParams().get("theme"));
-  if (![...urlParams().keys()].some((name) => /^(base|head)(_label)?$/.test(name))) {
+  if (![...urlParams().keys()].some((name) => /^(base|head)$/.test(name) || isFilterParam(name))) {
     loader.cancel();
     showChooser();
     return;
   }
-  const url = apiUrl([
-    ["flame", true],
-    ["limit", ROW_LIMIT],
-  ]);
+  const first = toParams({ flame: true, width: FIRST_WIDTH_PX, limit: FIRST_METRICS });
+  const url = apiUrl([...comparisonParams(), ...first]);
   /** @param {AbortSignal} signal */
-  const request = (signal) => {
-    showCard(element("p", { class: "muted" }, "Comparing…"));
-    return requestJson(url, { signal });
+  const load = (signal) => {
+    showProgress(signal);
+    return requestComparison(url, signal);
   };
-  loader.load(url, request, showComparison, showFailure);
+  loader.load(url, load, showReply, showFailure);
   showChoices?.();
 }
 
-addEventListener("popstate", update);
-update();
+followAddress(update);

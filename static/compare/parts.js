@@ -14,26 +14,10 @@ export const SIDE_LABELS = { base: "Base", head: "Head" };
 export const MEASURE_LABELS = { calls: "Calls", self: "Self time", total: "Total time" };
 
 /**
- * @template {string} T
- * @param {string} label
- * @param {[T, string][]} choices Each value with its text.
- * @param {T} chosen
- * @param {(value: T) => void} onChoice
+ * Without its package.
+ * @param {string} benchmark
  */
-export function segmented(label, choices, chosen, onChoice) {
-  const buttons = choices.map(([value, text]) =>
-    element(
-      "button",
-      {
-        "aria-pressed": value === chosen,
-        "data-focus": `${label} ${value}`,
-        onclick: () => onChoice(value),
-      },
-      text,
-    ),
-  );
-  return element("div", { class: "segmented", role: "group", "aria-label": label }, buttons);
-}
+export const shortBenchmark = (benchmark) => benchmark.replace(/^([a-z0-9_]+\.)+(?=[A-Z])/, "");
 
 /** @param {Change} change */
 export function changeText(change) {
@@ -49,17 +33,31 @@ export function fromTo({ base, head, format }) {
   return `${format(base)} → ${format(head)}`;
 }
 
+/** More dots than this would only cover each other. */
+const MAX_DOTS = 50;
+
+/** @param {number[]} values Gives at most MAX_DOTS of them, evenly spaced in their order. */
+function thinOut(values) {
+  if (values.length <= MAX_DOTS) return values;
+  const sorted = [...values].sort((a, b) => a - b);
+  const step = values.length / MAX_DOTS;
+  return Array.from({ length: MAX_DOTS }, (_, index) => sorted[Math.floor((index + 0.5) * step)]);
+}
+
 /**
- * Each run as a dot, the base's above the head's, on an axis from zero.
- * @param {Change} change
+ * Each run as a dot, the base's above the head's, on an axis that includes zero.
+ * @param {Pick<Change, "runs" | "format">} change
  */
-export function dots({ runs, format }) {
-  const most = Math.max(...runs.base, ...runs.head, 1);
+export function dots({ runs: { base, head }, format }) {
+  const runs = { base: thinOut(base), head: thinOut(head) };
+  const all = [...runs.base, ...runs.head];
+  const least = all.reduce((a, b) => Math.min(a, b), 0);
+  const span = all.reduce((a, b) => Math.max(a, b), 0) - least || 1;
   const label = SIDES.map((side) => `${SIDE_LABELS[side]}: ${runs[side].map(format).join(", ")}`);
   const marks = SIDES.flatMap((side) =>
     runs[side].map((value) => {
       const dot = element("span", { class: `dot ${side}` });
-      dot.style.left = `${(100 * value) / most}%`;
+      dot.style.left = `${(100 * (value - least)) / span}%`;
       return dot;
     }),
   );

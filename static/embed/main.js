@@ -1,25 +1,23 @@
 // The page at /embed/ID: one view under a thin bar, for a frame in someone else's page.
 
-import { Loader } from "../api/loader.js";
 import { page } from "../api/page.js";
+import { requestBytes } from "../api/request.js";
 import { CATEGORY_LABELS } from "../logic/categories.js";
 import { formatDuration } from "../logic/format.js";
-import { describeScope, describeTransform } from "../logic/selection.js";
+import { describeScope, describeTransform, isSystemTrace, shownApp } from "../logic/selection.js";
+import { MERGED_ID, describeCounts } from "../logic/trace-set.js";
 import { byId, element, fill } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { loadTotals } from "../views/totals.js";
+import { subscribeToTotals } from "../views/totals.js";
 import { openView } from "../views/view-host.js";
+import { REFRESH_MS, leaveWheelToHost, refreshWhileIdle } from "./frame.js";
 import { mountHeaviest } from "./heaviest.js";
 
-/** @import { FlameReply } from "../api/types.js" */
 /** @import { Session } from "../views/session.js" */
-
-const NEWEST_CHECK_MS = 60_000;
 
 /** @param {Session} session */
 function mountBar(session) {
   const { trace } = session;
-  const loader = new Loader();
   const link = element(
     "a",
     { class: "row", target: "_blank", rel: "noopener noreferrer" },
@@ -35,56 +33,52 @@ function mountBar(session) {
   byId("title").textContent = byId("title").title = trace.title;
   fill(byId("controls"), messages && warning, link);
 
-  /** @param {FlameReply | null} totals */
-  function showScope(totals) {
+  session.subscribe(() => (link.href = session.link));
+  subscribeToTotals(session, (totals) => {
     const { state } = session;
     const parts = [
+      isSystemTrace(trace) && shownApp(trace),
+      session.trace.set && describeCounts(session.trace.set),
       describeScope(trace, state),
       ...state.transforms.map(describeTransform),
       ...state.categories.map((name) => CATEGORY_LABELS[name]),
       totals?.idle_ns ? `${formatDuration(totals.idle_ns)} idle hidden` : "",
     ];
     byId("scope").textContent = byId("scope").title = parts.filter(Boolean).join(" · ");
-  }
-
-  session.watch(() => {
-    link.href = session.link;
-    loader.load(
-      session.query,
-      (signal) => loadTotals(session, signal),
-      showScope,
-      () => showScope(null),
-    );
   });
 }
 
-/** Until the frame is clicked or focused, nothing in it scrolls or zooms, so the wheel is the host page's. */
-function leaveWheelToHost() {
-  const { classList } = document.body;
-  classList.add("inactive");
-  addEventListener("pointerdown", () => classList.remove("inactive"));
-  addEventListener("focusin", () => classList.remove("inactive"));
-  addEventListener("blur", () => classList.add("inactive"));
-}
-
 /**
- * Keeps a dashboard that stays open on the newest trace, but not while someone is using the frame.
+ * Keeps a dashboard that stays open on the newest trace, or on the traces that a set has now.
  * @param {Session} session
  */
 function followNewest({ client, trace }) {
   client.onSuperseded = () => location.reload();
-  setInterval(async () => {
-    if (document.hidden || !document.body.classList.contains("inactive")) return;
+  refreshWhileIdle(async () => {
     const newest = await client.resolve().catch(() => trace);
-    if (newest.id !== trace.id) location.reload();
-  }, NEWEST_CHECK_MS);
+    if (newest.id !== trace.id || newest.set?.set_revision !== trace.set?.set_revision) location.reload();
+  });
 }
+
+/** Only a page that loads is reloaded, since the browser's own error page would never try again. */
+function waitForMatch() {
+  const retry = () =>
+    requestBytes(location.href).then(
+      () => location.reload(),
+      () => {},
+    );
+  setInterval(() => document.hidden || retry(), REFRESH_MS);
+}
+
+const followsUploads = ["latest", MERGED_ID].includes(page.traceId);
 
 leaveWheelToHost();
 const opened = await openView(byId("view"), { embedded: true });
 if (opened) {
   const { session } = opened;
-  if (page.traceId === "latest") followNewest(session);
+  if (followsUploads) followNewest(session);
   mountBar(session);
   mountHeaviest(session, byId("heaviest"));
+} else if (followsUploads) {
+  waitForMatch();
 }

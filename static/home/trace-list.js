@@ -1,23 +1,25 @@
-// The stored traces: searched, filtered by label and paged, with all of that in the URL.
+// The stored traces: searched, filtered by label and date, and paged, with all of that in the URL.
 
 import { Loader } from "../api/loader.js";
 import { page } from "../api/page.js";
-import { messageOf, requestJson, withParams } from "../api/request.js";
-import { formatAge, formatCount, formatDuration, formatSize } from "../logic/format.js";
+import { requestJson, withParams } from "../api/request.js";
+import { formatCount, formatDuration } from "../logic/format.js";
 import { toParams } from "../logic/state.js";
-import { labelTexts } from "../logic/trace-labels.js";
-import { askToDelete } from "../ui/delete.js";
-import { byId, element, fill, iconButton } from "../ui/dom.js";
-import { editTrace } from "../ui/edit-trace.js";
-import { icon } from "../ui/icons.js";
-import { Ticks } from "./ticks.js";
+import { byId, element, fill } from "../ui/dom.js";
+import { LabelInput } from "../ui/label-input.js";
+import { offsetWithin, pager } from "../ui/pager.js";
+import { TypingPause } from "../ui/typing-pause.js";
+import { failedList } from "../ui/widgets.js";
+import { CompareSelection } from "./compare-selection.js";
+import { DayInput } from "./day-input.js";
+import { fileRow } from "./file-row.js";
+import { mergedUrl } from "./merge-link.js";
 
 /** @import { Entry } from "../api/types.js" */
 
-/** @typedef {{ q: string, label: string[], offset: number }} Filter */
+/** @typedef {{ q: string, label: string[], since: string, until: string, offset: number }} Filter */
 
 const PAGE_SIZE = 20;
-const TYPING_PAUSE_MS = 150;
 
 /** @returns {Filter} */
 function filterInUrl() {
@@ -25,6 +27,8 @@ function filterInUrl() {
   return {
     q: params.get("q") ?? "",
     label: params.getAll("label"),
+    since: params.get("since") ?? "",
+    until: params.get("until") ?? "",
     offset: Math.max(0, parseInt(params.get("offset") ?? "") || 0),
   };
 }
@@ -32,33 +36,36 @@ function filterInUrl() {
 export class TraceList {
   #loader = new Loader();
   #search = /** @type {HTMLInputElement} */ (byId("filter"));
-  #timer = 0;
+  #pause = new TypingPause(() => this.#go({ q: this.#search.value, offset: 0 }, "replaceState"));
   #renderAgain = () => {};
-  #ticks = new Ticks(() => this.#renderAgain());
+  #selection = new CompareSelection(() => this.#renderAgain());
+  #labels = new LabelInput({
+    name: "With the labels",
+    allowsBareKeys: true,
+    onChange: (label) => this.#go({ label, offset: 0 }),
+  });
+  #since = new DayInput("Since", "00:00", (since) => this.#go({ since, offset: 0 }, "replaceState"));
+  #until = new DayInput("Until", "23:59:59.999", (until) =>
+    this.#go({ until, offset: 0 }, "replaceState"),
+  );
+  #onChange;
 
-  constructor() {
-    this.#search.addEventListener("input", () => {
-      clearTimeout(this.#timer);
-      this.#timer = setTimeout(
-        () => this.#go({ q: this.#search.value, offset: 0 }, "replaceState"),
-        TYPING_PAUSE_MS,
-      );
+  /** @param {() => void} onChange A trace has been edited or deleted. */
+  constructor(onChange) {
+    this.#onChange = onChange;
+    byId("filters").append(this.#labels.element, this.#since.element, this.#until.element);
+    byId("merge").addEventListener("click", () => {
+      const { label, q, since, until } = filterInUrl();
+      location.assign(mergedUrl({ label, q: q.trim(), since, until }));
     });
-    // Coming back from a trace may restore the page as it was, without the newest upload.
-    addEventListener("pageshow", (event) => event.persisted && this.reload());
+    this.#search.addEventListener("input", () => this.#pause.restart());
     addEventListener("popstate", () => this.#restore());
     this.#restore();
   }
 
   reload() {
     const filter = filterInUrl();
-    const text = filter.q.trim();
-    const typedLabel = /^[^\s=]+=./.test(text);
-    const params = toParams({
-      ...filter,
-      ...(typedLabel ? { q: "", label: [...filter.label, text] } : { q: text }),
-      limit: PAGE_SIZE,
-    });
+    const params = toParams({ ...filter, q: filter.q.trim(), limit: PAGE_SIZE });
     const url = withParams(`${page.base}/api/v1/traces`, params);
     this.#loader.cancel();
     this.#loader.load(
@@ -69,18 +76,14 @@ export class TraceList {
         this.#renderAgain();
       },
       (error) => {
-        const retry = element(
-          "button",
-          { class: "link", onclick: () => this.reload() },
-          "Try again",
-        );
-        fill(byId("traces"), element("p", { class: "empty error" }, `${messageOf(error)} `, retry));
+        fill(byId("traces"), failedList(error, () => this.reload()));
+        fill(byId("pages"));
+        byId("merge").hidden = true;
       },
     );
-    fill(
-      byId("label-filters"),
-      filter.label.map((label) => this.#filterChip(label)),
-    );
+    this.#labels.show(filter.label);
+    this.#since.show(filter.since);
+    this.#until.show(filter.until);
   }
 
   #restore() {
@@ -106,120 +109,55 @@ export class TraceList {
    * @param {Filter} filter
    * @param {{ traces: Entry[], total: number }} reply
    */
-  #render({ q, label, offset }, { traces, total }) {
-    if (!traces.length && offset > 0) {
-      this.#go(
-        { offset: Math.max(0, Math.ceil(total / PAGE_SIZE) - 1) * PAGE_SIZE },
-        "replaceState",
-      );
-      return;
-    }
-    const nothing =
-      q || label.length ? "No trace matches." : "No traces yet. They stay here once uploaded.";
+  #render({ q, label, since, until, offset }, { traces, total }) {
+    const paging = { offset, limit: PAGE_SIZE, total };
+    if (offsetWithin(paging) !== offset)
+      return this.#go({ offset: offsetWithin(paging) }, "replaceState");
+    const isFiltered = q || label.length || since || until;
+    const nothing = isFiltered ? "No trace matches." : "No traces yet. They stay here once uploaded.";
     const rows = element(
       "ul",
       { class: "traces" },
       traces.map((entry) => this.#row(entry)),
     );
     fill(byId("traces"), traces.length ? rows : element("p", { class: "empty muted" }, nothing));
-    /** @type {(text: string, to: number, disabled: boolean) => HTMLElement} */
-    const turn = (text, to, disabled) =>
-      element(
-        "button",
-        { disabled, "data-focus": text, onclick: () => this.#go({ offset: to }) },
-        text,
-      );
     fill(
       byId("pages"),
-      total > traces.length && [
-        element(
-          "span",
-          { class: "muted" },
-          `${formatCount(offset + 1)}–${formatCount(offset + traces.length)} of ${formatCount(total)}`,
-        ),
-        turn("Newer", Math.max(0, offset - PAGE_SIZE), offset === 0),
-        turn("Older", offset + PAGE_SIZE, offset + traces.length >= total),
-      ],
+      pager(paging, (to) => this.#go({ offset: to })),
     );
+    byId("merge").hidden = total < 2;
+    byId("merge").textContent = `Merge ${isFiltered ? "these" : "all"} ${formatCount(total)}`;
   }
 
   /** @param {Entry} entry */
   #row(entry) {
-    const uploaded = new Date(entry.uploaded_at);
-    const facts = [
-      entry.app_packages[0],
-      entry.mode,
-      formatDuration(entry.duration_ns),
-      formatSize(entry.size_bytes),
-    ];
-    const title = element(
-      "a",
-      { class: "clipped", href: `${page.base}/t/${entry.id}`, title: entry.title },
-      entry.title,
-    );
-    const pin =
-      entry.pinned &&
-      element(
-        "span",
-        { class: "row muted", role: "img", title: "Pinned", "aria-label": "Pinned" },
-        icon("pin"),
-      );
-    const onDeleted = () => {
-      this.#ticks.forget(entry.id);
-      this.reload();
-    };
-    return element(
-      "li",
-      {},
-      this.#ticks.checkbox(entry),
-      element(
-        "div",
-        { class: "trace-text" },
-        element("div", { class: "row" }, title, pin),
-        element("p", { class: "muted clipped" }, facts.filter(Boolean).join(" · ")),
-      ),
-      element(
-        "div",
-        { class: "row trace-labels" },
-        labelTexts(entry.labels).map((label) => this.#labelChip(label)),
-      ),
-      this.#ticks.sideSwitch(entry),
-      element(
-        "time",
-        { class: "muted number", datetime: entry.uploaded_at, title: uploaded.toLocaleString() },
-        formatAge(uploaded, new Date()),
-      ),
-      page.canWrite && [
-        iconButton("edit", `Edit ${entry.title}`, () => editTrace(entry, () => this.reload()), {
-          "data-focus": entry.id,
-        }),
-        iconButton("trash", `Delete ${entry.title}`, () =>
-          askToDelete({ ...entry, kind: "trace" }, onDeleted),
-        ),
+    return fileRow(entry, {
+      title: entry.title,
+      details: [
+        entry.app_packages[0],
+        ["perfetto", "atrace"].includes(entry.layout) ? "system trace" : entry.mode,
+        formatDuration(entry.duration_ns),
       ],
-    );
+      chip: (label) => this.#labelChip(label),
+      controls: [this.#selection.checkbox(entry), this.#selection.sideSwitch(entry)],
+      onEdited: this.#onChange,
+      onDeleted: () => {
+        this.#selection.forget(entry.id);
+        this.#onChange();
+      },
+    });
   }
 
   /** @param {string} label */
   #labelChip(label) {
-    const onclick = () =>
-      this.#go({ label: [...new Set([...filterInUrl().label, label])], offset: 0 });
+    const onclick = () => {
+      const others = filterInUrl().label.filter((other) => !`${label}=`.startsWith(`${other}=`));
+      this.#go({ label: [...others, label], offset: 0 });
+    };
     return element(
       "button",
       { class: "badge", title: `Show only traces with ${label}`, onclick },
       element("span", { class: "clipped" }, label),
-    );
-  }
-
-  /** @param {string} label */
-  #filterChip(label) {
-    const onclick = () =>
-      this.#go({ label: filterInUrl().label.filter((other) => other !== label), offset: 0 });
-    return element(
-      "button",
-      { class: "badge active", "aria-label": `Stop filtering by ${label}`, onclick },
-      label,
-      icon("close"),
     );
   }
 }

@@ -1,91 +1,93 @@
 // Takes files by drop or by choice, and uploads them one after another.
 
 import { page } from "../api/page.js";
-import { messageOf, requestJson } from "../api/request.js";
-import { sendUpload } from "../api/upload.js";
-import { formatSize } from "../logic/format.js";
-import { labelTexts, parseLabels } from "../logic/trace-labels.js";
-import { byId, element, fill, iconButton } from "../ui/dom.js";
+import { requestJson } from "../api/request.js";
+import { counted, formatSize } from "../logic/format.js";
+import { isMapping } from "../logic/mapping-files.js";
+import { toParams } from "../logic/state.js";
+import { labelSetTexts } from "../logic/trace-labels.js";
+import { byId } from "../ui/dom.js";
+import { openExampleMonth } from "../ui/example-month.js";
+import { LabelInput } from "../ui/label-input.js";
 import { MappingField } from "../ui/mapping-field.js";
 import { attempt } from "../ui/toast.js";
+import { UploadLine } from "./upload-line.js";
 import { uploadResult } from "./upload-result.js";
 
-/** @import { UploadResult } from "./upload-result.js" */
+/** @import { Mapping } from "../api/types.js" */
+
+/** @typedef {{ title: string, label: string[], mapping: string | null }} UploadFields */
 
 /** @param {string} id */
 function input(id) {
   return /** @type {HTMLInputElement} */ (byId(id));
 }
 
-/** One file's line on the page, and its upload. */
-class Upload {
-  #file;
-  #form = new FormData();
-  #controller = new AbortController();
-  #progress = element("progress", { max: 1, value: 0, "aria-label": "Upload progress" });
-  #state = element("div", { class: "upload-state muted" }, "Waiting");
+function isUploading() {
+  return byId("uploads").querySelector("progress") !== null;
+}
 
-  /**
-   * @param {File} file
-   * @param {string} title
-   * @param {string[]} labels
-   * @param {string | null} mappingId
-   */
-  constructor(file, title, labels, mappingId) {
-    this.#file = file;
-    if (title) this.#form.append("title", title);
-    for (const label of labels) this.#form.append("label", label);
-    if (mappingId) this.#form.append("mapping", mappingId);
-    this.#form.append("trace", file);
-    const name = element("strong", { class: "clipped", title: file.name }, file.name);
-    const remove = iconButton("close", `Cancel or dismiss ${file.name}`, () => {
-      this.#controller.abort();
-      this.element.remove();
-    });
-    /** @type {HTMLElement} */
-    this.element = element("li", { class: "card" }, name, this.#state, remove, this.#progress);
-  }
+/** Leaving the page would end its uploads, so links open beside it, and other ways out ask first. */
+function protectUploads() {
+  addEventListener("click", ({ target }) => {
+    const link = target instanceof Element && target.closest("a");
+    if (link) link.target = isUploading() ? "_blank" : "";
+  });
+  addEventListener("beforeunload", (event) => isUploading() && event.preventDefault());
+}
 
-  /** @returns {Promise<UploadResult | null>} Null if it failed, which its line then says. */
-  async send() {
-    const { size } = this.#file;
-    try {
-      // A browser would send it all before hearing the refusal.
-      if (size > page.maxUploadBytes) {
-        throw new Error(
-          `This file has ${formatSize(size)}, and the server takes at most ${formatSize(page.maxUploadBytes)}. Gzip it, or raise --max-upload.`,
-        );
-      }
-      const url = `${page.base}/api/v1/traces`;
-      const { reply, isNew } = await sendUpload(
-        url,
-        this.#form,
-        (share) => this.#showProgress(share),
-        this.#controller.signal,
-      );
-      const result = uploadResult(reply, isNew);
-      fill(this.#state, result.content);
-      return result;
-    } catch (error) {
-      fill(this.#state, element("span", { class: "error", role: "alert" }, messageOf(error)));
-      return null;
-    } finally {
-      this.#progress.remove();
-    }
-  }
+/**
+ * @param {Mapping} mapping
+ * @param {number} mappingCount In the same drop.
+ * @param {number} otherCount The other files in that drop.
+ */
+function describeMapping({ labels, other_labels = [], trace_count }, mappingCount, otherCount) {
+  const texts = labelSetTexts([labels, ...other_labels]).join(", or with ");
+  if (otherCount && mappingCount === 1)
+    return `Stored as the mapping of the ${otherCount === 1 ? "file" : "files"} that came with it.`;
+  if (mappingCount > 1)
+    return "Stored, but not attached, because several mappings came together. Choose one under Edit on each trace.";
+  return texts
+    ? `Stored. It applies to traces with ${texts}: ${counted(trace_count, "trace")} so far.`
+    : "Stored. Give it the labels of its traces with Edit in the list below, or choose it under Edit on a trace.";
+}
 
-  /** @param {number} share */
-  #showProgress(share) {
-    this.#progress.value = share;
-    this.#state.textContent =
-      share < 1
-        ? `${Math.floor(100 * share)}% of ${formatSize(this.#file.size)}`
-        : "Reading the trace…";
+/**
+ * Sends files that were dropped together. A mapping among them goes first, and is attached to the
+ * others. It gets the title and the labels only if it comes alone, since they describe the traces.
+ * @param {UploadLine[]} lines
+ * @param {UploadFields} fields
+ * @param {() => void} onStored
+ * @returns {Promise<string | null>} The page to open, if there is one and nothing to read first.
+ */
+async function sendTogether(lines, { title, label, mapping }, onStored) {
+  const areMappings = await Promise.all(lines.map(({ file }) => isMapping(file)));
+  const mappings = lines.filter((_, i) => areMappings[i]);
+  const others = lines.filter((_, i) => !areMappings[i]);
+  let mayOpen = others.length === 1 && mappings.length < 2;
+  for (const line of mappings) {
+    const sent = await line.send("mapping", lines.length === 1 ? toParams({ title, label }) : []);
+    mayOpen &&= sent !== null;
+    if (!sent) continue;
+    if (mappings.length === 1) mapping = sent.reply.id;
+    line.say([describeMapping(sent.reply, mappings.length, others.length)]);
+    onStored();
   }
+  let url = null;
+  for (const line of others) {
+    const ownTitle = title && others.length > 1 ? `${title}: ${line.file.name}` : title;
+    const sent = await line.send("trace", toParams({ title: ownTitle, label, mapping }));
+    if (!sent) continue;
+    const result = uploadResult(sent.reply, sent.isNew);
+    line.say(result.content);
+    url = result.url;
+    onStored();
+  }
+  return mayOpen ? url : null;
 }
 
 /** @param {(files: File[]) => void} onDrop */
-function watchDrops(onDrop) {
+function listenForDrops(onDrop) {
   const { classList } = byId("drop-zone");
   addEventListener("dragover", (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
@@ -103,29 +105,41 @@ function watchDrops(onDrop) {
   });
 }
 
+/** @param {string} route */
+function openExample(route) {
+  attempt(async () => {
+    const { id } = await requestJson(`${page.base}/api/v1/${route}`, { method: "POST" });
+    location.assign(`${page.base}/t/${id}`);
+  });
+}
+
 /** @param {() => void} onStored */
 export function mountUploads(onStored) {
+  /** @type {Promise<unknown>} */
   let queue = Promise.resolve();
-  const mapping = new MappingField(null);
+  const mapping = new MappingField({});
+  const labelInput = new LabelInput({ name: "Labels", placeholder: "benchmark=startup, branch=main" });
+  byId("upload-labels").replaceWith(labelInput.element);
   byId("upload-options").append(mapping.element);
   byId("upload-options").addEventListener("toggle", () => mapping.load());
 
+  // Someone who has turned to something else on the page is not taken away from it.
+  let actionCount = 0;
+  for (const type of ["pointerdown", "input"]) addEventListener(type, () => actionCount++);
+  protectUploads();
+
   /** @param {File[]} files */
   async function add(files) {
-    const labels = labelTexts(parseLabels(input("upload-labels").value.split(",")));
-    const mappingId = await mapping.resolve();
-    for (const file of files) {
-      const upload = new Upload(file, input("upload-title").value.trim(), labels, mappingId);
-      byId("uploads").append(upload.element);
-      queue = queue.then(async () => {
-        const result = await upload.send();
-        if (!result) return;
-        onStored();
-        // A lone file opens at once. With several, the user may want any of them.
-        if (result.url && files.length === 1 && !byId("uploads").querySelector("progress"))
-          location.assign(result.url);
-      });
-    }
+    const actionsBefore = actionCount;
+    const title = input("upload-title").value.trim();
+    const fields = { title, label: labelInput.read(), mapping: await mapping.resolve() };
+    const lines = files.map((file) => new UploadLine(file));
+    byId("uploads").append(...lines.map((line) => line.element));
+    const sending = queue.then(() => sendTogether(lines, fields, onStored));
+    queue = Promise.allSettled([sending]);
+    const url = await sending;
+    const isBusy = actionCount > actionsBefore || document.querySelector("dialog[open]");
+    if (url && !isBusy && !isUploading()) location.assign(url);
   }
 
   const chooser = input("files");
@@ -136,11 +150,8 @@ export function mountUploads(onStored) {
     chooser.value = "";
     attempt(() => add(files));
   });
-  byId("example").addEventListener("click", () =>
-    attempt(async () => {
-      const { id } = await requestJson(`${page.base}/api/v1/example`, { method: "POST" });
-      location.assign(`${page.base}/t/${id}`);
-    }),
-  );
-  watchDrops((files) => attempt(() => add(files)));
+  byId("example").addEventListener("click", () => openExample("example"));
+  byId("system-example").addEventListener("click", () => openExample("example/system"));
+  byId("trends-example").addEventListener("click", openExampleMonth);
+  listenForDrops((files) => attempt(() => add(files)));
 }

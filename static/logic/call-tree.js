@@ -29,14 +29,6 @@ export class CallTree {
   }
 
   /**
-   * @param {number | null} key
-   * @returns {number} -1 if the reply lacks it.
-   */
-  find(key) {
-    return key ? this.nodes.key.indexOf(key) : -1;
-  }
-
-  /**
    * The nodes from the first row down to this one.
    * @param {number} index
    */
@@ -85,45 +77,14 @@ export class CallTree {
   }
 
   /**
-   * @param {(frame: Frame) => boolean} accepts
-   * @returns {number} -1 if it accepts none.
+   * The path that a tree table opens at first: to the app's heaviest method, or else the heaviest.
+   * @returns {number | null}
    */
-  heaviest(accepts) {
-    const widthsNs = this.nodes.width_ns;
-    let best = -1;
-    for (let i = 0; i < this.size; i++) {
-      const frame = this.frame(i);
-      if (frame && accepts(frame) && (best < 0 || widthsNs[i] > widthsNs[best])) best = i;
-    }
-    return best;
-  }
-
-  /**
-   * The selected path, or else the selected method's heaviest.
-   * @param {{ key: number | null, method: string | null }} selection
-   */
-  findSelected({ key, method }) {
-    const index = this.find(key);
-    return index < 0 && method ? this.heaviest(({ id }) => id === method) : index;
-  }
-
-  /**
-   * The keys that a tree table must open to show a node.
-   * @param {number} index
-   */
-  keysAbove(index) {
-    return this.path(index)
-      .slice(0, -1)
-      .map((at) => this.nodes.key[at]);
-  }
-
-  /** The keys that it opens at first: through the app's heaviest method, or else the heaviest path. */
-  firstOpenKeys() {
-    const { parent, key } = this.nodes;
-    let target = this.heaviest(({ category }) => category === "app");
-    if (target < 0 && this.size) for (target = 0; parent[target + 1] === target;) target++;
-    return this.path(target)
-      .map((index) => key[index])
-      .filter(Boolean);
+  firstOpenKey() {
+    const { parent, key, width_ns: widthsNs } = this.nodes;
+    const inApp = [...key.keys()].filter((index) => this.frame(index)?.category === "app");
+    let target = inApp.sort((a, b) => widthsNs[b] - widthsNs[a])[0];
+    if (target === undefined) for (target = 0; parent[target + 1] === target && key[target + 1];) target++;
+    return key[target] || null;
   }
 }

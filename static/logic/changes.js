@@ -14,9 +14,6 @@ import { formatCount, formatDuration } from "./format.js";
  * @property {(value: number) => string} format
  */
 
-/** @type {Outcome[]} */
-const GRAVITY = ["improved", "regressed"];
-
 /**
  * @param {Changes} changes
  * @param {Measure} measure One that they have.
@@ -54,17 +51,5 @@ export function percentChange({ base, head }) {
   return signed(
     (100 * (head - base)) / base,
     (percent) => `${percent.toFixed(percent < 99.95 ? 1 : 0)}%`,
-  );
-}
-
-/**
- * Regressions, then improvements, then the rest; the largest first within each.
- * @param {Change} a
- * @param {Change} b
- */
-export function byImportance(a, b) {
-  return (
-    GRAVITY.indexOf(b.outcome) - GRAVITY.indexOf(a.outcome) ||
-    Math.abs(b.head - b.base) - Math.abs(a.head - a.base)
   );
 }

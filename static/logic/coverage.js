@@ -5,7 +5,7 @@ import { methodId } from "./names.js";
 /** @import { CoverageFrames } from "../api/profiles.js" */
 /** @import { Frame, Scene } from "./scene.js" */
 
-/** The names are those of their colours. */
+/** Each key is also the name of a colour in the style sheet. */
 export const STANDING_LABELS = {
   covered: "In the profile",
   missing: "Missing from the profile",

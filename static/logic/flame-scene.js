@@ -1,36 +1,39 @@
-// Lays a call tree out in rows, folding runs of framework frames into one.
+// Lays a call tree out in rows, folding chains of framework frames into one. The server decides
+// which frames can fold.
 
 import { FLAG } from "./scene.js";
+import { showsSections } from "./words.js";
 
 /** @import { CallTree } from "./call-tree.js" */
-/** @import { Box, Frame, Scene } from "./scene.js" */
+/** @import { Box, Scene } from "./scene.js" */
 /** @import { Span } from "./viewport.js" */
 
 /**
  * @typedef {object} Folding
  * @property {boolean} enabled
- * @property {ReadonlySet<number>} opened The keys of the first frames of the runs that the user opened.
- * @property {number | null} selected A run that hides this key, or a match, is open too.
- * @property {(frame: Frame | null) => boolean} [keeps] The frames that keep a row to themselves.
+ * @property {ReadonlySet<number>} opened The keys of the first frames of the chains that the user opened.
+ * @property {number | null} selected A chain that would hide this key is open too.
+ * @property {(child: number, parent: number) => boolean} [separates] Whether a node must not share
+ *   its parent's row, as when their colours differ.
  */
 
 /**
- * For each node, the first node of its run; and the runs that are open.
+ * For each node, the first node of its chain; and the chains that are open.
  * @param {CallTree} tree
  * @param {Folding} folding
  */
-function findRuns(tree, { enabled, opened, selected, keeps }) {
+function findChains(tree, { enabled, opened, selected, separates }) {
   const { parent, flags, key } = tree.nodes;
   const heads = new Int32Array(tree.size);
   /** @type {Set<number>} */
   const open = new Set();
   for (let i = 0; i < tree.size; i++) {
-    const frame = tree.frame(i);
-    const foldable = enabled && frame && parent[i] >= 0 && flags[i] & FLAG.foldable;
-    const folds = foldable && !keeps?.(frame) && !keeps?.(tree.frame(parent[i]));
+    // Sections nest only a few deep, and the framework's say what a frame was doing.
+    const foldable =
+      enabled && !showsSections() && tree.frame(i) && parent[i] >= 0 && flags[i] & FLAG.foldable;
+    const folds = foldable && !separates?.(i, parent[i]);
     heads[i] = folds ? heads[parent[i]] : i;
-    if (folds && (frame.match || key[i] === selected || opened.has(key[heads[i]])))
-      open.add(heads[i]);
+    if (folds && (key[i] === selected || opened.has(key[heads[i]]))) open.add(heads[i]);
   }
   return { heads, open };
 }
@@ -43,7 +46,7 @@ function findRuns(tree, { enabled, opened, selected, keeps }) {
  */
 export function layOutFlame(tree, span, folding) {
   const { nodes } = tree;
-  const { heads, open } = findRuns(tree, folding);
+  const { heads, open } = findChains(tree, folding);
   /** @type {Box[][]} */
   const rows = [];
   /** @type {Box[]} The box that shows each node. */

@@ -6,7 +6,7 @@ import { clamp } from "./viewport.js";
 export function formatDuration(ns) {
   if (ns === 0) return "0 ms";
   if (ns < 1e3) return `${Math.round(ns)} ns`;
-  // Each bound is where rounding would print 1000.0 of the smaller unit.
+  // The unit changes where rounding would otherwise print 1000.0 of the smaller one.
   if (ns < 999_950) return `${(ns / 1e3).toFixed(ns % 1e3 ? 1 : 0)} µs`;
   if (ns < 999_950_000) return `${(ns / 1e6).toFixed(ns < 9_995_000 ? 2 : 1)} ms`;
   return `${(ns / 1e9).toFixed(2)} s`;
@@ -73,5 +73,15 @@ export function formatAge(date, now) {
   if (minutes < 60) return `${minutes} min ago`;
   if (minutes < 24 * 60) return `${counted(Math.floor(minutes / 60), "hour")} ago`;
   if (minutes < 7 * 24 * 60) return `${counted(Math.floor(minutes / (24 * 60)), "day")} ago`;
-  return date.toLocaleDateString("en-US", { dateStyle: "medium" });
+  return formatDay(date);
+}
+
+/** @param {string | Date} timestamp */
+export function formatDay(timestamp) {
+  return new Date(timestamp).toLocaleDateString("en-US", { dateStyle: "medium" });
+}
+
+/** @param {string | Date} timestamp */
+export function formatDateTime(timestamp) {
+  return new Date(timestamp).toLocaleString("en-US", { dateStyle: "medium", timeStyle: "short" });
 }

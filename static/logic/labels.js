@@ -5,7 +5,7 @@
 export const MIN_LABELLED_PX = 24;
 export const LABEL_PADDING_PX = 4;
 export const LABEL_GAP_PX = 8;
-/** Fewer than this before an ellipsis are only noise. */
+/** A clipped name with fewer characters than this is not shown. */
 const MIN_CLIPPED_LENGTH = 3;
 
 /**
@@ -25,30 +25,30 @@ const MIN_CLIPPED_LENGTH = 3;
  */
 export function fitLabel({ prefix, short, shortest, keptLength = 0 }, duration, widthPx, measure) {
   if (widthPx < MIN_LABELLED_PX) return null;
-  const roomPx = widthPx - 2 * LABEL_PADDING_PX;
+  const availablePx = widthPx - 2 * LABEL_PADDING_PX;
   const shortPx = measure(short);
-  if (shortPx > roomPx) {
-    const text = clip(shortest, roomPx, measure);
+  if (shortPx > availablePx) {
+    const text = clip(shortest, availablePx, measure);
     return text.length > keptLength ? { prefix: "", text, duration: "" } : null;
   }
-  // The duration says more than the package, so it is the first to be added.
-  const sparePx = roomPx - shortPx - LABEL_GAP_PX - measure(duration);
+  // The duration is more useful than the package, so it gets the space first.
+  const sparePx = availablePx - shortPx - LABEL_GAP_PX - measure(duration);
   if (sparePx < 0) return { prefix: "", text: short, duration: "" };
   return { prefix: measure(prefix) <= sparePx ? prefix : "", text: short, duration };
 }
 
 /**
  * @param {string} text
- * @param {number} roomPx
+ * @param {number} availablePx
  * @param {(text: string) => number} measure
  */
-function clip(text, roomPx, measure) {
-  if (measure(text) <= roomPx) return text;
+function clip(text, availablePx, measure) {
+  if (measure(text) <= availablePx) return text;
   let clipped = "";
   let usedPx = measure("…");
   for (const character of text) {
     usedPx += measure(character);
-    if (usedPx > roomPx) break;
+    if (usedPx > availablePx) break;
     clipped += character;
   }
   return clipped.length < MIN_CLIPPED_LENGTH ? "" : `${clipped}…`;

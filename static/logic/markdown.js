@@ -2,6 +2,7 @@
 
 import { formatCount, formatDuration, formatPercent } from "./format.js";
 import { flagNotes } from "./scene.js";
+import { worded } from "./words.js";
 
 /** @import { MethodRow } from "../api/types.js" */
 /** @import { Picked } from "./scene.js" */
@@ -17,7 +18,7 @@ function escapeText(text) {
 }
 
 /**
- * Backticks that nothing in `text` can close.
+ * A run of backticks that is longer than any in `text`.
  * @param {string} text
  * @param {number} minLength
  */
@@ -64,7 +65,7 @@ function pickedMarkdown({ frame, stack, times, ns, wholeNs, whole, calls, flags 
       : tableRow([clock, formatDuration(totalNs), selfNs === null ? "" : formatDuration(selfNs)]),
   );
   const share = `${formatPercent(ns, wholeNs)} of the ${whole}`;
-  const count = calls === null ? "" : `, calls: ${formatCount(calls)}`;
+  const count = calls === null ? "" : `, ${worded("calls", "count")}: ${formatCount(calls)}`;
   const lines = stackText(stack, inverted);
   const fence = fenceFor(lines, 3);
   return [
@@ -85,7 +86,7 @@ function methodsMarkdown(methods) {
       formatDuration(total_ns),
     ]),
   );
-  return ["| Method | Self | Total |", "|---|--:|--:|", ...rows].join("\n");
+  return [`| ${worded("Method", "Section")} | Self | Total |`, "|---|--:|--:|", ...rows].join("\n");
 }
 
 /**

@@ -1,11 +1,13 @@
 // The parts of a method's name and signature.
 
+import { showsSections } from "./words.js";
+
 /** @import { Method } from "../api/types.js" */
 
-/** These say nothing without their class. */
+/** These method names mean little without their class. */
 const GENERIC_METHODS = new Set(["run", "invoke", "invokeSuspend", "<init>", "<clinit>"]);
 
-/** Dots that part no package: "[kernel.kallsyms]", "libc.so[+1f0]", "printf(char*, ...)". */
+/** Names whose dots do not separate packages: "[kernel.kallsyms]", "libc.so[+1f0]", "printf(char*, ...)". */
 const NATIVE_SIGNS = /^\[|\.so(\[|\+|$)|\.\.\./;
 
 /** @type {Record<string, string>} */
@@ -26,7 +28,7 @@ const PRIMITIVES = {
  * @property {string} prefix The package or namespace with its final separator, or "".
  * @property {string} short `Class.method`
  * @property {string} shortest The method, with its class if that is needed to make sense of it.
- * @property {number} [keptLength] So much of `shortest` is shown whole, or not at all.
+ * @property {number} [keptLength] This many characters of `shortest` are never clipped.
  */
 
 /**
@@ -34,7 +36,9 @@ const PRIMITIVES = {
  * @returns {NameParts}
  */
 export function splitName(name) {
+  if (showsSections()) return splitSectionName(name);
   if (name.includes("::")) return splitCppName(name);
+  if (/\|.*\./.test(name)) return splitCandidates(name);
   const methodAt = name.lastIndexOf(".") + 1;
   if (methodAt < 2 || methodAt === name.length || NATIVE_SIGNS.test(name))
     return { prefix: "", short: name, shortest: name };
@@ -45,6 +49,28 @@ export function splitName(name) {
     short,
     shortest: GENERIC_METHODS.has(method) ? short : method,
   };
+}
+
+/**
+ * A section's name is free text, so only a package at its start is split off.
+ * @param {string} name
+ * @returns {NameParts}
+ */
+function splitSectionName(name) {
+  const [prefix] = /^(?:[a-z]\w*\.){2,}(?=[A-Z])/.exec(name) ?? [""];
+  const short = name.slice(prefix.length);
+  return { prefix, short, shortest: short };
+}
+
+/**
+ * Methods of several classes that R8 merged into one: "a.Font.run|b.Sync.run".
+ * @param {string} name
+ * @returns {NameParts}
+ */
+function splitCandidates(name) {
+  const candidates = name.split("|").map(splitName);
+  const short = candidates.map((parts) => parts.short).join("|");
+  return { prefix: "", short, shortest: short };
 }
 
 /**
@@ -96,9 +122,10 @@ export function methodId({ name, signature }) {
 }
 
 /**
- * The name in what `methodId` returned.
+ * The name in what `methodId` returned. A native function's signature is its library, in brackets.
  * @param {string} id
  */
 export function nameInId(id) {
-  return id.replace(/\([^(]*$/, "");
+  if (showsSections()) return id;
+  return id.replace(id.endsWith("]") ? /(?<=.)\[[^[]*$/ : /\([^(]*$/, "");
 }

@@ -4,11 +4,11 @@ import { readableSignature } from "./names.js";
 
 /** @import { Listed, ListedProfile } from "../api/profiles.js" */
 
-export const HOT = 1;
-export const STARTUP = 2;
-export const POST_STARTUP = 4;
+const HOT = 1;
+const STARTUP = 2;
+const POST_STARTUP = 4;
 
-/** Each method is in the first group whose flags it has. The names are those of their colours. */
+/** Each method is in the first group whose flags it has. Each name is also that of a colour. */
 export const FLAG_GROUPS = [
   { name: "hot-startup", label: "Hot and startup", flags: HOT | STARTUP },
   { name: "hot", label: "Hot", flags: HOT },
@@ -47,6 +47,7 @@ export function profileKind({ format, container, version }) {
  * @property {string} short `Class.method`, or `Class`.
  * @property {string} signature Empty for a class.
  * @property {string} place Its package, or else its DEX file.
+ * @property {string | null} dexFile Its DEX file, if the profile says which.
  * @property {string} text What a search looks in, in lower case.
  */
 
@@ -74,6 +75,7 @@ export function readItem({ name, dex_name, dex, index }, noun, dexKeys) {
       short,
       signature: "",
       place,
+      dexFile: place,
       text: `${short} ${place}`.toLowerCase(),
     };
   }
@@ -84,22 +86,25 @@ export function readItem({ name, dex_name, dex, index }, noun, dexKeys) {
   const classAt = owner.lastIndexOf(".") + 1;
   const place = owner.slice(0, Math.max(0, classAt - 1));
   const packages = place ? place.split(".", MAX_PACKAGE_LEVELS) : [];
+  const signature = member.slice(signatureAt);
   return {
     path: [...packages, owner.slice(packages.length && packages.join(".").length + 1)],
     owner,
     short: owner.slice(classAt) + method,
-    signature: member.slice(signatureAt),
+    signature,
     place,
-    text: `${owner}${method} ${name} ${dex_name ?? ""}`.toLowerCase(),
+    dexFile: dex === null ? null : dexKeys[dex],
+    text: `${owner}${method}${readableSignature(signature)} ${owner}${method}${signature} ${name} ${dex_name ?? ""}`.toLowerCase(),
   };
 }
 
 /**
  * @param {Item} item
- * @param {string} scope A package or a class; empty for all.
+ * @param {string} scope A package, a class or a DEX file; empty for all.
  */
-export function isInScope({ owner }, scope) {
-  return !scope || (owner.startsWith(scope) && (owner[scope.length] ?? ".") === ".");
+export function isInScope({ owner, dexFile }, scope) {
+  if (!scope || scope === dexFile) return true;
+  return owner.startsWith(scope) && (owner[scope.length] ?? ".") === ".";
 }
 
 /**
@@ -135,7 +140,7 @@ export function packageTree(methods) {
 }
 
 /**
- * A package that holds nothing but one other stands for that one, as com does for com.example.
+ * A package whose only child is another package is merged with it, as com is with com.example.
  * @param {PackageNode} node
  */
 function skipLonePackages(node) {

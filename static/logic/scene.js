@@ -2,9 +2,11 @@
 
 import { counted } from "./format.js";
 import { methodId, splitName } from "./names.js";
+import { worded } from "./words.js";
 
 /** @import { ClockTimes, Frames, Method } from "../api/types.js" */
 /** @import { NameParts } from "./names.js" */
+/** @import { ThreadState } from "./thread-states.js" */
 /** @import { Span } from "./viewport.js" */
 
 export const FLAG = { beganBefore: 1, stillRunning: 2, assumed: 4, foldable: 8, matchWithin: 16 };
@@ -26,9 +28,12 @@ export const DIRECTIONS = {
  * @property {number} leftNs
  * @property {number} rightNs
  * @property {number} row
- * @property {Frame | null} frame Null for a block of calls that are too narrow to show.
+ * @property {Frame | null} frame Null for a block of calls that are too narrow to show, and for a state.
+ * @property {{ name: ThreadState, isMerged: boolean }} [state] Only in a thread's band of states.
  * @property {string} category
  * @property {Tint} [tint] In a comparison, in place of the category's colour.
+ * @property {{ ns: [number, number], calls: [number, number] | null }} [sides] In a comparison, the
+ *   base's and the head's numbers.
  * @property {string} [caption] In place of the duration.
  * @property {number} key
  * @property {number} flags
@@ -39,8 +44,9 @@ export const DIRECTIONS = {
  */
 
 /**
- * A thread's rows in the timeline. Among several lanes, the first is its heading.
- * @typedef {{ title: string, row: number, rowCount: number, assumedFromNs: number | null }} Lane
+ * A thread's rows in the timeline. With several lanes or a band of states, the first is its heading,
+ * and the band lies along the bottom of that row.
+ * @typedef {{ title: string, row: number, rowCount: number, assumedFromNs: number | null, hasBand?: boolean }} Lane
  */
 
 /**
@@ -50,7 +56,10 @@ export const DIRECTIONS = {
  * @property {Lane[]} lanes
  */
 
-/** @typedef {Span & { threadId: number, depth: number, key: number }} Call */
+/**
+ * An asynchronous section has no thread.
+ * @typedef {Span & { threadId: number | null, depth: number, key: number }} Call
+ */
 
 /**
  * A call path, or one call in the timeline, with its numbers.
@@ -65,6 +74,11 @@ export const DIRECTIONS = {
  * @property {Call | null} call Null for a path.
  * @property {number} flags
  */
+
+/** @param {Picked | null} picked */
+export function isAsynchronous(picked) {
+  return picked?.call?.threadId === null;
+}
 
 /**
  * @param {Method} method
@@ -94,7 +108,7 @@ export function readFrames({ name: names, signature, category, match }) {
  * @param {number} count
  */
 export function omittedFrames(count) {
-  const name = `… ${counted(count, "more frame")}`;
+  const name = `… ${counted(count, worded("more frame", "more section"))}`;
   return count ? [readFrame({ name, signature: "", category: "idle" }, false)] : [];
 }
 

@@ -1,10 +1,11 @@
 // Lays the calls of one or several threads out in rows, a lane for each thread.
 
 import { boxAt, omittedFrames, readFrames } from "./scene.js";
+import { STATE_NAMES } from "./thread-states.js";
 import { lengthOf } from "./viewport.js";
 
 /** @import { TimelineReply } from "../api/types.js" */
-/** @import { Box, Frame, Picked, Scene } from "./scene.js" */
+/** @import { Box, Frame, Lane, Picked, Scene } from "./scene.js" */
 /** @import { Span } from "./viewport.js" */
 
 /**
@@ -13,7 +14,7 @@ import { lengthOf } from "./viewport.js";
  * @property {boolean} hasWall Without a wall clock, the axis is CPU time.
  * @property {number} topRow The depth of the first row sent.
  * @property {string[]} titles Of the lanes.
- * @property {number[]} depths The rows that each lane has room for.
+ * @property {number[]} depths The number of rows in each lane.
  */
 
 /** @type {Frame[]} */
@@ -38,11 +39,12 @@ export function layOutTimeline(replies, span, layout) {
   const { topRow, titles, depths } = layout;
   /** @type {Scene} */
   const scene = { span, rows: [], lanes: [] };
-  const headingRows = replies.length > 1 ? 1 : 0;
+  const headingRows = replies.length > 1 || replies[0]?.states ? 1 : 0;
   replies.forEach((reply, lane) => {
     const [row, rowCount] = [scene.rows.length, depths[lane] + headingRows];
     scene.lanes.push({ title: titles[lane], row, rowCount, assumedFromNs: reply.assumed_from_ns });
     for (let i = 0; i < rowCount; i++) scene.rows.push([]);
+    if (reply.states) addBand(scene, reply.states, scene.lanes[lane]);
     addCalls(scene, reply, row + headingRows - topRow, layout);
     addBlocks(scene, reply, row + headingRows - topRow);
   });
@@ -75,7 +77,8 @@ function addCalls(scene, reply, rowOffset, layout) {
       unfolded: 0,
       describe: () => ({
         frame,
-        stack: omittedFrames(layout.topRow).concat(stackOf(scene, box)),
+        stack:
+          reply.thread === null ? [] : omittedFrames(layout.topRow).concat(stackOf(scene, box)),
         ...callNumbers(reply, i, layout),
       }),
     };
@@ -90,20 +93,48 @@ function addCalls(scene, reply, rowOffset, layout) {
  */
 function addBlocks(scene, { blocks, category_names }, rowOffset) {
   blocks.row.forEach((depth, i) => {
-    scene.rows[depth + rowOffset].push({
-      leftNs: blocks.start_ns[i],
-      rightNs: blocks.start_ns[i] + blocks.duration_ns[i],
-      row: depth + rowOffset,
-      frame: null,
-      category: category_names[blocks.category[i]],
-      key: 0,
-      flags: 0,
-      match: Boolean(blocks.match[i]),
-      folded: NOT_FOLDED,
-      unfolded: 0,
-      describe: () => null,
-    });
+    const box = addNamelessBox(scene, depth + rowOffset, blocks.start_ns[i], blocks.duration_ns[i]);
+    box.category = category_names[blocks.category[i]];
+    box.match = Boolean(blocks.match[i]);
   });
+}
+
+/**
+ * @param {Scene} scene
+ * @param {NonNullable<TimelineReply["states"]>} states
+ * @param {Lane} lane
+ */
+function addBand(scene, { start_ns, duration_ns, state, merged }, lane) {
+  lane.hasBand = true;
+  start_ns.forEach((leftNs, i) => {
+    const box = addNamelessBox(scene, lane.row, leftNs, duration_ns[i]);
+    box.state = { name: STATE_NAMES[state[i]], isMerged: Boolean(merged[i]) };
+  });
+}
+
+/**
+ * @param {Scene} scene
+ * @param {number} row
+ * @param {number} leftNs
+ * @param {number} durationNs
+ */
+function addNamelessBox(scene, row, leftNs, durationNs) {
+  /** @type {Box} */
+  const box = {
+    leftNs,
+    rightNs: leftNs + durationNs,
+    row,
+    frame: null,
+    category: "",
+    key: 0,
+    flags: 0,
+    match: false,
+    folded: NOT_FOLDED,
+    unfolded: 0,
+    describe: () => null,
+  };
+  scene.rows[row].push(box);
+  return box;
 }
 
 /**
@@ -112,13 +143,13 @@ function addBlocks(scene, { blocks, category_names }, rowOffset) {
  */
 function stackOf(scene, { row, leftNs }) {
   const stack = [];
-  // The empty row of a lane's heading ends the climb.
+  // The walk up the stack stops at the lane's heading, which has no frames.
   for (let frame; (frame = boxAt(scene, row, leftNs)?.frame); row--) stack.push(frame);
   return stack.reverse();
 }
 
 /**
- * Without self time, since callees may be merged into blocks, hidden, or outside the reply.
+ * The result has no self time, since callees may be merged into blocks, hidden, or outside the reply.
  * @param {TimelineReply} reply
  * @param {number} index
  * @param {TimelineLayout} layout

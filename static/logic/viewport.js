@@ -2,7 +2,7 @@
 
 /** @typedef {{ leftNs: number, rightNs: number }} Span */
 
-/** Traces count microseconds at best; closer than this there is nothing more to see. */
+/** Traces have a resolution of a microsecond at best, so zooming stops at this length. */
 export const MIN_SPAN_NS = 2000;
 
 /**

@@ -1,5 +1,6 @@
-// The methods by package. A cell's width is their number, its colour their commonest flags, and the
-// strip along its foot the share of each.
+// An icicle chart of a profile's methods by package. A cell's width is its number of methods and
+// its colour is their most common flags. The strip along its bottom shows the share of each set of
+// flags.
 
 import { counted, formatCount, formatPercent } from "../logic/format.js";
 import { FLAG_GROUPS, layOutPackages, packageTree, trailTo } from "../logic/profile-items.js";
@@ -55,7 +56,7 @@ function cellButton(view, { node, label, row, left, width }, chartPx) {
       onclick: () => view.update({ scope: node.name }),
     },
     widthPx >= MIN_LABELLED_PX && label,
-    widthPx >= (label.length + count.length + 2) * CHARACTER_PX && element("span", {}, count),
+    widthPx >= (label.length + count.length + 2) * CHARACTER_PX && element("span", {}, ` ${count}`),
   );
   Object.assign(button.style, {
     top: `${row * ROW_PX}px`,
@@ -135,6 +136,6 @@ export function mountIcicle(view, place, methods, named) {
       ),
     );
   }
-  view.watch(show);
+  view.subscribe(show);
   addEventListener("resize", show);
 }

@@ -5,6 +5,7 @@ import { readableSignature } from "../logic/names.js";
 import { FLAG_GROUPS, isInScope, readItem } from "../logic/profile-items.js";
 import { element, fill } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { WindowedTable } from "../ui/windowed-table.js";
 import { swatch } from "../views/method-parts.js";
 
 /** @import { InlineCache, Listed, ListedMethod } from "../api/profiles.js" */
@@ -18,13 +19,13 @@ import { swatch } from "../views/method-parts.js";
 /**
  * @typedef {object} Row
  * @property {Item} item
+ * @property {string} [more] What follows the name below the table, once the row is selected.
  * @property {string} text What a search looks in.
  * @property {number | null} flags Null for a class.
  * @property {() => Child[]} cells
  */
 /** @typedef {{ name: string, label: string, heads: [label: string, className: string][], rows: Row[] }} Table */
 
-const PAGE_SIZE = 200;
 const RULE_LETTERS = ["H", "S", "P"];
 /** The calls that the compiler can do least about come first. */
 const KIND_ORDER = ["megamorphic", "polymorphic", "missing_types", "monomorphic", "empty"];
@@ -92,7 +93,9 @@ function cacheRow(method, { kind, dex_pc, receivers }, keys) {
     ),
   ];
   const text = [method.text, inWords(kind), ...classes.map((each) => each.text)].join(" ");
-  return { item: method, text, flags: method.listed.flags, cells, rank: KIND_ORDER.indexOf(kind) };
+  const more = classes.length ? `, with the receivers ${classes.map(({ short }) => short).join(", ")}` : "";
+  const { flags } = method.listed;
+  return { item: method, more, text, flags, cells, rank: KIND_ORDER.indexOf(kind) };
 }
 
 /**
@@ -184,7 +187,7 @@ function filters(view, { methods, flagNames }) {
   });
   flag.addEventListener("change", () => view.update({ flag: flag.value }));
   search.addEventListener("input", () => view.update({ search: search.value }));
-  view.watch(() => {
+  view.subscribe(() => {
     flag.value = view.state.flag;
     flag.disabled = view.state.tab === "classes";
     if (search.value !== view.state.search) search.value = view.state.search;
@@ -200,47 +203,40 @@ function filters(view, { methods, flagNames }) {
 export function mountLists(view, place, lists) {
   const tables = tablesOf(lists);
   const tabs = element("div", { class: "tabs", role: "tablist", "aria-label": "Lists" });
-  const panel = element("div", { role: "tabpanel" });
+  const footer = element("p", { class: "grid-footer", "aria-live": "polite" });
+  let shown = tables[0];
+  /** @type {WindowedTable<Row>} */
+  const grid = new WindowedTable({
+    id: "listed",
+    label: "Contents",
+    heads: () => shown.heads.map(([label, className]) => element("th", { class: className }, label)),
+    row: (row) => element("tr", {}, row.cells()),
+    // A row has a fixed height, so it may clip what is repeated here in full.
+    onSelect: ({ item: { short, signature, place }, more }, byKey) => {
+      fill(footer, `${short}${readableSignature(signature)}`, place && ` in ${place}`, more);
+      if (byKey) panel.scrollIntoView({ block: "nearest" });
+    },
+    onFailure: reportError,
+  });
+  const panel = element("div", { role: "tabpanel" }, grid.element, footer);
   fill(place, element("div", { class: "toolbar" }, tabs, filters(view, lists)), panel);
 
   /**
    * @param {Table} table
    * @param {Row[]} rows
-   * @param {number} limit
    */
-  function showRows(table, rows, limit) {
-    const heads = table.heads.map(([label, className]) =>
-      element("th", { class: className }, label),
-    );
-    const body = rows.slice(0, limit).map((row) => element("tr", {}, row.cells()));
-    const more = element(
-      "button",
-      { class: "link", "data-focus": "more", onclick: () => showRows(table, rows, 2 * limit) },
-      "Show more",
-    );
+  function showRows(table, rows) {
+    shown = table;
     const nothing = table.rows.length
       ? "Nothing matches."
       : `This profile has no ${table.label.toLowerCase()}.`;
     panel.setAttribute("aria-label", table.label);
-    fill(
-      panel,
-      rows.length > 0 &&
-        element(
-          "table",
-          { class: "grid" },
-          element("thead", {}, element("tr", {}, heads)),
-          element("tbody", {}, body),
-        ),
-      element(
-        "div",
-        { class: "grid-footer row muted" },
-        !rows.length && nothing,
-        rows.length > limit && [`${formatCount(limit)} of ${formatCount(rows.length)}`, more],
-      ),
-    );
+    fill(footer, !rows.length && nothing);
+    grid.element.hidden = !rows.length;
+    grid.show(async (offset, limit) => ({ items: rows.slice(offset, offset + limit), count: rows.length }));
   }
 
-  view.watch(() => {
+  view.subscribe(() => {
     const chosen = Math.max(
       0,
       tables.findIndex(({ name }) => name === view.state.tab),
@@ -260,6 +256,6 @@ export function mountLists(view, place, lists) {
       ),
     );
     fill(tabs, buttons);
-    showRows(tables[chosen], found[chosen], PAGE_SIZE);
+    showRows(tables[chosen], found[chosen]);
   });
 }

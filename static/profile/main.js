@@ -5,7 +5,8 @@ import { profileUrl } from "../api/profiles.js";
 import { requestJson } from "../api/request.js";
 import { groupOf, profileKind, profileTitle, readItem } from "../logic/profile-items.js";
 import { askToDelete } from "../ui/delete.js";
-import { applyTheme, byId, element, fill, iconButton } from "../ui/dom.js";
+import { applyTheme, byId, download, element, fill, iconButton } from "../ui/dom.js";
+import { editFile } from "../ui/edit-file.js";
 import { barMenuButton } from "../ui/menu.js";
 import { whileOpening } from "../views/status.js";
 import { mountIcicle } from "./icicle.js";
@@ -22,11 +23,7 @@ const naming = [...params].filter(([name]) => name === "apk" || name === "mappin
 /** @param {Contents} contents */
 function downloads({ named, methods }) {
   /** @type {(label: string, hint: string, url: string) => import("../ui/menu.js").MenuItem} */
-  const item = (label, hint, url) => ({
-    label,
-    hint,
-    run: () => element("a", { href: url, download: "" }).click(),
-  });
+  const item = (label, hint, url) => ({ label, hint, run: () => download(url) });
   const rules = (/** @type {string} */ names) =>
     profileUrl(id, "rules", [...naming, ["names", names]]);
   return [
@@ -50,6 +47,10 @@ function start(profile, contents) {
   fill(
     byId("controls"),
     barMenuButton("download", "Download", () => downloads(contents)),
+    page.canWrite &&
+      iconButton("edit", "Edit title, labels and mapping", () =>
+        editFile(profile, () => location.reload()),
+      ),
     page.canWrite &&
       iconButton("trash", "Delete", () =>
         askToDelete({ ...profile, title: profileTitle(profile) }, () =>

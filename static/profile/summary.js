@@ -1,7 +1,8 @@
-// The top of a profile's page: its numbers in all and for each DEX file, and what to know.
+// The top of a profile's page: its counts, in total and for each DEX file, and its warnings.
 
 import { counted, formatCount, formatPercent } from "../logic/format.js";
 import { element } from "../ui/dom.js";
+import { dataTable } from "../ui/widgets.js";
 
 /** @import { Contents, DexEntry, Profile } from "../api/profiles.js" */
 
@@ -21,7 +22,7 @@ function tiles({ total, format }) {
   const tile = (label, count, note) =>
     element(
       "div",
-      {},
+      { class: "card" },
       element("dt", {}, label),
       element(
         "dd",
@@ -62,22 +63,19 @@ function entryTable(entries) {
       element("td", { class: "number muted" }, element("code", {}, entry.checksum)),
       element(
         "td",
-        { class: "number muted" },
+        { class: "number muted", "data-label": "Method ids" },
         entry.method_ids === null ? "–" : formatCount(entry.method_ids),
       ),
-      COUNTS.map(([name]) => element("td", { class: "number" }, formatCount(entry[name]))),
+      COUNTS.map(([name, label]) =>
+        element("td", { class: "number", "data-label": label }, formatCount(entry[name])),
+      ),
     ),
   );
   const rest = entries.length - rows.length;
   return element(
     "div",
-    { class: "entries", tabindex: 0, role: "group", "aria-label": "DEX files" },
-    element(
-      "table",
-      { class: "grid" },
-      element("thead", {}, element("tr", {}, heads)),
-      element("tbody", {}, rows),
-    ),
+    { class: "card entries", tabindex: 0, role: "group", "aria-label": "DEX files" },
+    dataTable(heads, rows),
     rest > 0 &&
       element("p", { class: "grid-footer muted" }, `And ${counted(rest, "more DEX file")}.`),
   );

@@ -1,4 +1,4 @@
-// What the page of a profile shows, kept in step with the URL.
+// The state of a profile's page, kept in sync with the URL.
 
 const NAMES = /** @type {const} */ (["tab", "search", "scope", "flag"]);
 
@@ -10,7 +10,7 @@ export class View {
   state = stateInUrl();
 
   constructor() {
-    addEventListener("popstate", () => this.#refresh(stateInUrl()));
+    addEventListener("popstate", () => this.#refresh());
   }
 
   /** @param {Partial<ViewState>} change Only a new tab or scope is a step for Back. */
@@ -22,18 +22,17 @@ export class View {
     }
     if (url.href === location.href) return;
     history["tab" in change || "scope" in change ? "pushState" : "replaceState"](null, "", url);
-    this.#refresh(stateInUrl());
+    this.#refresh();
   }
 
   /** @param {() => void} listener Called now, and after every change. */
-  watch(listener) {
+  subscribe(listener) {
     this.#listeners.push(listener);
     listener();
   }
 
-  /** @param {ViewState} state */
-  #refresh(state) {
-    this.state = state;
+  #refresh() {
+    this.state = stateInUrl();
     for (const listener of this.#listeners) listener();
   }
 }

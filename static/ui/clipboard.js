@@ -15,7 +15,7 @@ export async function copyText(text, what) {
     const field = element("textarea", { rows: 6, readonly: true, "aria-label": what }, text);
     const dialog = openDialog(`${what} to copy`, field);
     field.select();
-    // If the old way is refused too, the dialog stays, for copying by hand.
+    // If execCommand is refused too, the dialog stays open so that the user can copy by hand.
     if (!document.execCommand("copy")) return;
     dialog.close();
   }

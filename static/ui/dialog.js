@@ -47,6 +47,8 @@ export function openForm({ title, content, action, destructive, submit }) {
     } catch (error) {
       failure.textContent = messageOf(error);
       confirm.disabled = false;
+      // A button loses the focus while it is disabled.
+      if (!dialog.contains(document.activeElement)) confirm.focus();
     }
   }
 

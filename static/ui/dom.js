@@ -33,23 +33,47 @@ function present(children) {
   return children.flat().flatMap((child) => child || []);
 }
 
+/** @type {WeakMap<Element, string | undefined>} The `data-focus` of the control that each lost. */
+const lostFocus = new WeakMap();
+
 /**
  * Replaces an element's content. If that takes the focused control away, the new one with the same
- * `data-focus` gets the focus.
- * @param {Element} parent
+ * `data-focus` gets the focus. Until there is one, the element itself holds it.
+ * @param {HTMLElement} parent
  * @param {...(Child | Child[])} children
  */
 export function fill(parent, ...children) {
-  const focused =
-    parent.contains(document.activeElement) && document.activeElement?.getAttribute("data-focus");
+  const focused = document.activeElement;
+  const hadFocus = focused instanceof HTMLElement && parent.contains(focused);
   parent.replaceChildren(...present(children));
-  const successor = focused && parent.querySelector(`[data-focus="${CSS.escape(focused)}"]`);
-  if (successor instanceof HTMLElement) successor.focus({ preventScroll: true });
+  if (!hadFocus) return;
+  if (focused !== parent) lostFocus.set(parent, focused.dataset.focus);
+  const name = lostFocus.get(parent);
+  const successor = name ? parent.querySelector(`[data-focus="${CSS.escape(name)}"]`) : null;
+  const next = successor instanceof HTMLElement ? successor : focused.isConnected ? focused : parent;
+  if (next !== parent) lostFocus.delete(parent);
+  else if (!parent.hasAttribute("tabindex")) parent.tabIndex = -1;
+  next.focus({ preventScroll: true });
 }
 
 /** @param {string} id Of an element that the page's template has. */
 export function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/**
+ * A button that looks like a link.
+ * @param {string} label
+ * @param {() => unknown} onclick
+ * @param {Attributes} [attributes]
+ */
+export function linkButton(label, onclick, attributes = {}) {
+  return element("button", { class: "link", onclick, ...attributes }, label);
+}
+
+/** @param {string} url */
+export function download(url) {
+  element("a", { href: url, download: "" }).click();
 }
 
 /**
@@ -77,9 +101,9 @@ export function iconButton(name, label, onclick, attributes = {}) {
  * @param {number} gapPx
  */
 export function placeNear(floating, xPx, yPx, gapPx) {
-  /** @type {(at: number, size: number, room: number) => string} */
-  const side = (at, size, room) =>
-    `${Math.max(2, at + gapPx + size > room ? at - gapPx - size : at + gapPx)}px`;
+  /** @type {(at: number, size: number, available: number) => string} */
+  const side = (at, size, available) =>
+    `${Math.max(2, at + gapPx + size > available ? at - gapPx - size : at + gapPx)}px`;
   const { offsetWidth, offsetHeight } = floating;
   floating.style.left = side(xPx, offsetWidth, innerWidth);
   floating.style.top = side(yPx, offsetHeight, innerHeight);

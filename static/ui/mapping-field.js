@@ -1,31 +1,37 @@
 // Chooses an R8 or ProGuard mapping: none, a stored one, or a file to store.
 
+import { listAll } from "../api/lists.js";
 import { page } from "../api/page.js";
-import { requestJson } from "../api/request.js";
 import { sendUpload } from "../api/upload.js";
-import { formatSize } from "../logic/format.js";
+import { formatDay, formatSize } from "../logic/format.js";
+import { describeMappingByLabels, labelTexts } from "../logic/trace-labels.js";
 import { element } from "./dom.js";
 
-/** @import { Artifact } from "../api/types.js" */
+/** @import { Mapping, MappingByLabels } from "../api/types.js" */
 
 const NEW_FILE = "file";
 
-/** @param {Artifact} mapping */
-function describe({ id, file_name, size_bytes, uploaded_at }) {
-  const day = new Date(uploaded_at).toLocaleDateString(undefined, { dateStyle: "medium" });
-  return `${file_name ?? "mapping"} · ${formatSize(size_bytes)} · ${day} · ${id.slice(0, 8)}`;
+/** @param {Mapping} mapping */
+function describe({ id, title, file_name, labels, size_bytes, uploaded_at }) {
+  const day = formatDay(uploaded_at);
+  const name = title ?? file_name ?? "mapping";
+  return [name, ...labelTexts(labels), formatSize(size_bytes), day, id.slice(0, 8)].join(" · ");
 }
 
 export class MappingField {
   #url = `${page.base}/api/v1/mappings`;
   #newFile = element("option", { value: NEW_FILE }, "Upload a file…");
-  #select = element("select", {}, element("option", { value: "" }, "None"), this.#newFile);
+  #none = element("option", { value: "" }, "None");
+  #select = element("select", {}, this.#none, this.#newFile);
+  /** @type {Map<string, HTMLOptionElement>} */
+  #stored = new Map();
   #chooser = element("input", { type: "file", hidden: true, "aria-label": "Mapping file" });
   #progress = element("progress", { max: 1, hidden: true, "aria-label": "Mapping upload" });
 
-  /** @param {string | null} currentId */
-  constructor(currentId) {
-    if (currentId) this.#optionFor(currentId).selected = true;
+  /** @param {{ mapping?: string | null, mapping_by_labels?: MappingByLabels | null }} file */
+  constructor({ mapping, mapping_by_labels }) {
+    if (mapping) this.#optionFor(mapping).selected = true;
+    if (mapping_by_labels) this.#none.text = describeMappingByLabels(mapping_by_labels);
     this.#select.onchange = () => (this.#chooser.hidden = this.#select.value !== NEW_FILE);
     /** @type {HTMLElement} */
     this.element = element(
@@ -37,10 +43,10 @@ export class MappingField {
     );
   }
 
-  /** Lists the newest stored mappings. Without them the field still works, so a failure is quiet. */
+  /** Lists the stored mappings. Without them the field still works, so a failure is quiet. */
   async load() {
-    const reply = await requestJson(this.#url).catch(() => ({ mappings: [] }));
-    for (const mapping of reply.mappings) this.#optionFor(mapping.id).text = describe(mapping);
+    for (const mapping of await listAll("mappings").catch(() => []))
+      this.#optionFor(mapping.id).text = describe(mapping);
   }
 
   /** @returns {Promise<string | null>} The chosen mapping's id, once a chosen file is stored. */
@@ -68,9 +74,10 @@ export class MappingField {
 
   /** @param {string} id */
   #optionFor(id) {
-    const known = [...this.#select.options].find(({ value }) => value === id);
+    const known = this.#stored.get(id);
     const option = known ?? element("option", { value: id }, id.slice(0, 8));
-    if (!known) this.#newFile.before(option);
+    if (!known) this.#select.append(option);
+    this.#stored.set(id, option);
     return option;
   }
 }

@@ -77,7 +77,8 @@ export function openMenu(items, xPx, yPx, button) {
     if (!(relatedTarget instanceof Node && menu.contains(relatedTarget))) close(false);
   }
 
-  document.body.append(menu);
+  // A screen reader finds a page's content by its landmarks, so the menu goes inside one.
+  (document.querySelector("main") ?? document.body).append(menu);
   placeNear(menu, xPx, yPx, 0);
   button?.setAttribute("aria-expanded", "true");
   buttons[0].focus();

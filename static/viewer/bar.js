@@ -2,10 +2,13 @@
 
 import { page } from "../api/page.js";
 import { counted, formatDuration } from "../logic/format.js";
-import { CLOCK_LABELS, availableClocks, selectedClock } from "../logic/selection.js";
+import { CLOCK_LABELS, availableClocks, isSystemTrace, selectedClock } from "../logic/selection.js";
+import { NO_SELECTION, toParams } from "../logic/state.js";
+import { showsSections } from "../logic/words.js";
 import { element, fill, iconButton } from "../ui/dom.js";
-import { editTrace } from "../ui/edit-trace.js";
+import { editFile } from "../ui/edit-file.js";
 import { icon } from "../ui/icons.js";
+import { appMenu, sourceSwitch } from "./app-choice.js";
 
 /** @import { Clock, Trace } from "../api/types.js" */
 /** @import { Session } from "../views/session.js" */
@@ -21,6 +24,27 @@ const CLOCK_HINTS = {
 };
 
 /**
+ * Takes the names that another mapping has replaced out of the view.
+ * @param {Session} session
+ */
+async function forgetOldNames(session) {
+  const { transforms, overrides } = session.state;
+  /** @param {string} transform */
+  const stillApplies = async (transform) => {
+    const method = transform.slice(transform.indexOf(":") + 1);
+    const params = toParams({ method, thread: "all", limit: 1 }).concat(overrides);
+    return (await session.client.query("method", params).catch(() => null))?.method;
+  };
+  const applies = await Promise.all(transforms.map(stillApplies));
+  session.update({
+    ...NO_SELECTION,
+    transforms: transforms.filter((_, index) => applies[index]),
+    search: "",
+    openKeys: [],
+  });
+}
+
+/**
  * @param {Session} session
  * @param {HTMLElement} title
  * @param {HTMLElement} badges
@@ -29,11 +53,14 @@ export function mountTitle(session, title, badges) {
   const onclick = () => session.update({ tab: "summary" });
 
   /** @param {Trace} saved */
-  function onSaved(saved) {
-    // Other packages or names mean other categories, and so other numbers everywhere.
+  async function onSaved(saved) {
+    if (saved.mapping !== session.trace.mapping) await forgetOldNames(session);
+    // A new app package or mapping changes the categories, and so the numbers in every view.
     if (saved.app !== session.trace.app || saved.mapping !== session.trace.mapping)
       location.reload();
-    session.trace = saved;
+    // The rest of the reply is about the stored app and the default source, which may not be shown.
+    const { title, labels, pinned } = saved;
+    session.trace = { ...session.trace, title, labels, pinned };
     render();
     session.refresh();
   }
@@ -49,15 +76,18 @@ export function mountTitle(session, title, badges) {
     fill(
       badges,
       page.canWrite &&
-        iconButton("edit", "Edit title, labels and mapping", () => editTrace(trace, onSaved), {
+        !trace.set &&
+        iconButton("edit", "Edit title, labels and mapping", () => editFile(trace, onSaved), {
           "data-focus": "edit",
         }),
-      element(
-        "button",
-        { class: "badge mode", title: trace.mode_evidence, onclick },
-        MODE_LABELS[trace.mode],
-        interval && element("span", { class: "interval" }, interval),
-      ),
+      isSystemTrace(trace) && [appMenu(session), sourceSwitch(session)],
+      !showsSections() &&
+        element(
+          "button",
+          { class: "badge mode", title: trace.mode_evidence, onclick },
+          MODE_LABELS[trace.mode],
+          interval && element("span", { class: "interval" }, interval),
+        ),
       trace.warnings.length > 0 &&
         element(
           "button",
@@ -85,7 +115,7 @@ export function clockSwitch(session) {
       ),
     };
   });
-  session.watch(() => {
+  session.subscribe(() => {
     const selected = selectedClock(session.trace, session.state);
     for (const { clock, button } of buttons)
       button.setAttribute("aria-pressed", String(clock === selected));

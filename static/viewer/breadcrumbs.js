@@ -1,8 +1,6 @@
 // The threads, the range and each transform, in the order in which they narrow the view.
 
-import { formatDuration, formatSpan } from "../logic/format.js";
-import { describeThreads, describeTransform, hasRange, selectedRange } from "../logic/selection.js";
-import { lengthOf } from "../logic/viewport.js";
+import { describeRange, describeThreads, describeTransform, hasRange } from "../logic/selection.js";
 import { element, fill, iconButton } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
@@ -16,34 +14,30 @@ import { icon } from "../ui/icons.js";
 export function mountBreadcrumbs(session, place) {
   /**
    * @param {string} label
-   * @param {Partial<State>} goBack Undoes everything after it.
-   * @param {Partial<State>} [remove] Undoes only it.
+   * @param {Partial<State>} goBack Undoes all the later breadcrumbs.
+   * @param {Partial<State>} [remove] Undoes only this breadcrumb.
    */
   function crumb(label, goBack, remove) {
     const button = element(
       "button",
-      { class: "quiet", title: label, onclick: () => session.update(goBack) },
+      { class: "quiet", title: label, "data-focus": label, onclick: () => session.update(goBack) },
       element("span", { class: "clipped" }, label),
     );
     if (!remove) return [element("span", { class: "crumb" }, button)];
-    const close = iconButton("close", `Remove ${label}`, () => session.update(remove));
+    const close = iconButton("close", `Remove ${label}`, () => session.update(remove), {
+      "data-focus": "remove",
+    });
     return [icon("chevron"), element("span", { class: "crumb removable" }, button, close)];
   }
 
-  session.watch(() => {
+  session.subscribe(() => {
     const { trace, state } = session;
     const { transforms } = state;
-    const range = selectedRange(trace, state);
     const noRange = { fromNs: null, toNs: null };
     fill(
       place,
       crumb(describeThreads(trace, state), { ...noRange, transforms: [] }),
-      hasRange(state) &&
-        crumb(
-          `${formatSpan(range)} (${formatDuration(lengthOf(range))})`,
-          { transforms: [] },
-          noRange,
-        ),
+      hasRange(state) && crumb(describeRange(trace, state), { transforms: [] }, noRange),
       transforms.flatMap((transform, index) =>
         crumb(
           describeTransform(transform),

@@ -1,8 +1,8 @@
 // Choosing a compilation profile: it colours the charts, and its coverage replaces their legend.
 
+import { listAll } from "../api/lists.js";
 import { Loader } from "../api/loader.js";
 import { page } from "../api/page.js";
-import { listProfiles } from "../api/profiles.js";
 import { messageOf, requestJson } from "../api/request.js";
 import { Coverage, STANDING_LABELS } from "../logic/coverage.js";
 import { counted, formatCount, formatDuration, formatPercent } from "../logic/format.js";
@@ -11,11 +11,9 @@ import { element, fill } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { swatch } from "../views/method-parts.js";
 
-/** @import { CoverageFrames } from "../api/profiles.js" */
+/** @import { CoverageFrames, ListedProfile } from "../api/profiles.js" */
 /** @import { Params } from "../api/types.js" */
 /** @import { Session } from "../views/session.js" */
-
-const MAX_CHOICES = 100;
 
 /** @param {Session} session */
 function showsChart({ state }) {
@@ -27,13 +25,13 @@ function showsChart({ state }) {
  * @param {HTMLElement} place
  */
 async function mountChoice(session, place) {
-  // Without the list there is only no choice to offer; the views report a failing server.
-  const profiles = (await listProfiles(MAX_CHOICES).catch(() => null))?.profiles ?? [];
+  // If the list fails to load, no profile is offered. The views report a failing server.
+  const profiles = /** @type {ListedProfile[]} */ (await listAll("profiles").catch(() => []));
   const select = element("select", { "aria-label": "Colour by" });
   select.addEventListener("change", () => session.update({ profile: select.value || null }));
   fill(place, select);
   const choices = new Map(profiles.map((profile) => [profile.id, profileTitle(profile)]));
-  session.watch(() => {
+  session.subscribe(() => {
     const { profile } = session.state;
     if (profile && !choices.has(profile)) choices.set(profile, profile.slice(0, 8));
     if (select.options.length !== choices.size + 1) {
@@ -75,6 +73,7 @@ function legendItems(reply, rulesUrl, profileId) {
       { class: "caveats muted" },
       caveats.join(" "),
       missing > 0 &&
+        !warnings.some(({ code }) => code === "needs_mapping") &&
         element(
           "a",
           { href: rulesUrl, download: "" },
@@ -97,7 +96,7 @@ export function mountCoverage(session, choice, legend) {
   const loader = new Loader();
   /** @type {string | null} */
   let shownProfile = null;
-  /** @type {string | null} A request that failed is repeated only after another has been made. */
+  /** @type {string | null} A failed request is not retried until a different one has been made. */
   let failedUrl = null;
 
   /** @param {Coverage | null} coverage */
@@ -107,7 +106,7 @@ export function mountCoverage(session, choice, legend) {
     session.refresh();
   }
 
-  session.watch(() => {
+  session.subscribe(() => {
     const { profile } = session.state;
     legend.hidden = !profile || !showsChart(session);
     if (profile !== shownProfile) {
@@ -118,8 +117,9 @@ export function mountCoverage(session, choice, legend) {
       apply(null);
     }
     if (!profile || legend.hidden) return;
+    const selection = session.query.filter(([name]) => name !== "search");
     /** @type {Params} */
-    const params = [...session.query.filter(([name]) => name !== "search"), ["profile", profile]];
+    const params = [...selection, ["profile", profile]];
     const urlOf = (/** @type {string} */ format) =>
       session.client.url("coverage", [...params, ["format", format]]);
     const url = urlOf("frames");

@@ -1,43 +1,64 @@
 // The <iframe> for this view: of this trace, or of the newest one with some of its labels.
 
 import { page } from "../api/page.js";
-import { requestJson, withParams } from "../api/request.js";
+import { withParams } from "../api/request.js";
 import { embedCode } from "../logic/markdown.js";
 import { stateParams, toParams } from "../logic/state.js";
 import { labelTexts } from "../logic/trace-labels.js";
+import { linkTarget, pagePath } from "../logic/trace-set.js";
 import { copyText } from "../ui/clipboard.js";
 import { openForm } from "../ui/dialog.js";
 import { element } from "../ui/dom.js";
+import { lifetimeField, signatureParams, whoWillSee } from "../ui/signed-link.js";
 
-/** @import { State } from "../logic/state.js" */
 /** @import { Session } from "../views/session.js" */
 
-/**
- * @param {{ trace: string, labels?: Record<string, string> }} target
- * @param {State} state
- * @param {string} title
- */
-async function copy(target, state, title) {
-  const params = toParams({ label: labelTexts(target.labels ?? {}) }).concat(stateParams(state));
-  if (page.needsToken) {
-    const link = await requestJson(`${page.base}/api/v1/links`, { method: "POST", body: target });
-    params.push(["signature", link.signature]);
-  }
-  const url = withParams(`${page.publicUrl}/embed/${target.trace}`, params);
-  await copyText(embedCode(url, title), "Embed code");
-}
+const NEEDS_LABEL =
+  "Tick at least one label. Without one, it would show whatever anyone uploads next.";
 
 /** @param {Session} session */
-export function copyEmbedCode({ trace, state }) {
-  return copy({ trace: trace.id }, state, trace.title);
+export async function copyEmbedCode({ trace, state }) {
+  // Not every set can be signed, but without tokens any can be embedded.
+  const signature = page.needsToken ? await signatureParams(linkTarget(trace)) : [];
+  const path = pagePath("embed", trace, [...stateParams(state), ...signature]);
+  await copyText(embedCode(page.publicUrl + path, trace.title), "Embed code");
+}
+
+/**
+ * @param {Session["trace"]} trace
+ * @param {string[]} selectors Names or ids. An id stays only if its thread has no usable name.
+ */
+function threadsByName({ threads }, selectors) {
+  const names = selectors.map((selector) => {
+    const thread = threads.find(({ id }) => String(id) === selector);
+    if (thread?.main) return "main";
+    return thread && !/^(\d*|all)$/.test(thread.name) ? thread.name : selector;
+  });
+  return [...new Set(names)];
+}
+
+/** @param {Record<string, string>} labels */
+function describeAudience(labels) {
+  const texts = labelTexts(labels);
+  if (!texts.length) return NEEDS_LABEL;
+  return `${whoWillSee()} the methods, times, title and labels of the newest trace with ${new Intl.ListFormat("en").format(texts)}, including traces that others upload later.`;
 }
 
 /** @param {Session} session */
 export function offerNewestEmbedCode({ trace, state }) {
+  const audience = element("p", { role: "status" });
+  /** @returns {void} */
+  function showAudience() {
+    audience.textContent = describeAudience(chosenLabels());
+  }
   const choices = Object.entries(trace.labels).map((label) => ({
     label,
-    box: element("input", { type: "checkbox", checked: true }),
+    box: element("input", { type: "checkbox", checked: true, onchange: showAudience }),
   }));
+  const chosenLabels = () =>
+    Object.fromEntries(choices.filter(({ box }) => box.checked).map(({ label }) => label));
+  const lifetime = lifetimeField();
+  showAudience();
   openForm({
     title: "Embed the newest trace",
     action: "Copy embed code",
@@ -48,14 +69,20 @@ export function offerNewestEmbedCode({ trace, state }) {
         "It will show the newest upload that has the ticked labels. Untick those that change with every upload.",
       ),
       ...choices.map(({ label, box }) => element("label", { class: "row" }, box, label.join("="))),
+      audience,
+      lifetime.element,
     ],
-    submit() {
-      const labels = Object.fromEntries(
-        choices.filter(({ box }) => box.checked).map(({ label }) => label),
-      );
-      // Times mean nothing in another run.
-      const view = { ...state, fromNs: null, toNs: null, zoom: null, callNs: null };
-      return copy({ trace: "latest", labels }, view, "The newest trace");
+    async submit() {
+      const labels = chosenLabels();
+      if (!Object.keys(labels).length) throw new Error("Nothing was copied. Tick a label first.");
+      // Times and thread ids mean nothing in another run.
+      const threads = threadsByName(trace, state.threads);
+      const view = { ...state, threads, fromNs: null, toNs: null, zoom: null, callNs: null };
+      const target = { trace: "latest", labels, expires_in: lifetime.chosen() };
+      const params = toParams({ label: labelTexts(labels) }).concat(stateParams(view));
+      params.push(...(await signatureParams(target)));
+      const url = withParams(`${page.publicUrl}/embed/latest`, params);
+      await copyText(embedCode(url, "The newest trace"), "Embed code");
     },
   });
 }

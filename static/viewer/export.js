@@ -1,40 +1,56 @@
 // The Export menu.
 
+import { queryParams } from "../logic/selection.js";
 import { toParams } from "../logic/state.js";
-import { element } from "../ui/dom.js";
+import { download } from "../ui/dom.js";
 import { barMenuButton } from "../ui/menu.js";
+import { attempt } from "../ui/toast.js";
 
 /** @import { Params } from "../api/types.js" */
 /** @import { Session } from "../views/session.js" */
 
 /**
  * What is in view, with its filters. An export takes all threads unless told otherwise.
- * @param {Session} session
+ * @param {Pick<Session, "state" | "trace">} session
  */
-function viewParams({ query, state, trace }) {
-  return query.concat(toParams({ thread: state.threads.length ? null : trace.default_thread }));
+function viewParams({ state, trace }) {
+  const defaultThread = trace.set ? (trace.threads[0]?.name ?? null) : trace.default_thread;
+  const thread = state.threads.length ? null : defaultThread;
+  return queryParams(trace, state).concat(toParams({ thread }));
 }
 
 /**
- * For a tool with a thread list and filters of its own.
+ * The parameters for a tool that has its own thread list and filters.
  * @param {Session} session
  */
 function rangeParams({ state }) {
-  return toParams({ from_ns: state.fromNs, to_ns: state.toNs }).concat(state.overrides);
+  const { range, fromNs, toNs, hideAssumed, overrides } = state;
+  const values = { range, from_ns: fromNs, to_ns: toNs, hide_assumed: hideAssumed && null };
+  return toParams(values).concat(overrides);
 }
 
 /**
- * For a tool with a thread list of its own, but one clock.
+ * The parameters for a tool that has its own thread list, but shows only one clock.
  * @param {Session} session
  */
 function clockParams(session) {
   return rangeParams(session).concat(session.query.filter(([name]) => name === "clock"));
 }
 
-/** @param {Session} session */
-function pictureParams(session) {
-  return viewParams(session).concat(
-    toParams({ inverted: session.state.inverted || null, theme: session.state.theme }),
+/**
+ * The picture is a flame graph, so the timeline's zoom becomes its range.
+ * @param {Session} session
+ */
+function pictureParams({ state, trace }) {
+  const { tab, zoom, topRow, inverted, fold, theme } = state;
+  const range = tab === "timeline" && zoom && { fromNs: zoom.leftNs, toNs: zoom.rightNs };
+  const part = tab === "flame" && {
+    left_ns: zoom?.leftNs ?? null,
+    right_ns: zoom?.rightNs ?? null,
+    top_row: topRow || null,
+  };
+  return viewParams({ trace, state: { ...state, ...range } }).concat(
+    toParams({ ...part, inverted: inverted || null, unfolded: !fold || null, theme }),
   );
 }
 
@@ -47,7 +63,7 @@ const FORMATS = {
   },
   firefox: {
     label: "Firefox Profiler, exact",
-    hint: "All threads, with every call’s time; larger",
+    hint: "All threads, with exact times; larger",
     params: clockParams,
   },
   speedscope: { label: "speedscope", hint: "All threads, in time order", params: clockParams },
@@ -64,8 +80,12 @@ const FORMATS = {
     params: viewParams,
   },
   svg: { label: "SVG picture", hint: "This view, for a ticket or a slide", params: pictureParams },
+  html: { label: "Interactive page", hint: "This view as one file, for a ticket", params: viewParams },
   original: { label: "Original file", hint: "As it was uploaded", params: () => [] },
 };
+
+/** Those that are made from the call tree alone. */
+const SET_FORMATS = ["pprof", "grafana", "folded", "svg", "html"];
 
 /**
  * @param {Session} session
@@ -75,13 +95,32 @@ export function exportUrl(session, format) {
   return session.client.url("export", [["format", format], ...FORMATS[format].params(session)]);
 }
 
+/**
+ * A browser keeps a download's failure from the page, so this first asks whether the trace is there.
+ * @param {Session} session
+ * @param {string} url
+ */
+function downloadFromTrace({ client }, url) {
+  return attempt(async () => {
+    await client.checkPresent();
+    download(url);
+  });
+}
+
 /** @param {Session} session */
 export function exportButton(session) {
+  /** @param {string} format */
+  const item = (format) => ({
+    label: FORMATS[format].label,
+    hint: FORMATS[format].hint,
+    run: () => downloadFromTrace(session, exportUrl(session, format)),
+  });
+  const whyNoOthers = {
+    label: "Formats in time order",
+    hint: "Need one trace, since these share no timeline",
+    run: () => session.update({ tab: "timeline" }),
+  };
   return barMenuButton("download", "Export", () =>
-    Object.entries(FORMATS).map(([format, { label, hint }]) => ({
-      label,
-      hint,
-      run: () => element("a", { href: exportUrl(session, format), download: true }).click(),
-    })),
+    session.trace.set ? [...SET_FORMATS.map(item), null, whyNoOthers] : Object.keys(FORMATS).map(item),
   );
 }

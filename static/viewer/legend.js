@@ -1,12 +1,14 @@
-// Each category's share, which also filters; and the notes on time that is left out.
+// The legend, which shows each category's share and filters by it, and the notes on hidden time.
 
-import { Loader } from "../api/loader.js";
+import { page } from "../api/page.js";
 import { CATEGORY_LABELS, categoryShares, toggleCategory } from "../logic/categories.js";
 import { formatDuration, formatPercent } from "../logic/format.js";
-import { timeShown } from "../logic/selection.js";
-import { element, fill } from "../ui/dom.js";
+import { hasThreadStates, timeShown } from "../logic/selection.js";
+import { showsSections } from "../logic/words.js";
+import { element, fill, linkButton } from "../ui/dom.js";
 import { swatch } from "../views/method-parts.js";
-import { loadTotals } from "../views/totals.js";
+import { stateKey } from "../views/states.js";
+import { subscribeToTotals } from "../views/totals.js";
 
 /** @import { FlameReply } from "../api/types.js" */
 /** @import { State } from "../logic/state.js" */
@@ -15,25 +17,16 @@ import { loadTotals } from "../views/totals.js";
 /**
  * @param {Session} session
  * @param {HTMLElement} legend
- * @param {HTMLElement} notes
+ * @param {HTMLElement | null} notes
  * @param {(totals: FlameReply | null) => void} onTotals
  */
 export function mountLegend(session, legend, notes, onTotals) {
-  const loader = new Loader();
-  /** @param {FlameReply | null} totals Null after a failure, which the view itself reports. */
-  function show(totals) {
+  const key = hasThreadStates(session.trace) && element("span", { class: "state-key" }, stateKey());
+  subscribeToTotals(session, (totals) => {
     fill(legend, totals && legendItems(session, totals));
-    fill(notes, totals && hiddenTimeNotes(session, totals));
+    if (notes) fill(notes, totals && hiddenTimeNotes(session, totals), key);
     onTotals(totals);
-  }
-  session.watch(() =>
-    loader.load(
-      session.query,
-      (signal) => loadTotals(session, signal),
-      show,
-      () => show(null),
-    ),
-  );
+  });
 }
 
 /**
@@ -43,31 +36,29 @@ export function mountLegend(session, legend, notes, onTotals) {
 function legendItems(session, totals) {
   const kept = session.state.categories;
   const { shares, totalNs } = categoryShares(totals.categories);
-  // The app is always offered: its methods can have much time below them and none of their own.
+  // The app is always listed, since its methods can have much total time and no self time.
   const listed = shares.filter(
-    ({ name, ns }) => ns || kept.includes(name) || (name === "app" && totalNs),
+    ({ name, ns }) => ns || kept.includes(name) || (name === "app" && totalNs && !showsSections()),
   );
-  const buttons = listed.map(({ name, ns }) =>
-    element(
+  const buttons = listed.map(({ name, ns }) => {
+    const share = element("span", { class: "muted" }, formatPercent(ns, totalNs));
+    const content = [swatch(name), CATEGORY_LABELS[name], share];
+    const title = `${formatDuration(ns)} of self time.`;
+    if (page.isOffline) return element("span", { class: "category", title }, content);
+    return element(
       "button",
       {
         class: kept.length && !kept.includes(name) ? "quiet off" : "quiet",
-        title: `${formatDuration(ns)} of self time. Click to filter by it.`,
+        title: `${title} Click to filter by it.`,
         "aria-pressed": kept.includes(name),
         "data-focus": name,
         onclick: () =>
           session.update({ categories: toggleCategory(session.state.categories, name) }),
       },
-      swatch(name),
-      CATEGORY_LABELS[name],
-      element("span", { class: "muted" }, formatPercent(ns, totalNs)),
-    ),
-  );
-  const all = element(
-    "button",
-    { class: "link", onclick: () => session.update({ categories: [] }) },
-    "Show all",
-  );
+      content,
+    );
+  });
+  const all = linkButton("Show all", () => session.update({ categories: [] }));
   const total = element(
     "span",
     { class: "total muted" },
@@ -93,17 +84,9 @@ function hiddenTimeNotes(session, { idle_ns, assumed_ns, filtered_ns }) {
     if (hidden && !ns) return null;
     const text = hidden ? `${formatDuration(ns)} of ${kind} time hidden` : `Showing ${kind} time`;
     const action = hidden ? "Show" : "Hide";
-    const attributes = {
-      class: "link",
-      "aria-label": `${action} ${kind} time`,
-      "data-focus": kind,
-    };
-    return element(
-      "span",
-      { class: kind, title },
-      text,
-      element("button", { ...attributes, onclick: () => session.update(change) }, action),
-    );
+    const attributes = { "aria-label": `${action} ${kind} time`, "data-focus": kind };
+    const button = linkButton(action, () => session.update(change), attributes);
+    return element("span", { class: kind, title }, text, button);
   }
   return [
     filtered_ns > 0 && element("span", {}, `${formatDuration(filtered_ns)} filtered out`),

@@ -24,7 +24,7 @@ export class RangeBrush {
   /** @param {Session} session */
   constructor(session) {
     this.#session = session;
-    session.watch(() => this.#showState());
+    session.subscribe(() => this.#showState());
   }
 
   /** @param {HTMLElement} surface Holds the lanes and this brush. */
@@ -65,7 +65,7 @@ export class RangeBrush {
     const drag = this.#drag;
     if (drag && !buttons) return this.#finish(null);
     if (!drag || (!drag.span && Math.abs(clientX - drag.startPx) < DRAG_THRESHOLD_PX)) return;
-    // The capture also keeps the click that ends a drag from choosing a thread.
+    // Capturing the pointer also stops the click at the end of a drag from selecting a thread.
     surface.setPointerCapture(pointerId);
     const ns = this.#timeAt(clientX);
     drag.span = { leftNs: Math.min(ns, drag.anchorNs), rightNs: Math.max(ns, drag.anchorNs) };

@@ -1,31 +1,34 @@
-// The search box. A pattern reaches the views only once the server has accepted it.
+// The search box. A pattern that the server refuses does not reach the views.
 
 import { Loader } from "../api/loader.js";
-import { messageOf } from "../api/request.js";
+import { RequestError } from "../api/request.js";
 import { counted, formatDuration } from "../logic/format.js";
+import { worded } from "../logic/words.js";
 import { element } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { TypingPause } from "../ui/typing-pause.js";
 import { loadTotals } from "../views/totals.js";
 
 /** @import { FlameReply } from "../api/types.js" */
 /** @import { Session } from "../views/session.js" */
 /** @import { ViewHost } from "../views/view-host.js" */
 
-const TYPING_PAUSE_MS = 150;
-
 export class SearchBox {
   #session;
   #views;
   #loader = new Loader();
-  #timer = 0;
-  /** The state's pattern when it was last seen. */
+  #pause = new TypingPause(() => this.#apply());
+  /** The state's pattern at the last update. */
   #applied = "";
+  /** Each search is one step for Back, however many keys it took. */
+  #searchCount = 0;
+  #wasErasing = false;
   #count = element("output", { class: "muted" });
   #problem = element("p", { class: "search-problem error", role: "alert", hidden: true });
   #input = element("input", {
     placeholder: "Search",
-    title: "A method’s name, or a regular expression",
-    "aria-label": "Search methods",
+    title: `A ${worded("method", "section")}’s name, or a regular expression`,
+    "aria-label": worded("Search methods", "Search sections"),
     spellcheck: "false",
     autocomplete: "off",
     oninput: () => this.#applySoon(),
@@ -47,7 +50,7 @@ export class SearchBox {
   constructor(session, views) {
     this.#session = session;
     this.#views = views;
-    session.watch(() => {
+    session.subscribe(() => {
       if (session.state.search === this.#applied) return;
       this.#input.value = this.#applied = session.state.search;
       this.#showProblem("");
@@ -65,27 +68,36 @@ export class SearchBox {
     if (!matches) this.#count.value = "";
     else if (!matches.methods) this.#count.value = "No match";
     else
-      this.#count.value = `${counted(matches.methods, "method")} · ${formatDuration(matches.total_ns)}`;
+      this.#count.value = `${counted(matches.methods, worded("method", "section"))} · ${formatDuration(matches.total_ns)}`;
   }
 
   #applySoon() {
-    clearTimeout(this.#timer);
     this.#loader.cancel();
-    this.#timer = setTimeout(() => this.#apply(), TYPING_PAUSE_MS);
+    this.#pause.restart();
   }
 
-  #apply() {
+  /** @param {() => void} [onApplied] */
+  #apply(onApplied) {
     const search = this.#input.value;
     const accept = () => {
+      const isErasing = this.#applied.startsWith(search);
+      const continues = search.startsWith(this.#applied) || (isErasing && this.#wasErasing);
+      if (!continues) this.#searchCount++;
+      [this.#applied, this.#wasErasing] = [search, isErasing];
       this.#showProblem("");
-      this.#applied = search;
-      this.#session.update({ search }, "search");
+      this.#session.update({ search }, `search ${this.#searchCount}`);
+      onApplied?.();
     };
-    clearTimeout(this.#timer);
+    /** @param {unknown} error Any other failure is the view's to report, and to retry. */
+    const onFailure = (error) =>
+      error instanceof RequestError && error.status === 400
+        ? this.#showProblem(error.message)
+        : accept();
+    this.#pause.cancel();
     this.#loader.cancel();
     if (!search) return accept();
     const check = (/** @type {AbortSignal} */ signal) => loadTotals(this.#session, signal, search);
-    this.#loader.load(search, check, accept, (error) => this.#showProblem(messageOf(error)));
+    this.#loader.load(search, check, accept, onFailure);
   }
 
   /** @param {string} message */
@@ -102,8 +114,9 @@ export class SearchBox {
       this.#apply();
       this.#views.focus();
     } else if (event.key === "Enter") {
-      if (this.#input.value === this.#applied) this.#views.findNext(event.shiftKey ? -1 : 1);
-      else this.#apply();
+      const findNext = () => this.#views.findNext(event.shiftKey ? -1 : 1);
+      if (this.#input.value === this.#applied) findNext();
+      else this.#apply(findNext);
     } else if (event.key === "f" && (event.ctrlKey || event.metaKey)) {
       this.#input.select();
     } else {

@@ -4,12 +4,16 @@ import { page } from "../api/page.js";
 import { CATEGORY_LABELS } from "../logic/categories.js";
 import { viewMarkdown } from "../logic/markdown.js";
 import { readFrame } from "../logic/scene.js";
-import { describeScope, describeTransform, timeShown } from "../logic/selection.js";
+import { describeScope, describeTransform, isSystemTrace, shownApp } from "../logic/selection.js";
+import { describeCounts } from "../logic/trace-set.js";
 import { copyText } from "../ui/clipboard.js";
+import { openLinkList } from "../ui/link-list.js";
 import { barMenuButton } from "../ui/menu.js";
 import { stackIsInverted } from "../views/frame-menu.js";
+import { onAllPaths } from "../views/method-parts.js";
 import { copyEmbedCode, offerNewestEmbedCode } from "./embed-code.js";
-import { openInFirefoxProfiler } from "./firefox-profiler.js";
+import { FIREFOX_PROFILER, PERFETTO, openIn } from "./other-viewers.js";
+import { offerPublicLink } from "./public-link.js";
 
 /** @import { MethodRow } from "../api/types.js" */
 /** @import { Picked } from "../logic/scene.js" */
@@ -22,13 +26,13 @@ const MARKDOWN_METHODS = 10;
 export function shareButton(session) {
   return barMenuButton("link", "Share", () => {
     const signed = page.needsToken
-      ? "Anyone with it can see this trace"
+      ? `Anyone with it can see this ${session.trace.set ? "set" : "trace"}`
       : "An iframe for a dashboard or a wiki";
     /** @type {MenuItem[]} */
     const items = [
       {
         label: "Copy link",
-        hint: "To exactly this view",
+        hint: page.needsToken ? "To exactly this view. It needs a sign-in" : "To exactly this view",
         run: () => copyText(session.link, "Link"),
       },
       {
@@ -37,7 +41,14 @@ export function shareButton(session) {
         run: () => copyMarkdown(session),
       },
     ];
-    // Signing a link takes the right to write.
+    // Signing a link needs write access.
+    const canSign = page.canWrite && page.needsToken;
+    if (canSign)
+      items.push({
+        label: "Copy a public link…",
+        hint: "Opens without a sign-in, until it expires",
+        run: () => offerPublicLink(session),
+      });
     if (page.canWrite)
       items.push({
         label: "Copy embed code",
@@ -51,15 +62,22 @@ export function shareButton(session) {
         run: () => offerNewestEmbedCode(session),
       });
     }
-    return [
-      ...items,
-      null,
-      {
-        label: "Open in Firefox Profiler",
-        hint: "Passed on inside your browser",
-        run: () => openInFirefoxProfiler(session),
-      },
-    ];
+    if (canSign)
+      items.push({ label: "Public links…", hint: "See them all, or end one", run: openLinkList });
+    // The other viewers need calls in time order.
+    if (session.trace.set) return items;
+    items.push(null, {
+      label: "Open in Firefox Profiler",
+      hint: "Passed on inside your browser",
+      run: () => openIn(FIREFOX_PROFILER, session),
+    });
+    if (isSystemTrace(session.trace))
+      items.push({
+        label: "Open in Perfetto",
+        hint: "The original file, with every process",
+        run: () => openIn(PERFETTO, session),
+      });
+    return items;
   });
 }
 
@@ -75,23 +93,15 @@ async function markdownSubject({ picked, state, client, query }) {
     : null;
   if (!reply?.method)
     return (await client.query("methods", [...query, ["limit", MARKDOWN_METHODS]])).methods;
-  const { method } = reply;
-  const share = { ns: method.total_ns, wholeNs: reply.total_ns, whole: timeShown(reply.clock) };
-  return {
-    frame: readFrame(method, false),
-    stack: [],
-    times: method,
-    ...share,
-    calls: method.calls,
-    call: null,
-    flags: 0,
-  };
+  return { frame: readFrame(reply.method, false), stack: [], ...onAllPaths(reply.method, reply) };
 }
 
 /** @param {Session} session */
 async function copyMarkdown(session) {
   const { trace, state, link } = session;
   const scope = [
+    isSystemTrace(trace) ? shownApp(trace) : "",
+    trace.set ? `the sum of ${describeCounts(trace.set)}` : "",
     describeScope(trace, state),
     state.hideIdle ? "idle time hidden" : "",
     ...state.transforms.map(describeTransform),

@@ -1,7 +1,7 @@
 // The list of threads, each with its activity over the whole trace.
 
 import { Loader } from "../api/loader.js";
-import { prepare, watchLook } from "../chart/canvas.js";
+import { prepare, onAppearanceChange } from "../chart/canvas.js";
 import { RULER_PX, paintRuler } from "../chart/ruler.js";
 import { TRACK_PX, paintTrack } from "../chart/track.js";
 import { counted, formatCount, formatDuration } from "../logic/format.js";
@@ -14,7 +14,7 @@ import { RangeBrush } from "./range-brush.js";
 /** @import { Session } from "../views/session.js" */
 
 const FIRST_COUNT = 4;
-const SHORT_WINDOW_PX = 700;
+const SMALL_WINDOW = "(height < 700px), (width < 600px)";
 /** The server's limits for one request. */
 const THREADS_PER_REQUEST = 64;
 const MAX_COLUMNS = 4096;
@@ -31,10 +31,14 @@ export class Tracks {
     "aria-label": "All threads",
     onchange: () => this.#toggleAll(),
   });
+  /** The place for the launches and frames of a system trace. */
+  strip = element("div");
   #list = element("div");
   #footer = element("div", { class: "tracks-footer row" });
   #firstCount;
   #count;
+  /** Whether the user has asked for fewer rows than there are ticked threads. */
+  #hidesTicked = false;
   /** @type {Map<Thread, { row: HTMLElement, box: HTMLInputElement, canvas: HTMLCanvasElement }>} */
   #rows = new Map();
   /** @type {TracksReply[]} */
@@ -48,9 +52,9 @@ export class Tracks {
     const { trace } = session;
     this.#session = session;
     this.#ranked = rankThreads(trace.threads);
-    const roomFor = innerHeight < SHORT_WINDOW_PX ? FIRST_COUNT / 2 : FIRST_COUNT;
-    const allFit = trace.threads.length <= roomFor;
-    this.#firstCount = allFit ? roomFor : Math.min(roomFor, countBusy(trace.threads));
+    const maxShown = matchMedia(SMALL_WINDOW).matches ? FIRST_COUNT / 2 : FIRST_COUNT;
+    const allFit = trace.threads.length <= maxShown;
+    this.#firstCount = allFit ? maxShown : Math.min(maxShown, countBusy(trace.threads));
     this.#count = this.#firstCount;
     this.#brush = new RangeBrush(session);
     const name = element(
@@ -63,24 +67,32 @@ export class Tracks {
       element("span", { class: "track-time" }, trace.clocks.includes("cpu") ? "CPU" : "Wall"),
     );
     const head = element("div", { class: "track track-head" }, name, this.#rulerCell);
-    const body = element("div", { class: "tracks-body" }, head, this.#list, this.#brush.element);
+    const parts = [head, this.strip, this.#list, this.#brush.element];
+    const body = element("div", { class: "tracks-body" }, parts);
     this.#brush.attach(body);
     place.hidden = !trace.threads.length;
     if (place.hidden) return;
     fill(place, element("div", { class: "tracks-scroller" }, body), this.#footer);
-    session.watch(() => this.#update());
-    watchLook(this.#rulerCell, () => this.#paint());
+    session.subscribe(() => this.#update());
+    onAppearanceChange(this.#rulerCell, () => this.#paint());
   }
 
   #update() {
     const { trace, state } = this.#session;
     const selected = new Set(selectedThreads(trace, state));
     const everyOne = selected.size === trace.threads.length;
+    const manyTicked = selected.size > FIRST_COUNT;
+    const showsTicked = !everyOne && !(manyTicked && this.#hidesTicked);
     const shown = this.#ranked.filter(
-      (thread, rank) => rank < this.#count || (selected.has(thread) && !everyOne),
+      (thread, rank) => rank < this.#count || (showsTicked && selected.has(thread)),
     );
     if (shown.length !== this.#rows.size || !shown.every((thread) => this.#rows.has(thread)))
       this.#build(shown);
+    const fewest = this.#ranked.filter(
+      (thread, rank) => rank < this.#firstCount || (!manyTicked && selected.has(thread)),
+    );
+    const hiddenTicked = [...selected].filter((thread) => !this.#rows.has(thread)).length;
+    this.#fillFooter(shown.length > fewest.length, everyOne ? 0 : hiddenTicked);
     for (const [thread, { row, box }] of this.#rows) {
       box.checked = selected.has(thread);
       row.classList.toggle("selected", box.checked);
@@ -98,11 +110,21 @@ export class Tracks {
       this.#list,
       [...this.#rows.values()].map(({ row }) => row),
     );
-    const hiddenCount = this.#ranked.length - shown.length;
+    this.#paint();
+  }
+
+  /**
+   * @param {boolean} canShowFewer
+   * @param {number} hiddenTicked
+   */
+  #fillFooter(canShowFewer, hiddenTicked) {
+    const hiddenCount = this.#ranked.length - this.#rows.size;
+    const ticked = hiddenTicked ? `, ${formatCount(hiddenTicked)} of them ticked` : "";
     /** @type {(label: string, count: number) => HTMLElement} */
     const resize = (label, count) => {
       const onclick = () => {
         this.#count = count;
+        this.#hidesTicked = count === this.#firstCount;
         this.#update();
       };
       return element("button", { class: "link", "data-focus": "resize", onclick }, label);
@@ -110,11 +132,10 @@ export class Tracks {
     fill(
       this.#footer,
       hiddenCount > 0 &&
-        resize(`${formatCount(hiddenCount)} more`, this.#count + THREADS_PER_REQUEST),
-      this.#count > this.#firstCount && resize("Show fewer", this.#firstCount),
-      element("span", { class: "hint muted" }, "Drag across the tracks to select a time range"),
+        resize(`${formatCount(hiddenCount)} more${ticked}`, this.#count + THREADS_PER_REQUEST),
+      canShowFewer && resize("Show fewer", this.#firstCount),
+      element("span", { class: "hint muted clipped" }, "Drag across the tracks to select a time range"),
     );
-    this.#paint();
   }
 
   /** @param {Thread} thread */
@@ -158,8 +179,9 @@ export class Tracks {
 
   /** @param {Thread[]} threads */
   #select(threads) {
-    const { trace } = this.#session;
-    const isDefault = threads.length === 1 && threads[0].id === trace.default_thread;
+    const { trace, state } = this.#session;
+    const defaults = selectedThreads(trace, { ...state, threads: [] });
+    const isDefault = threads.length === 1 && defaults.every((thread) => thread === threads[0]);
     this.#session.update({
       threads: isDefault ? [] : threads.map((thread) => threadSelector(trace, thread)),
     });
@@ -189,7 +211,8 @@ export class Tracks {
       Promise.all(
         Array.from({ length: Math.ceil(ids.length / THREADS_PER_REQUEST) }, (_, batch) => {
           const thread = ids.slice(batch * THREADS_PER_REQUEST, (batch + 1) * THREADS_PER_REQUEST);
-          return client.tracks(toParams({ thread, width }).concat(state.overrides), signal);
+          const params = toParams({ thread, width }).concat(state.overrides);
+          return client.timelinePart("tracks", params, signal);
         }),
       );
     /** @param {TracksReply[]} replies */
@@ -216,7 +239,7 @@ export class Tracks {
     for (const [thread, { canvas }] of this.#rows) {
       const track = tracks.get(thread.id);
       const context = prepare(canvas, widthPx, TRACK_PX);
-      const assumedShare = thread.main ? 0 : thread.assumed_ns / duration_ns;
+      const assumedShare = thread.assumed_ns / duration_ns;
       if (track) paintTrack(context, widthPx, track, this.#replies[0].category_names, assumedShare);
     }
   }

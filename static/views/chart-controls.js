@@ -1,14 +1,14 @@
-// What floats over the bottom of a chart: the minimap while zoomed, and the way through deep stacks.
+// The controls over the bottom of a chart: the minimap, and the buttons to page through deep stacks.
 
 import { Minimap } from "../chart/minimap.js";
 import { formatCount, formatDuration } from "../logic/format.js";
 import { lengthOf, widen } from "../logic/viewport.js";
-import { element } from "../ui/dom.js";
+import { element, linkButton } from "../ui/dom.js";
 
 /** @import { Chart } from "../chart/chart.js" */
 /** @import { Scene } from "../logic/scene.js" */
 /** @import { Picture } from "./chart-pictures.js" */
-/** @import { Session } from "./session.js" */
+/** @import { ViewSession } from "./session.js" */
 
 export class ChartControls {
   #session;
@@ -16,8 +16,8 @@ export class ChartControls {
   #minimap;
   #length = element("span", { class: "muted" });
   #depth = element("span", { class: "muted" });
-  #up = element("button", { class: "link", onclick: () => this.#turn(-this.#rows) }, "Shallower");
-  #down = element("button", { class: "link", onclick: () => this.#turn(this.#rows) }, "Deeper");
+  #up = linkButton("Shallower", () => this.#page(-this.#rows));
+  #down = linkButton("Deeper", () => this.#page(this.#rows));
   #depthPanel = element(
     "div",
     { class: "floating row", hidden: true },
@@ -29,7 +29,7 @@ export class ChartControls {
   #rows = 0;
 
   /**
-   * @param {Session} session
+   * @param {ViewSession} session
    * @param {Chart} chart
    * @param {boolean} inTimeOrder
    */
@@ -40,16 +40,8 @@ export class ChartControls {
       const { bounds, view } = chart;
       chart.panBy((bounds.leftNs + share * lengthOf(bounds) - view.leftNs) / lengthOf(view) - 0.5);
     });
-    const reset = element(
-      "button",
-      { class: "link", onclick: () => session.update({ zoom: null }) },
-      "Reset zoom",
-    );
-    const asRange = element(
-      "button",
-      { class: "link", onclick: () => this.#selectRange() },
-      "Select range",
-    );
+    const reset = linkButton("Reset zoom", () => session.update({ zoom: null }));
+    const asRange = linkButton("Select range", () => this.#selectRange());
     const actions = element(
       "div",
       { class: "row" },
@@ -88,7 +80,7 @@ export class ChartControls {
   }
 
   /** @param {number} rows */
-  #turn(rows) {
+  #page(rows) {
     this.#session.update({ topRow: Math.max(0, this.#session.state.topRow + rows) });
     this.#chart.element.scrollTop = 0;
   }

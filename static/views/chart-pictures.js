@@ -5,6 +5,7 @@ import { confine, covers, lengthOf, widen } from "../logic/viewport.js";
 
 /** @import { Box, Picked, Scene } from "../logic/scene.js" */
 /** @import { Span } from "../logic/viewport.js" */
+/** @import { Match } from "./match-finder.js" */
 /** @import { Status } from "./status.js" */
 
 /** How many levels of the stack a chart loads at a time. */
@@ -29,7 +30,10 @@ const MAX_STRETCH = 1.2;
  * @property {boolean} inTimeOrder
  * @property {() => unknown} key Changes when the pictures must be loaded again.
  * @property {(part: Span | null, widthPx: number, signal: AbortSignal) => Promise<Picture>} load
- * @property {(box: Box) => void} [toggleFold]
+ * @property {(step: 1 | -1, onMatch: (match: Match) => void) => void} [findMatch] Without it, a
+ *   search steps through the boxes that are loaded.
+ * @property {(picked: Picked, event: MouseEvent) => void} [openMenu]
+ * @property {(box: Box) => HTMLElement} [numbers] In the tooltip, in place of one trace's numbers.
  * @property {(picked: Picked, signal: AbortSignal) => Promise<Picked>} [complete] Adds the numbers
  *   that a picture lacks.
  */

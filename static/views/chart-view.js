@@ -1,28 +1,32 @@
-// A tab with a chart: keeps the chart and the session's state in step, both ways.
+// A chart in a tab or on the comparison page. It keeps the chart and the session's state in step.
 
-import { loadModule } from "../api/request.js";
 import { Chart } from "../chart/chart.js";
 import { ChartSelection } from "../logic/chart-selection.js";
 import { DIRECTIONS } from "../logic/scene.js";
-import { confine, covers, lengthOf, widen } from "../logic/viewport.js";
+import { confine, covers, lengthOf, reveal, widen } from "../logic/viewport.js";
 import { element } from "../ui/dom.js";
 import { ChartControls } from "./chart-controls.js";
-import { ChartPictures } from "./chart-pictures.js";
+import { ChartPictures, WINDOW_ROWS } from "./chart-pictures.js";
 import { Describer } from "./describer.js";
 import { Status } from "./status.js";
 import { Tooltip } from "./tooltip.js";
 
-/** @import { Box, Direction, Scene } from "../logic/scene.js" */
+/** @import { Box, Direction, Picked, Scene } from "../logic/scene.js" */
 /** @import { State } from "../logic/state.js" */
 /** @import { Span } from "../logic/viewport.js" */
 /** @import { Source } from "./chart-pictures.js" */
-/** @import { Session } from "./session.js" */
+/** @import { ViewSession } from "./session.js" */
 
 /** How long after a movement the finer picture is asked for and the URL is written. */
-const SETTLE_MS = 120;
+const COMMIT_DELAY_MS = 120;
 /** A search result narrower than this is zoomed to, with this many of its widths on each side. */
 const MIN_FOUND_PX = 4;
 const FOUND_MARGIN = 4;
+
+/** @param {Pick<State, "method" | "key">} selection */
+function selectionText({ method, key }) {
+  return `${key} ${method}`;
+}
 
 export class ChartView {
   #session;
@@ -36,12 +40,12 @@ export class ChartView {
   #describer;
   /** @type {Scene | null} */
   #whole = null;
-  #settleTimer = 0;
-  /** @type {string | null} The selected method that the user has been shown. */
-  #revealed = null;
+  #commitTimer = 0;
+  /** The selection that the user has been shown. */
+  #revealed = "";
 
   /**
-   * @param {Session} session
+   * @param {ViewSession} session
    * @param {Source} source
    */
   constructor(session, source) {
@@ -51,12 +55,12 @@ export class ChartView {
     this.#pictures = new ChartPictures(source, this.#status, (isNew) => this.#onLoad(isNew));
     this.#selection = new ChartSelection(source.inTimeOrder);
     this.#tooltip = new Tooltip(source);
-    this.#describer = new Describer(source, (picked) => session.pick(picked));
+    this.#describer = new Describer(source, (picked) => session.pick?.(picked));
     this.#chart = new Chart({
       label: source.label,
       ruler: source.inTimeOrder,
       ownsWheel: () => !document.body.classList.contains("inactive"),
-      onMove: () => this.#settleSoon(),
+      onMove: () => this.#scheduleCommit(),
       onResize: () => this.element.isConnected && this.#load(),
       onPaint: () => this.#onPaint(),
       onHover: (box, pointer) => this.#tooltip.show(box, pointer),
@@ -80,8 +84,8 @@ export class ChartView {
   }
 
   leave() {
-    this.#revealed = null;
-    this.#cancelSettling();
+    this.#revealed = "";
+    this.#cancelCommit();
     this.#pictures.cancel();
     this.#describer.describe(null);
   }
@@ -100,18 +104,34 @@ export class ChartView {
 
   /** @param {1 | -1} step */
   findNext(step) {
+    const { findMatch } = this.#source;
+    if (findMatch) {
+      findMatch(step, ({ method, key, depth, span }) => {
+        const topRow = depth - (depth % WINDOW_ROWS);
+        this.#commit({ method, key, callNs: null, topRow, zoom: this.#zoomToFound(span) }, "find");
+      });
+      return;
+    }
     const box = this.#pictures.current && this.#selection.nextMatch(step);
     if (!box) return;
-    const view = this.#chart.reveal(box);
-    const widthPx = (lengthOf(box) / lengthOf(view)) * this.#chart.widthPx;
-    const visible = box.frame && widthPx >= MIN_FOUND_PX;
-    const zoom = this.#zoomOf(visible ? view : widen(box, this.#chart.bounds, FOUND_MARGIN));
-    this.#select(box, { zoom }, "find");
+    this.#chart.reveal(box);
+    this.#select(box, { zoom: this.#zoomToFound(box, !box.frame) }, "find");
+  }
+
+  /**
+   * @param {Span} span
+   * @param {boolean} isBlock Whether the match is somewhere inside it.
+   */
+  #zoomToFound(span, isBlock = false) {
+    const { bounds, widthPx } = this.#chart;
+    const view = reveal(this.#chart.view, bounds, span);
+    const isVisible = !isBlock && (lengthOf(span) / lengthOf(view)) * widthPx >= MIN_FOUND_PX;
+    return this.#zoomOf(isVisible ? view : widen(span, bounds, FOUND_MARGIN));
   }
 
   #load() {
     this.#pictures.update(this.#chart.widthPx, this.#session.state.zoom);
-    if (!this.#pictures.current) this.#cancelSettling();
+    if (!this.#pictures.current) this.#cancelCommit();
   }
 
   /** @param {boolean} isNew */
@@ -124,7 +144,7 @@ export class ChartView {
   /** Shows the loaded pictures as the state asks, then refines them if the view needs it. */
   #show() {
     const { state } = this.#session;
-    const moving = this.#settleTimer !== 0;
+    const moving = this.#commitTimer !== 0;
     if (!moving && !state.zoom) this.#pictures.dropDetail();
     const { coverage } = this.#session;
     const scenes = this.#pictures.list.map(({ layOut }) => coverage?.colour(layOut()) ?? layOut());
@@ -139,9 +159,9 @@ export class ChartView {
       isSelected: this.#selection.isMarked,
     };
     this.#chart.show(content, moving ? this.#chart.view : state.zoom);
-    const selectedElsewhere = state.method !== this.#revealed && this.#selection.foremost();
+    const selectedElsewhere = selectionText(state) !== this.#revealed && this.#selection.foremost();
     if (selectedElsewhere) this.#chart.reveal(selectedElsewhere);
-    this.#revealed = state.method;
+    this.#revealed = selectionText(state);
     if (!moving) this.#pictures.refine(this.#chart.view);
   }
 
@@ -152,27 +172,27 @@ export class ChartView {
     if (!performance.getEntriesByName("chart-painted").length) performance.mark("chart-painted");
   }
 
-  #settleSoon() {
-    clearTimeout(this.#settleTimer);
-    this.#settleTimer = setTimeout(() => this.#commit({}, "zoom"), SETTLE_MS);
+  #scheduleCommit() {
+    clearTimeout(this.#commitTimer);
+    this.#commitTimer = setTimeout(() => this.#commit({}, "zoom"), COMMIT_DELAY_MS);
   }
 
-  #cancelSettling() {
-    clearTimeout(this.#settleTimer);
-    this.#settleTimer = 0;
+  #cancelCommit() {
+    clearTimeout(this.#commitTimer);
+    this.#commitTimer = 0;
   }
 
   /**
-   * Changes the state, along with any movement that it has not heard of yet.
+   * Changes the state, and adds any zoom or pan that is not in it yet.
    * @param {Partial<State>} change
    * @param {string} [gesture]
    */
   #commit(change, gesture) {
-    const moved = this.#settleTimer !== 0 && { zoom: this.#zoomOf(this.#chart.view) };
+    const moved = this.#commitTimer !== 0 && { zoom: this.#zoomOf(this.#chart.view) };
     const { state } = this.#session;
-    this.#cancelSettling();
+    this.#cancelCommit();
     this.#session.update({ ...moved, ...change }, gesture);
-    // A change that only undoes the movement is no news to the session.
+    // If the change only undoes that movement, the state stays the same and nobody is notified.
     if (moved && this.#session.state === state) this.update();
   }
 
@@ -194,7 +214,7 @@ export class ChartView {
    */
   #select(box, change, gesture) {
     const selection = this.#selection.stateFor(box);
-    this.#revealed = selection.method;
+    this.#revealed = selectionText(selection);
     this.#commit({ ...selection, ...change }, gesture);
   }
 
@@ -210,15 +230,15 @@ export class ChartView {
    */
   #onClick(box, onFoldMark) {
     if (!this.#pictures.current) return;
-    this.#select(box);
-    if (box?.folded.length || onFoldMark) this.#toggleFold(box);
+    if (box?.folded.length || (onFoldMark && box?.unfolded)) this.#toggleFold(box);
+    else this.#select(box);
   }
 
   /** @param {Box | null} box */
   #toggleFold(box) {
     if (!box?.folded.length && !box?.unfolded) return;
-    this.#source.toggleFold?.(box);
-    this.update();
+    const others = this.#session.state.unfoldedKeys.filter((key) => key !== box.key);
+    this.#select(box, { unfoldedKeys: box.unfolded ? others : [...others, box.key] });
   }
 
   /**
@@ -229,10 +249,6 @@ export class ChartView {
     const picked = box.describe();
     if (!picked || !this.#pictures.current) return;
     this.#select(box);
-    // The menu's code is not worth waiting for before the first paint.
-    loadModule(import("./frame-menu.js")).then(
-      ({ openFrameMenu }) => openFrameMenu(this.#session, picked.frame, picked, event),
-      (error) => this.#status.fail(error),
-    );
+    this.#source.openMenu?.(picked, event);
   }
 }

@@ -1,11 +1,11 @@
-// Gives a box's numbers at once, and again in full if the server has more of them.
+// Reports a box's numbers at once, and again when the server has sent those that were missing.
 
 import { Loader } from "../api/loader.js";
 
 /** @import { Box, Picked } from "../logic/scene.js" */
 /** @import { Source } from "./chart-pictures.js" */
 
-/** A pointer or a held key that is only passing over a box asks the server nothing. */
+/** The server is asked only after the pointer or the selection has stayed on a box this long. */
 const DWELL_MS = 60;
 
 export class Describer {
@@ -41,13 +41,7 @@ export class Describer {
       this.#onPicked(full);
     };
     // After a failure, the numbers that are already shown stay.
-    const load = () =>
-      this.#loader.load(
-        key,
-        (signal) => complete(picked, signal),
-        onReply,
-        () => {},
-      );
+    const load = () => this.#loader.load(key, (signal) => complete(picked, signal), onReply);
     this.#timer = setTimeout(load, DWELL_MS);
   }
 }

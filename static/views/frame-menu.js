@@ -1,9 +1,12 @@
-// What can be done with a method: the right-click menu.
+// The right-click menu of a method.
 
+import { page } from "../api/page.js";
 import { stackText } from "../logic/markdown.js";
 import { methodId, splitName } from "../logic/names.js";
+import { isAsynchronous } from "../logic/scene.js";
 import { TRANSFORMS } from "../logic/selection.js";
 import { NO_SELECTION } from "../logic/state.js";
+import { worded } from "../logic/words.js";
 import { copyText } from "../ui/clipboard.js";
 import { openMenu } from "../ui/menu.js";
 
@@ -42,23 +45,25 @@ export function stackIsInverted({ state }) {
 export function frameMenu(session, method, picked) {
   /** @type {MenuItem[]} */
   const items = [splitName(method.name).short];
-  // An embed has no breadcrumbs to undo a transform with.
-  if (!session.embedded) {
-    for (const [kind, { action, hint }] of Object.entries(TRANSFORMS)) {
-      items.push({ label: action, hint, run: () => applyTransform(session, kind, method) });
+  // An embed has no breadcrumbs to undo a transform with, and a file no server to apply one.
+  if (!session.embedded && !page.isOffline) {
+    const transforms = isAsynchronous(picked) ? [] : Object.entries(TRANSFORMS);
+    for (const [kind, { action, hint }] of transforms) {
+      const run = () => applyTransform(session, kind, method);
+      items.push({ label: worded(...action), hint: worded(...hint), run });
     }
     if (picked?.call) {
       const range = { fromNs: picked.call.leftNs, toNs: picked.call.rightNs };
       items.push({
         label: "Select its time range",
-        hint: "Limit every tab to this call’s time",
+        hint: `Limit every tab to this ${worded("call", "section")}’s time`,
         run: () => session.update(range),
       });
     }
     items.push(null);
   }
   items.push({ label: "Copy name", run: () => copyText(method.name, "Name") });
-  if (picked)
+  if (picked?.stack.length)
     items.push({
       label: "Copy stack",
       run: () => copyText(stackText(picked.stack, stackIsInverted(session)), "Stack"),

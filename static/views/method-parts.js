@@ -4,9 +4,12 @@ import { CATEGORY_LABELS } from "../logic/categories.js";
 import { formatCount, formatDuration, formatInstant, formatPercent } from "../logic/format.js";
 import { readableSignature, splitName } from "../logic/names.js";
 import { FLAG, flagNotes } from "../logic/scene.js";
+import { timeShown } from "../logic/selection.js";
+import { lengthOf } from "../logic/viewport.js";
+import { showsSections, worded } from "../logic/words.js";
 import { element } from "../ui/dom.js";
 
-/** @import { ClockTimes, Method } from "../api/types.js" */
+/** @import { ClockTimes, Method, MethodReply } from "../api/types.js" */
 /** @import { Picked } from "../logic/scene.js" */
 
 /** A class name of up to this many characters is never clipped. */
@@ -29,13 +32,14 @@ function packageOf(prefix) {
 }
 
 /**
- * One line: `Class.method`, then its package. Short of room, it loses the package, then the end of
+ * One line: `Class.method`, then its package. If too narrow, it loses the package, then the end of
  * the class, and the method last.
  * @param {Method} method
  */
 export function methodLine({ name, signature, category }) {
   const { prefix, short } = splitName(name);
-  const dotAt = short.lastIndexOf(".") > SHORT_CLASS_LENGTH ? short.lastIndexOf(".") : 0;
+  const hasLongClass = !showsSections() && short.lastIndexOf(".") > SHORT_CLASS_LENGTH;
+  const dotAt = hasLongClass ? short.lastIndexOf(".") : 0;
   return element(
     "span",
     { class: "method", title: name + readableSignature(signature) },
@@ -115,6 +119,16 @@ function clockTable({ total_wall_ns, self_wall_ns, total_cpu_ns, self_cpu_ns }) 
   );
 }
 
+/**
+ * A method's numbers over all of its call paths.
+ * @param {NonNullable<MethodReply["method"]>} method
+ * @param {MethodReply} reply
+ */
+export function onAllPaths(method, { total_ns, clock }) {
+  const share = { ns: method.total_ns, wholeNs: total_ns, whole: timeShown(clock) };
+  return { times: method, ...share, calls: method.calls, call: null, flags: 0 };
+}
+
 /** @param {Omit<Picked, "frame" | "stack">} picked */
 export function numbers({ times, ns, wholeNs, whole, calls, call, flags }) {
   const share = element("strong", {}, formatPercent(ns, wholeNs));
@@ -124,13 +138,21 @@ export function numbers({ times, ns, wholeNs, whole, calls, call, flags }) {
     element("p", {}, share, ` of ${formatDuration(wholeNs)}, the ${whole}`),
     clockTable(times),
     calls !== null &&
-      element("p", {}, element("strong", {}, formatCount(calls)), calls === 1 ? " call" : " calls"),
+      element(
+        "p",
+        {},
+        element("strong", {}, formatCount(calls)),
+        ` ${worded("call", "occurrence")}${calls === 1 ? "" : "s"}`,
+      ),
     call &&
       element(
         "p",
         {},
         `${flags & FLAG.beganBefore ? "First seen" : "Starts"} at ${formatInstant(call.leftNs, 1000)}`,
       ),
+    call &&
+      ns < lengthOf(call) &&
+      element("p", {}, `It runs past the selected range, which holds ${formatDuration(ns)} of it.`),
     flagNotes(flags).map((note) => element("p", { class: "muted" }, note)),
   );
 }

@@ -1,21 +1,24 @@
-// The Methods tab: every method once, sorted on the server.
+// The Methods tab: every method once, sorted and searched on the server.
 
 import { Loader } from "../api/loader.js";
 import { counted, formatCount } from "../logic/format.js";
 import { methodId } from "../logic/names.js";
-import { NO_SELECTION, toParams } from "../logic/state.js";
-import { element, fill } from "../ui/dom.js";
-import { icon } from "../ui/icons.js";
+import { NO_SELECTION, SET_SORTS, toParams } from "../logic/state.js";
+import { worded } from "../logic/words.js";
+import { element } from "../ui/dom.js";
+import { WindowedTable, sortHead } from "../ui/windowed-table.js";
 import { openFrameMenu } from "./frame-menu.js";
-import { Grid } from "./grid.js";
 import { methodLine, timeCells } from "./method-parts.js";
+import { spreadCells } from "./set-parts.js";
 import { Status } from "./status.js";
 
-/** @import { MethodRow, MethodsReply } from "../api/types.js" */
+/** @import { Spread } from "../api/set-types.js" */
+/** @import { MethodRow, Params } from "../api/types.js" */
+/** @import { LoadPage } from "../logic/row-pages.js" */
 /** @import { State } from "../logic/state.js" */
 /** @import { Session } from "./session.js" */
 
-const PAGE_SIZE = 200;
+/** @typedef {MethodRow & { wholeNs: number, traceCount?: number }} Row */
 
 /** @param {Session} session */
 export function createView(session) {
@@ -25,117 +28,126 @@ export function createView(session) {
 class MethodsView {
   #session;
   #status;
-  #grid = new Grid("methods", "grid", "Methods");
-  #footer = element("div", { class: "grid-footer row muted" });
   #loader = new Loader();
-  #limit = PAGE_SIZE;
-  /** @type {MethodRow[]} */
-  #methods = [];
+  /** @type {WindowedTable<Row>} */
+  #table = new WindowedTable({
+    id: "methods",
+    label: worded("Methods", "Sections"),
+    heads: () => this.#heads(),
+    row: (method) => this.#row(method),
+    onSelect: (method, byKey) => this.#select(method, byKey ? "move" : undefined),
+    onFailure: (error) => {
+      this.#loader.cancel();
+      this.#status.fail(error);
+    },
+  });
+  /** @type {State | null} That of the last update, or null if the tab was not in view. */
+  #earlier = null;
+  /** @type {string | null} The last selected method that was not among the loaded rows. */
+  #sought = null;
+  /** The latest list. A search's first step may come before it has loaded. */
+  #loading = Promise.resolve(false);
 
   /** @param {Session} session */
   constructor(session) {
     this.#session = session;
     this.#status = new Status(session);
-    this.#grid.element.append(this.#footer);
-    this.element = element("div", {}, this.#grid.element, this.#status.element);
+    this.element = element("div", {}, this.#table.element, this.#status.element);
   }
 
   update() {
-    const { client, query } = this.#session;
-    const params = query.concat(toParams({ sort: this.#sort(), limit: this.#limit }));
+    const { state, query } = this.#session;
+    const earlier = this.#earlier;
+    this.#earlier = state;
+    if (state.method !== earlier?.method && !this.#markSelection()) this.#sought = state.method;
+    const isNewList = earlier && (state.sort !== earlier.sort || state.search !== earlier.search);
+    const params = query.concat(toParams({ sort: this.#sort() }));
+    const place = isNewList ? "top" : state === earlier ? "same" : "selection";
     this.#status.load(
       this.#loader,
-      params,
-      (signal) => client.query("methods", params, signal),
-      (reply) => {
-        this.#render(reply);
-        if (!reply.method_count) this.#status.empty();
+      [params, this.#sought],
+      () => (this.#loading = this.#table.show(this.#pagesOf(params), place)),
+      () => {
+        if (this.#session.state.method !== state.method) this.#markSelection();
+        if (!this.#table.count) this.#status.empty();
       },
     );
-    this.#markSelection();
   }
 
   leave() {
     this.#loader.cancel();
+    this.#table.cancel();
+    this.#earlier = null;
   }
 
   /** @param {KeyboardEvent} event */
-  onKey({ key }) {
-    const index = this.#grid.indexAfter(key);
-    if (index !== null) this.#select(this.#methods[index], "move");
-    return index !== null;
+  onKey(event) {
+    return this.#table.onKey(event);
   }
 
   /** @param {1 | -1} step */
-  findNext(step) {
-    const at = this.#grid.selectedIndex;
-    const method = this.#methods.at(
-      at < 0 ? Math.min(step, 0) : (at + step) % this.#methods.length,
-    );
-    if (method) this.#select(method, "find");
+  async findNext(step) {
+    if (!(await this.#loading.catch(() => false))) return;
+    const { selectedIndex: at, count } = this.#table;
+    this.#table.moveTo(((at < 0 ? Math.min(step, 0) : at + step) + count) % count || 0);
   }
 
   #sort() {
     const { state, trace } = this.#session;
-    return state.sort === "calls" && trace.mode === "sampled" ? "self" : state.sort;
+    const lacksCalls = state.sort === "calls" && !this.#hasCalls();
+    const lacksSpread = !trace.set && SET_SORTS.some((sort) => sort === state.sort);
+    return lacksCalls || lacksSpread ? "self" : state.sort;
   }
 
-  /** @param {MethodsReply} reply */
-  #render({ methods, method_count, total_ns }) {
-    this.#methods = methods;
-    const hasCalls = methods.some(({ calls }) => calls !== null);
-    const heads = [
-      this.#head("self", "Self", { colspan: 2, class: "pair" }),
-      this.#head("total", "Total", { colspan: 2, class: "pair" }),
-      hasCalls && this.#head("calls", "Calls", { class: "number" }),
-      this.#head("name", "Method", { class: "wide" }),
-    ];
-    this.#grid.show(
-      heads,
-      methods.map((method) => this.#row(method, total_ns)),
-    );
-    const more = element(
-      "button",
-      { class: "link", "data-focus": "more", onclick: () => this.#showMore() },
-      "Show more",
-    );
-    const count = counted(method_count, "method");
-    fill(
-      this.#footer,
-      methods.length < method_count ? [`${formatCount(methods.length)} of ${count}`, more] : count,
-    );
-    this.#markSelection();
+  #hasCalls() {
+    return this.#session.trace.mode !== "sampled";
   }
 
   /**
-   * @param {State["sort"]} sort
-   * @param {string} label
-   * @param {Record<string, string | number>} attributes
+   * @param {Params} params
+   * @returns {LoadPage<Row>}
    */
-  #head(sort, label, attributes) {
-    const order = sort === "name" ? "ascending" : "descending";
-    const onclick = () => {
-      this.#grid.element.scrollTop = 0;
-      this.#session.update({ sort });
+  #pagesOf(params) {
+    const { client, state } = this.#session;
+    return async (offset, limit, signal) => {
+      const page = toParams({ offset, limit, locate: state.method });
+      const reply = await client.query("methods", params.concat(page), signal);
+      const { total_ns: wholeNs, trace_count: traceCount } = reply;
+      return {
+        items: reply.methods.map((method) => ({ ...method, wholeNs, traceCount })),
+        count: reply.method_count,
+        selected: reply.located_offset,
+      };
     };
-    const button = element(
-      "button",
-      { class: "sort", "data-focus": sort, onclick },
-      label,
-      icon("chevron"),
-    );
-    return element(
-      "th",
-      { ...attributes, "aria-sort": sort === this.#sort() ? order : null },
-      button,
-    );
   }
 
-  /**
-   * @param {MethodRow} method
-   * @param {number} wholeNs
-   */
-  #row(method, wholeNs) {
+  #heads() {
+    /** @type {(sort: State["sort"], label: string, attributes: Record<string, string | number>) => HTMLElement} */
+    const head = (sort, label, attributes) => {
+      const order = sort === "name" ? "ascending" : "descending";
+      const onclick = () => this.#session.update({ sort });
+      return sortHead(label, sort === this.#sort() ? order : null, onclick, attributes);
+    };
+    const name = head("name", worded("Method", "Section"), { class: "wide" });
+    const count = counted(this.#table.count, worded("method", "section"));
+    name.append(element("span", { class: "row-count" }, count));
+    const spreadHeads = [
+      head("traces", "Traces", { class: "number spread", title: "The share of traces that have it" }),
+      head("p50", "P50", { class: "number spread", title: "Its median total time in those" }),
+      head("p90", "P90", { class: "number spread", title: "It takes longer in a tenth of those" }),
+      element("th", { scope: "col", class: "number spread" }, "Slowest"),
+    ];
+    return [
+      head("self", "Self", { colspan: 2, class: "pair" }),
+      head("total", "Total", { colspan: 2, class: "pair" }),
+      this.#hasCalls() && head("calls", worded("Calls", "Count"), { class: "number calls" }),
+      ...(this.#session.trace.set ? spreadHeads : []),
+      name,
+    ];
+  }
+
+  /** @param {Row} method */
+  #row(method) {
     /** @param {MouseEvent} event */
     const oncontextmenu = (event) => {
       event.preventDefault();
@@ -144,23 +156,32 @@ class MethodsView {
     };
     return element(
       "tr",
-      { onclick: () => this.#select(method), oncontextmenu },
-      timeCells(method.self_ns, wholeNs),
-      timeCells(method.total_ns, wholeNs),
-      method.calls !== null && element("td", { class: "number" }, formatCount(method.calls)),
+      { oncontextmenu },
+      timeCells(method.self_ns, method.wholeNs),
+      timeCells(method.total_ns, method.wholeNs),
+      this.#hasCalls() && element("td", { class: "number calls" }, formatCount(method.calls ?? 0)),
+      this.#spreadCells(method),
       element("td", { class: "fitted" }, methodLine(method)),
     );
   }
 
-  #showMore() {
-    this.#limit *= 2;
-    this.update();
+  /** @param {Row} method */
+  #spreadCells(method) {
+    if (!method.traceCount) return [];
+    const view = { method: methodId(method) };
+    const cells = spreadCells(this.#session, /** @type {Spread} */ (method), method.traceCount, view);
+    for (const cell of cells) cell.classList.add("spread");
+    // The table is one stop for Tab. The details pane has the same link.
+    cells.at(-1)?.querySelector("a")?.setAttribute("tabindex", "-1");
+    return cells;
   }
 
+  /** @returns {boolean} False if the selected method is not among the loaded rows. */
   #markSelection() {
-    this.#grid.select(
-      this.#methods.findIndex((method) => methodId(method) === this.#session.state.method),
-    );
+    const { method } = this.#session.state;
+    const index = this.#table.findIndex((row) => methodId(row) === method);
+    this.#table.select(index);
+    return index >= 0 || !method;
   }
 
   /**

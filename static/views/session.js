@@ -1,19 +1,30 @@
-// One open trace: its state, kept in step with the URL, and the frame that is picked in it.
+// One open trace or set: its state, kept in step with the URL, and the frame that is picked in it.
 
 import { page } from "../api/page.js";
 import { withParams } from "../api/request.js";
+import { SetClient } from "../api/set-client.js";
 import { TraceClient } from "../api/trace-client.js";
 import { queryParams } from "../logic/selection.js";
-import { changeState, parseState, stateParams } from "../logic/state.js";
+import { changeState, parseState, stateParams, toParams } from "../logic/state.js";
+import { CHOICE_PARAMS, MERGED_ID, choiceIn, mergeParams, pagePath } from "../logic/trace-set.js";
+import { useWordsFor } from "../logic/words.js";
 import { applyTheme } from "../ui/dom.js";
+import { showMergeProgress } from "./merge-progress.js";
+import { keepSetDescribed } from "./set-description.js";
 
 /** @import { Params, Trace } from "../api/types.js" */
 /** @import { Coverage } from "../logic/coverage.js" */
 /** @import { Picked } from "../logic/scene.js" */
 /** @import { State } from "../logic/state.js" */
 
+/**
+ * What a chart needs of its page. The comparison page has this much, but no single trace.
+ * @typedef {Pick<Session, "state" | "embedded" | "update" | "refresh">
+ *   & Partial<Pick<Session, "trace" | "coverage" | "pick">>} ViewSession
+ */
+
 /** The parameters that say which trace to show, and not how. */
-const ADDRESS_PARAMS = ["label", "signature"];
+const ADDRESS_PARAMS = [...CHOICE_PARAMS, "signature"];
 
 export class Session {
   state = parseState(location.search);
@@ -31,7 +42,8 @@ export class Session {
   /** @param {{ embedded: boolean }} options */
   static async open({ embedded }) {
     const params = new URLSearchParams(location.search);
-    const { theme, overrides } = parseState(location.search);
+    const state = parseState(location.search);
+    const { theme, overrides } = state;
     applyTheme(theme);
     const address = {
       base: page.base,
@@ -40,8 +52,19 @@ export class Session {
       signature: params.get("signature"),
       overrides,
     };
-    const client = new TraceClient(address);
-    return new Session(client, await client.open(), embedded);
+    const client =
+      page.traceId === MERGED_ID
+        ? new SetClient(address, {
+            choice: choiceIn(location.search),
+            selection: mergeParams(state),
+            onProgress: showMergeProgress,
+          })
+        : new TraceClient(address);
+    const trace = await client.open();
+    useWordsFor(trace.source);
+    const session = new Session(client, trace, embedded);
+    if (client instanceof SetClient) keepSetDescribed(session, client);
+    return session;
   }
 
   /**
@@ -67,7 +90,17 @@ export class Session {
 
   /** A link to this view of this very trace. It holds no credential. */
   get link() {
-    return withParams(`${page.publicUrl}/t/${this.trace.id}`, stateParams(this.state));
+    return page.publicUrl + pagePath("t", this.trace, stateParams(this.state));
+  }
+
+  /**
+   * The address of another view of this trace.
+   * @param {string} query Its state.
+   * @returns {string | null} Null if it cannot be shown.
+   */
+  hrefOf(query) {
+    const params = [...new URLSearchParams(query), ...toParams({ profile: this.state.profile })];
+    return page.base + pagePath("t", this.trace, params);
   }
 
   /**
@@ -86,14 +119,14 @@ export class Session {
     history[replace ? "replaceState" : "pushState"](null, "", url);
   }
 
-  /** Has every part catch up with the state, which also retries whatever failed to load. */
+  /** Updates every part of the page from the state. That also retries whatever failed to load. */
   refresh() {
     applyTheme(this.state.theme);
     for (const listener of this.#stateListeners) listener();
   }
 
   /** @param {() => void} listener Called now, and after every change. */
-  watch(listener) {
+  subscribe(listener) {
     this.#stateListeners.push(listener);
     listener();
   }
@@ -106,7 +139,7 @@ export class Session {
   }
 
   /** @param {() => void} listener */
-  watchPicked(listener) {
+  subscribeToPicked(listener) {
     this.#pickListeners.push(listener);
   }
 }

@@ -1,15 +1,16 @@
-// What lies over a view while it is loading, has failed or has nothing to show.
+// The overlay on a view while it is loading, has failed or has nothing to show.
 
 import { page } from "../api/page.js";
-import { RequestError, messageOf } from "../api/request.js";
+import { RequestError, messageOf, withParams } from "../api/request.js";
 import { describeThreads, hasRange, selectedThreads } from "../logic/selection.js";
 import { parseState } from "../logic/state.js";
+import { MERGED_ID, choiceIn } from "../logic/trace-set.js";
 import { element, fill } from "../ui/dom.js";
 
 /** @import { Loader } from "../api/loader.js" */
 /** @import { State } from "../logic/state.js" */
 /** @import { Child } from "../ui/dom.js" */
-/** @import { Session } from "./session.js" */
+/** @import { ViewSession } from "./session.js" */
 
 const SLOW_MS = 4000;
 
@@ -18,13 +19,13 @@ export class Status {
   #session;
   #slowTimer = 0;
 
-  /** @param {Session} session */
+  /** @param {ViewSession} session */
   constructor(session) {
     this.#session = session;
   }
 
   /**
-   * Loads as `Loader.load` does, and shows how it goes.
+   * Loads as `Loader.load` does, and shows the progress or the failure.
    * @template T
    * @param {Loader} loader
    * @param {unknown} key
@@ -60,7 +61,8 @@ export class Status {
     const status = error instanceof RequestError ? error.status : 0;
     if (status === 404) {
       const list = !session.embedded && element("a", { href: `${page.base}/` }, "See all traces");
-      this.#show("failed", card("This trace is no longer on the server.", list));
+      const message = session.trace?.set ? messageOf(error) : "This trace is no longer on the server.";
+      this.#show("failed", card(message, list));
     } else if (status === 400 || status === 422) {
       const defaults = { ...parseState(""), tab: session.state.tab, theme: session.state.theme };
       this.#show("failed", card(messageOf(error), this.#button("Reset the view", defaults)));
@@ -76,6 +78,7 @@ export class Status {
   /** Says that there is nothing to show, and offers to undo whatever may be the reason. */
   empty() {
     const { trace, state } = this.#session;
+    if (!trace) return this.#show("empty", card("Nothing to show with this selection."));
     if (!selectedThreads(trace, state).length) {
       const back =
         trace.threads.length > 0 && this.#button("Show the default thread", { threads: [] });
@@ -124,20 +127,7 @@ export class Status {
     clearTimeout(this.#slowTimer);
     this.element.dataset.status = kind;
     fill(this.element, content);
-    if (kind !== "loading") this.element.dispatchEvent(new Event("settled", { bubbles: true }));
   }
-}
-
-/**
- * Resolves in the frame that shows the next answer, or failure, of the view in `place`.
- * @param {HTMLElement} place
- * @param {number} patienceMs It resolves after this long in any case.
- */
-export function whenSettled(place, patienceMs) {
-  return new Promise((resolve) => {
-    place.addEventListener("settled", () => requestAnimationFrame(resolve), { once: true });
-    setTimeout(resolve, patienceMs);
-  });
 }
 
 /**
@@ -147,10 +137,17 @@ export function whenSettled(place, patienceMs) {
 function card(message, ...actions) {
   return element(
     "div",
-    { class: "status-card" },
+    { class: "card status-card" },
     element("p", {}, message),
     element("div", { class: "row" }, actions),
   );
+}
+
+/** Leads from a set that cannot be opened to the list with the same filter. */
+function otherChoiceLink() {
+  const filter = choiceIn(location.search).filter(([name]) => name !== "trace");
+  const href = withParams(`${page.base}/`, filter);
+  return window === top && element("a", { href }, "Choose other traces");
 }
 
 /**
@@ -170,10 +167,8 @@ export async function whileOpening(place, opening) {
     return opened;
   } catch (error) {
     status.dataset.status = "failed";
-    fill(
-      status,
-      card(messageOf(error), element("button", { onclick: () => location.reload() }, "Try again")),
-    );
+    const retry = element("button", { onclick: () => location.reload() }, "Try again");
+    fill(status, card(messageOf(error), retry, page.traceId === MERGED_ID && otherChoiceLink()));
     return null;
   } finally {
     clearTimeout(slowTimer);

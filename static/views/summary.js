@@ -1,17 +1,23 @@
 // The Summary tab: findings, where the time went, what kind of trace this is and what was repaired.
 
 import { Loader } from "../api/loader.js";
+import { page } from "../api/page.js";
 import { CATEGORY_LABELS, categoryShares } from "../logic/categories.js";
-import { counted, formatCount, formatDuration, formatSize } from "../logic/format.js";
-import { CLOCK_LABELS, describeScope } from "../logic/selection.js";
+import { counted, formatCount, formatDateTime, formatDuration, formatSize } from "../logic/format.js";
+import { CLOCK_LABELS, describeScope, isSystemTrace, shownApp } from "../logic/selection.js";
 import { labelTexts } from "../logic/trace-labels.js";
+import { showsSections, worded } from "../logic/words.js";
 import { element, fill } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { findingList, findingsParams, startupTable } from "./findings.js";
+import { definitionList } from "../ui/widgets.js";
+import { findingList, findingsParams, startupTable, systemLists } from "./findings.js";
 import { swatch, timeCells } from "./method-parts.js";
+import { choiceList, noteList, spreadFindingList, spreadStartupTable } from "./set-summary.js";
 import { Status } from "./status.js";
 import { loadTotals } from "./totals.js";
 
+/** @import { FindingsReply } from "../api/answer-types.js" */
+/** @import { SetFindingsReply } from "../api/set-types.js" */
 /** @import { FlameReply, Trace } from "../api/types.js" */
 /** @import { Child } from "../ui/dom.js" */
 /** @import { Session } from "./session.js" */
@@ -25,6 +31,9 @@ const MODE_MEANINGS = {
   unknown: "There are too few records to tell whether this trace was sampled or instrumented.",
 };
 
+const SECTIONS_MEANING =
+  "These are one app’s sections in a system trace. Code that writes no section shows only as the self time of the section around it.";
+
 /** @param {Session} session */
 export function createView(session) {
   return new SummaryView(session);
@@ -35,9 +44,12 @@ class SummaryView {
   #status;
   #loader = new Loader();
   #page = element("div", { class: "summary", tabindex: 0 });
+  /** @type {number | null} Where the user was. The browser forgets that while another tab is shown. */
+  #leftAtPx = null;
   #categories = element("div");
   #findings = element("div", { class: "finding-list" });
   #startup = element("div");
+  #system = element("div", { class: "system-lists" });
 
   /** @param {Session} session */
   constructor(session) {
@@ -52,17 +64,20 @@ class SummaryView {
     const properties = Object.entries(trace.properties);
     fill(
       this.#page,
-      element("div", {}, warningsSection(trace), section("Findings", this.#findings)),
+      element("div", {}, warningSections(session), this.#system, section("Findings", this.#findings)),
       element(
         "div",
         {},
         section("Start-up", this.#startup),
         section("Time by category", this.#categories),
         recordingSection(trace),
-        fileSection(trace),
-        properties.length > 0 && section("Properties", facts(properties)),
+        !page.isOffline &&
+          (trace.set ? section("Traces", choiceList(session, trace.set)) : fileSection(trace)),
+        properties.length > 0 && section("Properties", definitionList(properties)),
       ),
     );
+    if (this.#leftAtPx !== null) this.#page.scrollTop = this.#leftAtPx;
+    this.#leftAtPx = null;
     this.#status.load(
       this.#loader,
       session.query,
@@ -72,8 +87,7 @@ class SummaryView {
           session.client.query("findings", findingsParams(session), signal),
         ]),
       ([totals, findings]) => {
-        fill(this.#findings, findingList(session, findings));
-        fill(this.#startup, startupTable(session, findings));
+        this.#showFindings(findings);
         fill(
           this.#categories,
           element("p", { class: "muted" }, describeScope(trace, session.state)),
@@ -85,6 +99,23 @@ class SummaryView {
 
   leave() {
     this.#loader.cancel();
+    this.#leftAtPx = this.#page.scrollTop;
+  }
+
+  /** @param {FindingsReply | SetFindingsReply} reply */
+  #showFindings(reply) {
+    const session = this.#session;
+    if ("trace_count" in reply) {
+      fill(this.#findings, spreadFindingList(session, reply));
+      fill(this.#startup, spreadStartupTable(session, reply));
+      return;
+    }
+    fill(this.#findings, findingList(session, reply));
+    fill(
+      this.#system,
+      systemLists(session, reply).map(([title, list]) => section(title, list)),
+    );
+    fill(this.#startup, startupTable(session, reply));
   }
 }
 
@@ -96,16 +127,13 @@ function section(title, ...content) {
   return element("section", { "aria-label": title }, element("h2", {}, title), content);
 }
 
-/** @param {[string, string | null][]} entries Those without a value are left out. */
-function facts(entries) {
-  const items = entries.flatMap(([name, value]) =>
-    value ? [element("dt", {}, name), element("dd", {}, value)] : [],
-  );
-  return element("dl", { class: "facts" }, items);
-}
-
-/** @param {Trace} trace */
-function warningsSection({ warnings }) {
+/** @param {Session} session */
+function warningSections(session) {
+  const { warnings, set } = session.trace;
+  if (set)
+    return Object.entries({ "Left out": set.left_out, Warnings: set.warnings }).map(
+      ([title, notes]) => notes.length > 0 && section(title, noteList(session, notes)),
+    );
   const items = warnings.map(({ message }) =>
     element("li", { class: "notice" }, icon("warning"), message),
   );
@@ -115,23 +143,35 @@ function warningsSection({ warnings }) {
 /** @param {Trace} trace */
 function describeMapping({ mapping_result: result }) {
   return (
-    result && `${formatCount(result.resolved)} of ${counted(result.methods, "method")} resolved`
+    result && `${formatCount(result.resolved)} of ${counted(result.methods, worded("method", "name"))} resolved`
   );
+}
+
+/**
+ * @param {Trace} trace
+ * @returns {[string, string]}
+ */
+function describeApp(trace) {
+  if (trace.set) return ["App", trace.app_packages.join(", ") || "none found"];
+  if (isSystemTrace(trace)) return ["App", `${shownApp(trace)}, process ${trace.pids?.join(", ")}`];
+  return [trace.app ? "App" : "App (guessed)", trace.app_packages.join(", ") || "none found"];
 }
 
 /** @param {Trace} trace */
 function recordingSection(trace) {
+  const isSystem = isSystemTrace(trace);
   return section(
     "Recording",
-    element("p", {}, MODE_MEANINGS[trace.mode]),
-    facts([
-      ["Mode", trace.mode],
-      ["Evidence", trace.mode_evidence],
+    element("p", {}, worded(MODE_MEANINGS[trace.mode], SECTIONS_MEANING)),
+    definitionList([
+      ["Mode", !isSystem && !showsSections() && trace.mode],
+      ["Evidence", !isSystem && trace.mode_evidence],
+      ["Sources", isSystem && trace.sources?.join(", ")],
       ["Interval", trace.interval_ns ? `about ${formatDuration(trace.interval_ns)}` : null],
-      ["Duration", formatDuration(trace.duration_ns)],
+      ["Duration", !trace.set && formatDuration(trace.duration_ns)],
       ["Clocks", trace.clocks.map((clock) => CLOCK_LABELS[clock]).join(" and ")],
       ["Records", `${formatCount(trace.records)} in ${counted(trace.threads.length, "thread")}`],
-      [trace.app ? "App" : "App (guessed)", trace.app_packages.join(", ") || "none found"],
+      describeApp(trace),
       ["Mapping", describeMapping(trace)],
       ["Warnings", trace.warnings.length ? null : "none"],
     ]),
@@ -142,16 +182,13 @@ function recordingSection(trace) {
 function fileSection(trace) {
   return section(
     "File",
-    facts([
+    definitionList([
       ["Name", trace.file_name],
       ["Size", formatSize(trace.size_bytes)],
       ["Layout", trace.layout],
       [
         "Uploaded",
-        new Date(trace.uploaded_at).toLocaleString(undefined, {
-          dateStyle: "medium",
-          timeStyle: "short",
-        }),
+        formatDateTime(trace.uploaded_at),
       ],
       ["Labels", labelTexts(trace.labels).join(", ")],
       ["ID", trace.id],

@@ -1,17 +1,19 @@
 // The Timeline tab: calls in time order, a lane for each selected thread.
 
 import { counted } from "../logic/format.js";
-import { queryParams, selectedRange, selectedThreads } from "../logic/selection.js";
+import { isSystemTrace, queryParams, selectedRange, selectedThreads } from "../logic/selection.js";
 import { toParams } from "../logic/state.js";
 import { depthOf, layOutTimeline } from "../logic/timeline-scene.js";
 import { WINDOW_ROWS } from "./chart-pictures.js";
 import { ChartView } from "./chart-view.js";
+import { openFrameMenu } from "./frame-menu.js";
 
-/** @import { Thread } from "../api/types.js" */
+/** @import { Thread, TimelineReply } from "../api/types.js" */
 /** @import { Picked } from "../logic/scene.js" */
+/** @import { Span } from "../logic/viewport.js" */
 /** @import { Session } from "./session.js" */
 
-/** Each lane is a request for every movement. */
+/** Every zoom or pan sends one request for each lane. */
 const MAX_LANES = 12;
 /** Among several lanes, one deep stack must not push the others out of sight. */
 const SHARED_LANE_ROWS = 20;
@@ -25,7 +27,7 @@ function laneTitles(threads) {
 }
 
 /**
- * A call's self time is that of its path while it runs.
+ * Fetches a call's self time, which is that of its call path from its start to its end.
  * @param {Session} session
  * @param {Picked} picked
  * @param {AbortSignal} signal
@@ -33,7 +35,7 @@ function laneTitles(threads) {
  */
 async function withSelfTime({ client, trace, state }, picked, signal) {
   const { call, times } = picked;
-  if (!call) return picked;
+  if (!call || call.threadId === null) return picked;
   const during = { threads: [String(call.threadId)], fromNs: call.leftNs, toNs: call.rightNs };
   const query = queryParams(trace, {
     ...state,
@@ -57,6 +59,34 @@ async function withSelfTime({ client, trace, state }, picked, signal) {
   };
 }
 
+/**
+ * A reply for each thread's lane, then one for the asynchronous sections of a system trace.
+ * @param {Session} session
+ * @param {Thread[]} threads
+ * @param {Span} span
+ * @param {{ width: number, rows: number }} size
+ * @param {AbortSignal} signal
+ * @returns {Promise<TimelineReply[]>}
+ */
+function loadLanes({ trace, state, client }, threads, span, size, signal) {
+  /** @param {string[]} threads */
+  const params = (threads) =>
+    queryParams(trace, { ...state, threads, fromNs: span.leftNs, toNs: span.rightNs }).concat(
+      toParams({ ...size, top_row: state.topRow }),
+    );
+  const lanes = threads
+    .slice(0, MAX_LANES)
+    .map(({ id }) => client.query("timeline", params([String(id)]), signal));
+  if (isSystemTrace(trace) && lanes.length && !state.topRow)
+    lanes.push(client.timelinePart("asynchronous", params([]), signal));
+  return Promise.all(lanes);
+}
+
+/** @param {TimelineReply} reply */
+function asynchronousTitle({ deeper }) {
+  return `Asynchronous sections${deeper ? "  ·  more overlap here than are shown" : ""}`;
+}
+
 /** @param {Session} session */
 export function createView(session) {
   /** @type {number[]} Lanes only grow while zooming, so that the ones below do not jump about. */
@@ -65,45 +95,35 @@ export function createView(session) {
   return new ChartView(session, {
     label: "Timeline. Arrow keys move the selection.",
     inTimeOrder: true,
+    openMenu: (picked, event) => openFrameMenu(session, picked.frame, picked, event),
     key: () => [session.query, session.state.topRow],
     complete: (picked, signal) => withSelfTime(session, picked, signal),
 
     async load(part, widthPx, signal) {
-      const { trace, state, client } = session;
+      const { trace, state } = session;
       const { topRow } = state;
       const bounds = selectedRange(trace, state);
       const span = part ?? bounds;
       const threads = selectedThreads(trace, state);
       const rows = threads.length > 1 ? SHARED_LANE_ROWS : WINDOW_ROWS;
-      const replies = await Promise.all(
-        threads.slice(0, MAX_LANES).map(({ id }) => {
-          const query = queryParams(trace, {
-            ...state,
-            threads: [String(id)],
-            fromNs: span.leftNs,
-            toNs: span.rightNs,
-          });
-          return client.query(
-            "timeline",
-            query.concat(toParams({ width: widthPx, top_row: topRow, rows })),
-            signal,
-          );
-        }),
-      );
+      const replies = await loadLanes(session, threads, span, { width: widthPx, rows }, signal);
       if (!part) wholeDepths = [];
       const depths = wholeDepths;
       replies.forEach(
         (reply, lane) => (depths[lane] = Math.max(depths[lane] ?? 0, depthOf(reply, topRow))),
       );
+      const titles = laneTitles(threads);
+      const deeper = replies.slice(0, titles.length).some((reply) => reply.deeper);
+      if (depths[titles.length]) titles.push(asynchronousTitle(replies[titles.length]));
       const layOut = () =>
-        layOutTimeline(replies, span, {
+        layOutTimeline(replies.slice(0, titles.length), span, {
           bounds,
           hasWall: trace.clocks.includes("wall"),
           topRow,
-          titles: laneTitles(threads),
+          titles,
           depths,
         });
-      return { span, rows, deeper: replies.some((reply) => reply.deeper), layOut };
+      return { span, rows, deeper, layOut };
     },
   });
 }

@@ -1,8 +1,10 @@
-// What the box under the pointer is.
+// The tooltip of the box under the pointer.
 
 import { STANDING_LABELS } from "../logic/coverage.js";
 import { counted, formatDuration } from "../logic/format.js";
+import { THREAD_STATES } from "../logic/thread-states.js";
 import { lengthOf } from "../logic/viewport.js";
+import { worded } from "../logic/words.js";
 import { element, fill, placeNear } from "../ui/dom.js";
 import { Describer } from "./describer.js";
 import { methodHeading, methodLine, numbers, swatch } from "./method-parts.js";
@@ -24,7 +26,7 @@ export class Tooltip {
   /** @param {Source} source */
   constructor(source) {
     this.#describer = new Describer(source, (picked) => {
-      fill(this.element, this.#box && content(this.#box, picked));
+      fill(this.element, this.#box && content(this.#box, picked, source));
       this.#place();
     });
   }
@@ -51,11 +53,21 @@ export class Tooltip {
 /**
  * @param {Box} box
  * @param {Picked | null} picked
+ * @param {Source} source
  */
-function content(box, picked) {
-  if (!picked) {
+function content(box, picked, source) {
+  if (box.state) {
+    const { label, meaning } = THREAD_STATES[box.state.name];
+    const title = box.state.isMerged ? `Mostly ${label}` : label;
     return [
-      element("h2", {}, `${formatDuration(lengthOf(box))} of calls too narrow to show`),
+      element("h2", {}, `${title} for ${formatDuration(lengthOf(box))}`),
+      element("p", { class: "muted" }, meaning),
+    ];
+  }
+  if (!picked) {
+    const what = worded("calls", "sections");
+    return [
+      element("h2", {}, `${formatDuration(lengthOf(box))} of ${what} too narrow to show`),
       element("p", { class: "muted" }, "Double-click to zoom in."),
     ];
   }
@@ -65,7 +77,7 @@ function content(box, picked) {
   return [
     methodHeading(picked.frame),
     standing,
-    numbers(picked),
+    source.numbers?.(box) ?? numbers(picked),
     box.folded.length > 0 && foldedFrames(box),
   ];
 }

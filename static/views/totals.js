@@ -1,7 +1,9 @@
-// Small queries that sum a selection up.
+// Small queries for the totals of a selection.
 
+import { Loader } from "../api/loader.js";
 import { queryParams } from "../logic/selection.js";
 
+/** @import { FlameReply } from "../api/types.js" */
 /** @import { Session } from "./session.js" */
 
 /**
@@ -19,7 +21,18 @@ export function loadTotals({ client, trace, state }, signal, search = state.sear
 }
 
 /**
- * The methods with the most self time once only some categories are kept.
+ * @param {Session} session
+ * @param {(totals: FlameReply | null) => void} show Called whenever the selection has changed. It
+ *   gets null after a failure, which the view itself reports.
+ */
+export function subscribeToTotals(session, show) {
+  const loader = new Loader();
+  const load = (/** @type {AbortSignal} */ signal) => loadTotals(session, signal);
+  session.subscribe(() => loader.load(session.query, load, show, () => show(null)));
+}
+
+/**
+ * The methods with the most self time after filtering by these categories.
  * @param {Session} session
  * @param {string[]} categories
  * @param {number} limit

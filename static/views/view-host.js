@@ -1,10 +1,16 @@
 // Shows the view that the state's tab names, and passes keys on to it.
 
-import { loadModule } from "../api/request.js";
 import { nameInId } from "../logic/names.js";
-import { NO_SELECTION, TABS, parseState } from "../logic/state.js";
+import { NO_SELECTION } from "../logic/state.js";
+import { copyText } from "../ui/clipboard.js";
+import * as flame from "./flame.js";
+import * as methods from "./methods.js";
 import { Session } from "./session.js";
+import { createNoTimeline } from "./set-parts.js";
 import { whileOpening } from "./status.js";
+import * as summary from "./summary.js";
+import * as timeline from "./timeline.js";
+import * as tree from "./tree.js";
 
 /** @import { State } from "../logic/state.js" */
 
@@ -17,26 +23,17 @@ import { whileOpening } from "./status.js";
  * @property {(step: 1 | -1) => void} [findNext]
  */
 
-/** @typedef {{ createView: (session: Session) => View }} ViewModule */
-
-/** @type {Record<State["tab"], () => Promise<ViewModule>>} */
-const IMPORTS = {
-  flame: () => import("./flame.js"),
-  timeline: () => import("./timeline.js"),
-  tree: () => import("./tree.js"),
-  methods: () => import("./methods.js"),
-  summary: () => import("./summary.js"),
-};
-
-/** @type {Partial<Record<State["tab"], ViewModule>>} */
-const modules = {};
+/** @type {Record<State["tab"], { createView: (session: Session) => View }>} */
+const VIEWS = { flame, timeline, tree, methods, summary };
 
 /**
- * Fetches the code of these tabs, so that they open at once.
- * @param {readonly State["tab"][]} [tabs]
+ * @param {Session} session
+ * @param {State["tab"]} tab
+ * @returns {View}
  */
-export function loadViews(tabs = TABS) {
-  return Promise.all(tabs.map(async (tab) => (modules[tab] = await loadModule(IMPORTS[tab]()))));
+function createView(session, tab) {
+  const { set } = session.trace;
+  return set && tab === "timeline" ? createNoTimeline(session, set) : VIEWS[tab].createView(session);
 }
 
 /**
@@ -45,11 +42,7 @@ export function loadViews(tabs = TABS) {
  * @param {{ embedded: boolean }} options
  */
 export async function openView(place, options) {
-  const opening = Promise.all([
-    Session.open(options),
-    loadViews([parseState(location.search).tab]),
-  ]);
-  const [session] = (await whileOpening(place, opening)) ?? [];
+  const session = await whileOpening(place, Session.open(options));
   return session ? { session, views: new ViewHost(session, place) } : null;
 }
 
@@ -60,8 +53,8 @@ export async function openView(place, options) {
 export function isShortcut({ target, altKey, defaultPrevented }) {
   const typing =
     target instanceof Element &&
-    target.closest('input:not([type="checkbox"]), textarea, select, dialog');
-  return !typing && !altKey && !defaultPrevented;
+    target.closest('input:not([type="checkbox"]), textarea, select');
+  return !typing && !document.querySelector("dialog[open]") && !altKey && !defaultPrevented;
 }
 
 export class ViewHost {
@@ -79,7 +72,7 @@ export class ViewHost {
   constructor(session, place) {
     this.#session = session;
     this.#place = place;
-    session.watch(() => this.#update());
+    session.subscribe(() => this.#update());
     addEventListener("keydown", (event) => {
       if (isShortcut(event) && this.#onKey(event)) event.preventDefault();
     });
@@ -98,8 +91,7 @@ export class ViewHost {
   #update() {
     const session = this.#session;
     const { tab } = session.state;
-    const view = (this.#views[tab] ??= modules[tab]?.createView(session));
-    if (!view) return this.#updateOnceLoaded(tab);
+    const view = (this.#views[tab] ??= createView(session, tab));
     if (view !== this.#current) {
       const hadFocus = this.#place.contains(document.activeElement);
       this.#current?.leave();
@@ -112,19 +104,12 @@ export class ViewHost {
     view.update();
   }
 
-  /** @param {State["tab"]} tab */
-  #updateOnceLoaded(tab) {
-    this.#current?.leave();
-    this.#current = null;
-    whileOpening(this.#place, loadViews([tab])).then((loaded) => loaded && this.#update());
-  }
-
   /** @param {KeyboardEvent} event */
   #onKey(event) {
     const { method, search } = this.#session.state;
     if (event.ctrlKey || event.metaKey) {
       if (event.key !== "c" || !method || getSelection()?.toString()) return false;
-      import("../ui/clipboard.js").then(({ copyText }) => copyText(nameInId(method), "Name"));
+      copyText(nameInId(method), "Name");
     } else if (event.key === "Escape") {
       this.#session.update(method ? NO_SELECTION : { ...NO_SELECTION, search: "" });
     } else if (

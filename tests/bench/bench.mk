@@ -1,6 +1,6 @@
 # The benchmark. `make bench ARGS=--help` lists its options.
 
-GENERATOR_OBJECTS := $(BUILD)/tests/bench/generate.o $(BUILD)/tests/bench/shapes.o
+GENERATOR_OBJECTS := $(BUILD)/tests/bench/generate.o $(BUILD)/tests/bench/shapes.o $(BUILD)/tests/support/encoder.o
 
 .PHONY: bench
 

@@ -5,8 +5,8 @@
 // MEGABYTES is the size in the regular layout; other formats get the same records.
 #include "parser/base/numbers.h"
 #include "parser/base/text.h"
-#include "parser/synth/encoder.h"
 #include "tests/bench/shapes.h"
+#include "tests/support/encoder.h"
 
 #include <stdio.h>
 
@@ -20,7 +20,7 @@ static uint64_t records_that_fit(const struct synth_trace *tables, uint64_t byte
         table_bytes += TABLE_ID_BYTES + strlen(tables->threads.items[i].text);
     for (size_t i = 0; i < tables->methods.count; i++)
         table_bytes += TABLE_ID_BYTES + strlen(tables->methods.items[i].text);
-    return max_u64(excess_u64(bytes, table_bytes), bytes / 4) / RECORD_BYTES;
+    return max_u64(saturating_sub(bytes, table_bytes), bytes / 4) / RECORD_BYTES;
 }
 
 static bool generate(const struct shape *shape, uint64_t bytes, const struct synth_format *format,

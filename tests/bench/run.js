@@ -10,11 +10,17 @@ import { awkward, commands, formats, growth } from "./parts/commands.js";
 import { firefox } from "./parts/firefox.js";
 import { load } from "./parts/load.js";
 import { mapping } from "./parts/mapping.js";
+import { merge } from "./parts/merge.js";
 import { server } from "./parts/server.js";
+import { system } from "./parts/system.js";
+import { trends } from "./parts/trends.js";
 import { viewer } from "./parts/viewer.js";
 import { size } from "./report.js";
 
-const PARTS = { commands, firefox, formats, growth, awkward, mapping, server, viewer, load };
+const PARTS = {
+  ...{ commands, firefox, formats, growth, awkward, system },
+  ...{ mapping, merge, server, viewer, trends, load },
+};
 const PARTS_FOR_ANY_TRACE = ["commands", "firefox", "server", "viewer"];
 
 const HELP = `Usage: make bench ARGS='[OPTIONS] [TRACE...]'
@@ -24,8 +30,10 @@ Measures synthetic traces, or the ones that you name, and prints Markdown tables
   --parts LIST   Of ${Object.keys(PARTS).join(",")}.
                  Default: all, or ${PARTS_FOR_ANY_TRACE.join(",")} for named traces.
   --sizes LIST   Megabytes of the synthetic traces (8,128,1024). The parts formats, awkward
-                 and load take the middle one.
+                 and load take the middle one, and system that and ten times as much.
+  --copies LIST  Traces in the sets that the part merge makes (500,5000).
   --runs N       Runs for each median (3).
+  --builds N     Length of the series in the part trends (1000).
   --seconds N    Length of the load (60).
 
 Example: make bench ARGS='--parts commands,server --sizes 8,128'`;
@@ -41,7 +49,9 @@ function readOptions() {
     build: text("build"),
     parts: { type: "string" },
     sizes: text("8,128,1024"),
+    copies: text("500,5000"),
     runs: text("3"),
+    builds: text("1000"),
     seconds: text("60"),
     help: { type: "boolean" },
   };
@@ -66,8 +76,11 @@ function createBench(values, files) {
     runs,
     sizes,
     middleSize: sizes[sizes.length >> 1],
+    copies: values.copies.split(",").map(count),
+    builds: count(values.builds),
     seconds: count(values.seconds),
     peerResults,
+    hasNamedTraces: files.length > 0,
 
     traces: () =>
       files.length

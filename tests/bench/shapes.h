@@ -1,6 +1,6 @@
 // The kinds of run that the benchmark's traces record.
 #pragma once
-#include "parser/synth/encoder.h"
+#include "tests/support/encoder.h"
 
 struct run {
     uint64_t wanted_records; // A shape goes a little past it, to close its calls.

@@ -117,12 +117,21 @@ test("with tokens, a signed embed works without a cookie and keeps its signature
   );
 
   await chooseFromMenu(viewer, "Share", "Embed the newest…");
-  await viewer.getByLabel("commit=1").uncheck();
+  const dialog = viewer.getByRole("dialog");
+  for (const label of ["commit=1", "suite=a"]) await dialog.getByLabel(label).uncheck();
+  await expectText(dialog.getByRole("status"), /at least one label/);
+  await dialog.getByRole("button", { name: "Copy embed code" }).click();
+  await expectText(dialog.getByRole("alert"), /Nothing was copied/);
+  await dialog.getByLabel("suite=a").check();
+  await expectText(dialog.getByRole("status"), /without signing in.* with suite=a, including/);
+  await dialog.getByLabel("The link works").selectOption("For a week");
   const newest = await host(
     t,
     await copiedBy(viewer, () => viewer.getByRole("button", { name: "Copy embed code" }).click()),
   );
   await findLabel(newest.frame, "Run.first");
+  const expiresAtS = parseInt(new URL(newest.frame.url()).searchParams.get("signature"));
+  assert.ok(Math.abs(expiresAtS - Date.now() / 1000 - 7 * 86400) < 3600);
   await server.upload(runOf("second"), { labels: { suite: "a", commit: "2" } });
   await onFrame(newest.frame, "Run.first", "hover");
   await newest.frame.locator(".chart").press("w");
@@ -151,4 +160,82 @@ test("an embedded summary is laid out, and its links open the tabs that they nam
   assert.equal(await finding.evaluate((item) => getComputedStyle(item).display), "grid");
   await finding.getByRole("link").first().click();
   await eventually(async () => assert.ok((await chartTexts(frame)).length > 0));
+});
+
+test("an embed of the newest names its threads, and waits while no trace matches", async (t) => {
+  const runWith = (name, firstId) =>
+    writeTrace({
+      threads: ["main", "worker"].map((thread, i) => ({
+        id: firstId + i,
+        name: thread,
+        steps: [call(`com.example.Run.${name}In${thread}`, 1000)],
+      })),
+    });
+  const labels = { suite: "threads" };
+  const { id, url } = await site.server.upload(runWith("first", 100), { labels });
+  const viewer = await site.newPage(t);
+  await viewer.goto(`${url}?thread=101`);
+  await findLabel(viewer, "Run.firstInworker");
+  await chooseFromMenu(viewer, "Share", "Embed the newest…");
+  const code = await copiedBy(viewer, () =>
+    viewer.getByRole("button", { name: "Copy embed code" }).click(),
+  );
+  await fetch(`${site.server.url}/api/v1/traces/${id}`, { method: "DELETE" });
+  const { page, frame } = await host(t, code, (fresh) => fresh.clock.install());
+  await expectText(frame.locator("#view"), /No trace has these labels yet/);
+  await site.server.upload(runWith("second", 200), { labels });
+  await page.clock.fastForward(61_000);
+  await findLabel(frame, "Run.secondInworker");
+});
+
+test("a public link opens without a token for a week, or until a writer ends it", async (t) => {
+  const server = await startWithTokens(t);
+  const { url } = await server.upload(runOf("first"), { title: "First" });
+  const writer = await signIn(t, `${url}?tab=timeline`, WRITE_TOKEN);
+  await writer.getByRole("button", { name: "Share" }).click();
+  await expectText(writer.getByRole("menuitem").first(), /^Copy link .* needs a sign-in/);
+  await writer.keyboard.press("Escape");
+  const links = [];
+  for (const note of ["<b>Vendor</b>", "Support"]) {
+    await chooseFromMenu(writer, "Share", "Copy a public link…");
+    await writer.getByLabel("Who it is for").fill(note);
+    links.push(await copiedBy(writer, () => writer.keyboard.press("Enter")));
+  }
+  const { searchParams } = new URL(links[0]);
+  assert.equal(searchParams.get("tab"), "timeline");
+  assert.ok(Math.abs(parseInt(searchParams.get("signature")) - Date.now() / 1000 - 7 * 86400) < 3600);
+  const guest = await site.newPage(t);
+  await guest.goto(links[0]);
+  await findLabel(guest, "Run.first");
+
+  await writer.goto(server.url);
+  await writer.getByRole("button", { name: "Public links" }).click();
+  await writer.getByLabel("End the link to First · <b>Vendor</b>").click();
+  await writer.getByRole("button", { name: "End the link", exact: true }).click();
+  await expectText(writer.locator(".link-list ul"), /^First · Support Made [^·]* · expires [^·]*$/);
+  await guest.reload();
+  await expectText(guest.locator("main"), /has been ended/);
+  await guest.goto(links[1]);
+  await findLabel(guest, "Run.first");
+  await writer.getByRole("button", { name: "End every link…" }).click();
+  await writer.getByRole("button", { name: "End every link", exact: true }).click();
+  await writer.getByText("No public link").waitFor();
+  assert.equal((await guest.reload()).status(), 403);
+});
+
+test("when the session ends, a sign-in form appears and the edit goes through", async (t) => {
+  const server = await startWithTokens(t);
+  await server.upload(runOf("first"), { title: "First" });
+  const page = await signIn(t, `${server.url}/`, WRITE_TOKEN);
+  await page.getByLabel("Edit First").click();
+  await page.getByRole("dialog").getByLabel("Title").fill("Typed before");
+  await page.context().clearCookies();
+  await page.getByRole("button", { name: "Save" }).click();
+  const form = page.getByRole("dialog", { name: "Sign in to artflame" });
+  await form.getByLabel("Access token").fill("wrong");
+  await page.keyboard.press("Enter");
+  await expectText(form.getByRole("alert"), /does not know this token/);
+  await form.getByLabel("Access token").fill(WRITE_TOKEN);
+  await page.keyboard.press("Enter");
+  await page.getByRole("link", { name: "Typed before" }).waitFor();
 });

@@ -82,3 +82,14 @@ test("the export menu gives each format for the clock and range in view", async 
     );
   }
 });
+
+test("the exported picture is unfolded and inverted when the view is", async (t) => {
+  const page = await site.view(t, "small", "?unfolded=true&inverted=true");
+  await findLabel(page, "Store.parse");
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    chooseFromMenu(page, "Export", "SVG picture"),
+  ]);
+  assert.match(download.url(), /format=svg&.*&inverted=true&unfolded=true/);
+  assert.match(readFileSync(await download.path(), "utf8"), /<svg/);
+});

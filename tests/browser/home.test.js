@@ -65,12 +65,15 @@ test("of several dropped files, each is stored or says why not", async (t) => {
   await expectText(lines.nth(0), "good.trace Stored. Open");
   await expectText(lines.nth(1).getByRole("alert"), /HTML|web page/);
   await expectText(lines.nth(2), /has 2 MiB, and the server takes at most 1 MiB/);
-  await expectText(lines.nth(3), "again.trace Already here. Open");
+  await expectText(
+    lines.nth(3),
+    /^again.trace Already here. Open Kept the file name “good.trace”, not “again.trace”/,
+  );
 });
 
 test("the example opens, and is called synthetic", async (t) => {
   const page = await openHome(t);
-  await page.getByRole("button", { name: "Load a synthetic example" }).click();
+  await page.getByRole("button", { name: "Load a synthetic method trace" }).click();
   await expectText(page.locator("#title"), /synthetic/i);
   await page.getByRole("region", { name: "Heaviest in your code" }).waitFor();
 });
@@ -91,7 +94,7 @@ test("the list pages, searches and filters by label", async (t) => {
   await eventually(async () => assert.equal((await titles(page)).length, 10));
   await page.getByLabel("Search traces").fill("run-7-");
   await eventually(async () => assert.deepEqual(await titles(page), ["run-7-x"]));
-  await page.getByLabel("Stop filtering by tens=0").click();
+  await page.getByLabel("Remove tens=0").click();
   await page.getByLabel("Search traces").fill("tens=2");
   await eventually(async () => assert.deepEqual(await titles(page), ["run-21-x", "run-20-x"]));
 });
@@ -107,6 +110,7 @@ test("a trace is edited in the viewer, and deleted from the list", async (t) => 
   await dialog.getByLabel("Labels").fill("no value");
   await dialog.getByText("Save").click();
   await expectText(dialog.getByRole("alert"), /as key=value/);
+  await dialog.getByLabel("Remove old=1").click();
   await dialog.getByLabel("Labels").fill("new=2");
   await dialog.getByText("Save").click();
   await expectText(page.locator("#title"), "Renamed 2");
@@ -117,6 +121,53 @@ test("a trace is edited in the viewer, and deleted from the list", async (t) => 
   await dialog.getByRole("button", { name: "Delete" }).click();
   await expectText(page.locator("#traces"), "No trace matches.");
   assert.equal((await fetch(url)).status, 404);
+});
+
+for (const [kind, bytes] of [
+  ["trace", variant("shared")],
+  ["profile", Buffer.from("HSPLa/B;->run()V\n")],
+]) {
+  test(`editing a ${kind} on a stale page keeps what others set, and tells of a conflict`, async (t) => {
+    const fileName = `stale.${kind}`;
+    const { id } = await site.server.upload(bytes, { fileName, labels: { build: "41", old: "1" } });
+    const url = `${site.server.url}/api/v1/${kind}s/${id}`;
+    const patch = (json) => fetch(url, { method: "PATCH", body: JSON.stringify(json) });
+    const stored = async () => {
+      const { title, labels, pinned } = await (await fetch(url)).json();
+      return { title, labels, pinned };
+    };
+    const page = await openHome(t);
+    const dialog = page.getByRole("dialog");
+    await page.getByLabel(`Edit ${fileName}`).click();
+    await patch({ title: `Their ${kind}`, labels: { build: "42", old: null }, pinned: true });
+    await dialog.getByLabel("Labels").fill("mine=1");
+    await dialog.getByText("Save").click();
+    await page.getByLabel(`Edit Their ${kind}`).click();
+    const merged = { title: `Their ${kind}`, labels: { build: "42", mine: "1" }, pinned: true };
+    assert.deepEqual(await stored(), merged);
+
+    await patch({ title: "Newer", labels: { build: "43" } });
+    await dialog.getByLabel("Title").fill("Mine");
+    for (const label of ["build=42", "mine=1"]) await dialog.getByLabel(`Remove ${label}`).click();
+    await dialog.getByLabel("Labels").fill("build=44, mine=2");
+    await dialog.getByText("Save").click();
+    await expectText(dialog.getByRole("alert"), /title to “Newer” and the label build to “43”\./);
+    assert.deepEqual((await stored()).labels, { build: "43", mine: "1" });
+    await dialog.getByRole("button", { name: "Save" }).click();
+    await dialog.waitFor({ state: "hidden" });
+    const mine = { title: "Mine", labels: { build: "44", mine: "2" }, pinned: true };
+    assert.deepEqual(await stored(), mine);
+  });
+}
+
+test("a file that is here already stays on the page, which says what was kept", async (t) => {
+  await site.server.upload(variant("cached"), { fileName: "cached", labels: { build: "41" } });
+  const page = await openHome(t);
+  await page.getByText("Add a title, labels or a mapping").click();
+  await page.getByLabel("Labels", { exact: true }).fill("build=42");
+  await page.getByLabel("Trace files").setInputFiles(file("cached"));
+  await expectText(page.locator("#uploads"), /Kept the label build “41”, not “42”\. To change/);
+  assert.equal(new URL(page.url()).pathname, "/");
 });
 
 test("every page works under a path prefix", async (t) => {

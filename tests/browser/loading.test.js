@@ -1,4 +1,4 @@
-// The order in which the viewer loads, and what it paints.
+// How the viewer loads, and what it paints.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { eventually, expectText, findLabel, useSite } from "../support/browser.js";
@@ -11,13 +11,14 @@ const busy = ["a", "b", "c", "d", "e"].map((name) => ({ name, steps: [nested(1)]
 const site = useSite({ small: smallTrace(), busy: writeTrace({ threads: busy }) });
 const urlOf = (name) => `${site.server.url}/t/${site.traces[name].id}`;
 
-test("the chart does not wait for the rest of the page, and stays put when that comes", async (t) => {
+test("the chart does not wait for the tracks, and stays put when they come", async (t) => {
   const page = await site.newPage(t);
-  const held = new Promise((resolve) => page.route("**/surroundings.js", resolve));
+  const held = new Promise((resolve) => page.route("**/timeline?*", resolve));
   await page.goto(urlOf("busy"));
   await findLabel(page, "Job.step1");
   const before = await page.locator(".chart").boundingBox();
   await (await held).continue();
+  await page.waitForLoadState("networkidle");
   await expectText(page.locator(".legend .total"), /^1.00 ms/);
   assert.deepEqual(await page.locator(".chart").boundingBox(), before);
 });
@@ -30,18 +31,16 @@ test("the rest of the page does not wait for a slow query", async (t) => {
   await expectText(page.getByRole("grid"), /Store.parse/);
 });
 
-test("code that cannot be fetched is reported where it belongs", async (t) => {
-  for (const [file, place] of [
-    ["chart-view.js", "#view"],
-    ["surroundings.js", "#tracks"],
-  ]) {
-    const page = await site.newPage(t);
-    await page.route(`**/${file}`, (route) => route.abort("connectionrefused"), { times: 1 });
-    await page.goto(urlOf("small"));
-    await expectText(page.locator(place), /not answering/);
-    await page.getByRole("button", { name: "Try again" }).click();
-    await expectText(page.locator(".legend .total"), /^120.0 ms/);
-  }
+test("a first visit takes at most 12 requests, and no other tab fetches code", async (t) => {
+  const page = await site.newPage(t);
+  const urls = [];
+  page.on("request", (request) => urls.push(request.url()));
+  await page.goto(urlOf("small"), { waitUntil: "networkidle" });
+  await expectText(page.locator(".legend .total"), /^120.0 ms/);
+  assert.ok(urls.length <= 12, urls.join("\n"));
+  await page.getByRole("tab", { name: "Methods" }).click();
+  await expectText(page.getByRole("grid"), /Store.parse/);
+  assert.equal(urls.filter((url) => url.endsWith(".js")).length, 1);
 });
 
 // Runs in the page. The device pixels of one column of the chart, as "R,G,B,A", from the top.

@@ -11,6 +11,7 @@ import {
   useSite,
 } from "../support/browser.js";
 import { appTrace, sampleApp, writeProfile } from "../support/profiles.js";
+import { startServer } from "../support/server.js";
 import { call, writeTrace } from "../support/traces.js";
 
 const app = sampleApp();
@@ -19,6 +20,17 @@ const site = useSite({
   library: writeTrace({
     threads: [
       { name: "main", steps: [call("android.a.Outer.run", call("androidx.a.Inner.run", 1000))] },
+    ],
+  }),
+  touch: writeTrace({
+    threads: [
+      {
+        name: "main",
+        steps: [
+          call("com.example.Main.rarely", 1000),
+          call("android.os.MessageQueue.nativePollOnce", call("com.example.Main.onTouch", 1000)),
+        ],
+      },
     ],
   }),
   release: app.aab,
@@ -100,10 +112,61 @@ test("the icicle narrows the lists, which can be searched and filtered", async (
   );
 });
 
+for (const viewport of [{ width: 1440, height: 900 }, { width: 390, height: 844 }]) {
+  test(`a long list reaches its last row with few on the page, at ${viewport.width} px`, async (t) => {
+    const rules = Array.from({ length: 12_000 }, (_, i) => `HSLcom/example/C${10_000 + i};->run()V\n`);
+    const page = await site.newPage(t, { viewport });
+    const { url } = await site.server.upload(rules.join(""), { fileName: "baseline-prof.txt" });
+    await page.goto(url);
+    await page.locator("#lists tbody tr").first().click();
+    await page.keyboard.press("End");
+    await expectText(page.locator("#lists .grid-footer"), "C21999.run(): void in com.example");
+    const row = await page.locator("#listed [aria-selected=true]").boundingBox();
+    const table = await page.locator("#lists .grid-scroller").boundingBox();
+    assert.ok(row.y >= table.y && row.y + row.height <= table.y + table.height + 1);
+    assert.ok(row.y + row.height <= viewport.height);
+    assert.ok((await page.locator("#lists tbody tr").count()) < 100);
+  });
+}
+
+test("a pasted name finds itself", async (t) => {
+  const page = await openProfile(t, "release");
+  for (const name of [" Cart.add(int): void ", "com.example.shop.Cart.add(I)V"]) {
+    await page.getByLabel("Search").fill("brew");
+    await expectRows(page, /Café.brew/);
+    await page.getByLabel("Search").fill(name);
+    await expectRows(page, /Cart.add/);
+  }
+});
+
 test("without its app a profile shows indexes, and says how to get names", async (t) => {
   const page = await openProfile(t, "stranger");
   await expectText(page.locator("#summary .notice"), /Upload the APK or AAB/);
   await expectRows(page, /Method 0 <img src=x>/, /Method 1 <img src=x>/);
+});
+
+test("a DEX file's box lists all its classes, also those that the profile itself names", async (t) => {
+  const page = await site.newPage(t);
+  const entry = { ...app.entries[0], checksum: 2 };
+  const entries = [
+    { ...entry, key: "base.apk", classes: [0, entry.typeIds] },
+    { ...entry, key: "base.apk!classes2.dex", classes: [entry.typeIds] },
+  ];
+  const { url } = await site.server.upload(writeProfile("015", entries, ["[Ljava/lang/String;"]));
+  await page.goto(`${url}?tab=classes`);
+  await page.getByLabel("base.apk: 2 methods").click();
+  await expectRows(page, /Class 0/, /String\[\]/);
+});
+
+test("a method is found by its name as the list shows it", async (t) => {
+  const page = await openProfile(t, "release");
+  for (const [text, row] of [
+    ["Main.onCreate()", /Main.onCreate/],
+    [" Cart.add(int): void ", /Cart.add/],
+  ]) {
+    await page.getByLabel("Search").fill(text);
+    await expectRows(page, row);
+  }
 });
 
 test("choosing a profile colours the flame graph by coverage", async (t) => {
@@ -143,4 +206,24 @@ test("a library's frame is not folded away while its colour matters", async (t) 
   await findLabel(page, "+1");
   await page.getByLabel("Colour by").selectOption({ label: "Coverage by release" });
   await expectColour(page, "Inner.run", "missing");
+});
+
+test("the exported rules include what ran below an idle frame, as the command's do", async (t) => {
+  const page = await site.view(t, "touch", `?profile=${site.traces.release.id}`);
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByText("Export 2 missing rules").click(),
+  ]);
+  assert.match(readFileSync(await download.path(), "utf8"), /Main;->onTouch/);
+});
+
+test("the viewer offers the oldest of many profiles", async (t) => {
+  const page = await site.newPage(t);
+  const server = await startServer();
+  t.after(() => server.stop());
+  const count = 120;
+  for (let i = 0; i < count; i++) await server.upload(`HSPLcom/example/Part${i};->run()V\n`, { title: `rules ${i}` });
+  await page.goto((await server.upload(appTrace())).url);
+  await page.getByLabel("Colour by").selectOption({ label: "Coverage by rules 0" });
+  assert.equal(await page.getByLabel("Colour by").locator("option").count(), count + 1);
 });

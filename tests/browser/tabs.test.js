@@ -30,6 +30,8 @@ const cut = writeTrace({
     },
     { name: "stuck", steps: [enter("a.Stuck.forever"), call("a.B.first", 1000)] },
   ],
+  // As on recent ART, main's id is not the process's, so the table does not say who lived on.
+  properties: { pid: 1 },
 });
 const site = useSite({
   small: smallTrace(),
@@ -71,7 +73,7 @@ test("zooming into a block loads calls of single microseconds", async (t) => {
 });
 
 test("cut calls and assumed time are marked", async (t) => {
-  const page = await site.view(t, "cut", "?tab=timeline&zoom=0-1000000");
+  const page = await site.view(t, "cut", "?tab=timeline&zoom=0-1000000&mode=sampled");
   await onFrame(page, "Early.began", "hover");
   await expectText(page.getByRole("tooltip"), /Began before the recording/);
   await page.keyboard.press("1");
@@ -81,6 +83,12 @@ test("cut calls and assumed time are marked", async (t) => {
   await expectText(page.locator(".legend .total"), /^1.00 s/);
   await onFrame(page, "Stuck.forever", "hover");
   await expectText(page.getByRole("tooltip"), /Still running.* Includes assumed time/);
+  await page.getByRole("button", { name: "Export" }).click();
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("menuitem", { name: "Gecko profile" }).click(),
+  ]);
+  assert.match(download.url(), /hide_assumed=false/);
 });
 
 test("the tree can be used by keyboard alone, either way up", async (t) => {

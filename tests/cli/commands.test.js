@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, readdirSync, statSync } from "node:fs";
+import { chmodSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { gunzipSync, gzipSync } from "node:zlib";
@@ -54,6 +54,14 @@ test("wrong usage has status 2, names the mistake and prints no result", () => {
     [["top", trace, "--method", "a.b", "--sort", "name"], /--sort .* --method/],
     [["convert", trace, "--format", "folded", "--inverted"], /--inverted .* svg/],
     [["convert", trace, "--search", "x"], /--search .* svg/],
+    [["convert", trace, "--title", "x"], /--title .* gecko, only for firefox, speedscope, svg/],
+    [["findings", trace, "--category", "app"], /no option --category/],
+    [["top", trace, "--lim", "3"], /no option --lim\./],
+    [["top", trace, "--password=secret"], /no option --password\./],
+    [["top", trace, "--json=false"], /--json takes no value/],
+    [["top", trace, "--hide-idle=maybe"], /--hide-idle must be true or false/],
+    [["top", trace, "-x"], /no option -x/],
+    [["convert", trace, "-o"], /-o needs a value/],
     [["top", trace, "--json", "--csv"], /--json/],
     [["convert", trace, "--format", "pdf"], /gecko/],
     [["example", "extra"], /extra/],
@@ -66,9 +74,10 @@ test("wrong usage has status 2, names the mistake and prints no result", () => {
 });
 
 test("unreadable input has status 1 and names the file and the cause", () => {
+  mkdirSync(join(directory, "no-traces"));
   const inputs = [
     ["missing.trace", /No such file/],
-    [".", /folder/],
+    ["no-traces", /folder/],
     [file("empty.trace", ""), /empty/],
     [file("page.trace", "<!doctype html>"), /HTML/],
     [file("header.trace", smallTrace().subarray(0, 100)), /cut off/],

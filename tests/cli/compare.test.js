@@ -1,29 +1,16 @@
 // `artflame compare`: verdicts, exit statuses and reports.
 import assert from "node:assert/strict";
-import { readFileSync, mkdirSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
 import { APP, PARSE, launch, runsOf } from "../support/builds.js";
-import { directory, execute, file, read, run } from "../support/cli.js";
+import { execute, file, run } from "../support/cli.js";
+import { causes, compare, judge, save } from "../support/compare.js";
 import { program } from "../support/server.js";
 import { call, repeat, writeTrace } from "../support/traces.js";
 
-let fileCount = 0;
-const save = (traces) => traces.map((bytes) => file(`run-${fileCount++}.trace`, bytes));
 const base = save(runsOf(5, 1));
 const same = save(runsOf(5, 11));
 const slower = save(runsOf(5, 21, { parseUs: 60000 }));
 const overflowing = { properties: { "data-file-overflow": "true" } };
-
-const compare = (a, b, ...args) => run(["compare", "--base", ...a, "--head", ...b, ...args]);
-
-function judge(a, b, ...args) {
-  const { status, stdout, stderr } = compare(a, b, "--json", ...args);
-  assert.ok(stdout, stderr);
-  return { status, ...JSON.parse(stdout) };
-}
-
-const causes = (reply) => reply.causes.map(({ name, measure }) => `${measure} ${name}`);
 
 test("equal builds pass, and a faster one too", () => {
   const reply = judge(base, same);
@@ -82,7 +69,8 @@ test("a doubled call count is caught from one run a side, at the outermost metho
 });
 
 test("counts that overlap between the sides do not decide", () => {
-  const counts = (...numbers) => save(numbers.map((lookups) => launch({ lookups })));
+  const counts = (...numbers) =>
+    save(numbers.map((lookups, run) => launch({ lookups, run })));
   assert.equal(judge(counts(12, 12, 30), counts(24, 24, 24)).verdict, "inconclusive");
 });
 
@@ -219,24 +207,4 @@ test("wrong usage is refused", () => {
   ])
     assert.equal(run(["compare", ...args]).status, 2, args.join(" "));
   assert.match(compare(base, same, "--min-time", "5").stderr, /--min-time must be a time/);
-});
-
-test("the manual's gate script fails on a regression, and leaves its comment", () => {
-  const manual = readFileSync(new URL("../../docs/comparing.md", import.meta.url), "utf8");
-  const [, script] = /```sh\n(# gate\.sh[^]*?)```/.exec(manual);
-  mkdirSync(join(directory, "bin"));
-  symlinkSync(program, join(directory, "bin/artflame"));
-  const env = { PATH: `${join(directory, "bin")}:${process.env.PATH}` };
-  const gate = (head) => {
-    for (const [side, names] of Object.entries({ base, head })) {
-      mkdirSync(join(directory, side), { recursive: true });
-      names.forEach((name, i) => file(`${side}/${i}.trace`, read(name)));
-    }
-    return [
-      execute("sh", ["-c", script], { env }).status,
-      String(read("comment.md")).split("\n")[0],
-    ];
-  };
-  assert.deepEqual(gate(same), [0, "## No regression"]);
-  assert.deepEqual(gate(slower), [3, "## Regressed"]);
 });

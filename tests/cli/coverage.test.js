@@ -58,13 +58,12 @@ test("the start-up range ends with the first frame", () => {
   assert.deepEqual([...counts(reply), reply.to_ns], [2, 2, 85 * MS]);
   assert.match(
     run(command(APK, traceOf("a.B.c"), "--startup")).stderr,
-    /no phase of an app's start-up/,
+    /holds no launch/,
   );
 });
 
 test("shrunk and original names meet through a mapping", () => {
   const text = file("rules.txt", "HLcom/example/shop/Cart;->add(I)V\n");
-  assert.deepEqual(counts(coverage(text, TRACE)), [0, 4]);
   assert.deepEqual(
     counts(coverage(text, TRACE, "--mapping", file("mapping.txt", APP_MAPPING))),
     [1, 4],
@@ -78,9 +77,35 @@ test("shrunk and original names meet through a mapping", () => {
   assert.deepEqual([...counts(unshrunk), unshrunk.warnings[0].code], [1, 2, "methods_not_in_app"]);
 });
 
+test("shrunk names without their mapping give neither rules nor a figure for text rules", () => {
+  const text = file("rules.txt", "HLcom/example/shop/Cart;->add(I)V\n");
+  const shrunk = traceOf("com.example.Main.onCreate", "a.a.a(I)V", "a.a.c()V");
+  const wrong = file("wrong.txt", "com.example.Other -> z.z:\n    void run() -> a\n");
+  for (const args of [
+    [APK, shrunk, "--rules"],
+    [text, shrunk],
+    [text, shrunk, "--min", "10"],
+    [text, shrunk, "--rules"],
+    [text, shrunk, "--apk", APK],
+    [text, shrunk, "--mapping", wrong],
+  ]) {
+    const { status, stdout, stderr } = run(command(...args));
+    assert.deepEqual([status, stdout], [1, ""], args.join(" "));
+    assert.match(stderr, /^artflame: The trace's names were shrunk by R8.*--mapping/m);
+  }
+  const binary = coverage(APK, shrunk);
+  assert.deepEqual([...counts(binary), binary.warnings[0].code], [2, 3, "needs_mapping"]);
+  for (const args of [
+    [AAB, shrunk],
+    [APK, shrunk, "--mapping", AAB],
+    [text, shrunk, "--mapping", AAB],
+  ])
+    assert.match(output(...command(...args, "--rules")), /^HSPLcom\/example\/shop\/Cart;->c/m);
+});
+
 test("neither a class rule nor a rule without flags covers a method", () => {
-  const text = file("rules.txt", "La/B;\nLa/**\nLa/B;->run()V\nSLa/B;->run(I)V\n");
-  assert.deepEqual(counts(coverage(text, traceOf("a.B.run", "a.B.run(I)V"))), [1, 2]);
+  const text = file("rules.txt", "Lapp/Job;\nLapp/**\nLapp/Job;->run()V\nSLapp/Job;->run(I)V\n");
+  assert.deepEqual(counts(coverage(text, traceOf("app.Job.run", "app.Job.run(I)V"))), [1, 2]);
 });
 
 test("a package's name does not decide where it is known to mislead", () => {
@@ -101,7 +126,7 @@ test("the exported rules, appended to a text profile, bring it to 100%", () => {
   const before = "HSPLcom/example/app/Store;->load()V"; // Without a last line break.
   const ambiguous = [
     "--mapping",
-    file("twice.txt", "x.Y -> a.a:\n    void add(int) -> a\n    void drop(int) -> a\n"),
+    file("twice.txt", "shop.Cart -> a.a:\n    void add(int) -> a\n    void drop(int) -> a\n"),
   ];
   for (const [bytes, ...args] of [
     [smallTrace()],

@@ -2,8 +2,10 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
+import { gunzipSync } from "node:zlib";
 import { directory, file, json, output, read, run, succeed } from "../support/cli.js";
 import { withProfilerCli } from "../support/profiler-cli.js";
+import { coldLaunch } from "../support/system-traces.js";
 import {
   ODD_NAMES,
   call,
@@ -44,6 +46,28 @@ for (const mode of ["instrumented", "sampled"])
         ["com.example.app.Store.parse", 60],
       ]);
       assert.deepEqual((await hottest("worker"))[0], ["com.example.app.Sync.hash", 80]);
+    });
+  });
+
+for (const format of ["gecko", "firefox"])
+  test(`the Firefox Profiler finds a system trace's threads and sections: ${format}`, async () => {
+    const input = file("launch.perfetto-trace", coldLaunch().perfetto());
+    output("convert", input, "--format", format, "-o", "profile.json");
+    // The processed format weighs its samples in milliseconds.
+    const sampleMs = format === "gecko" ? JSON.parse(read("profile.json")).meta.interval : 1;
+
+    await withProfilerCli(join(directory, "profile.json"), async ({ ask }) => {
+      const { threads } = (await ask("profile", "info", "--all")).processes[0];
+      const handles = Object.fromEntries(threads.map((each) => [each.name, each.threadHandle]));
+      assert.deepEqual(Object.keys(handles).sort(), ["RenderThread", "main", "worker"]);
+      const selfMs = async (thread, name) => {
+        const words = ["thread", "functions", "--thread", handles[thread], "--include-idle"];
+        const { functions } = await ask(...words);
+        return Math.round(functions.find((each) => each.name === name).selfSamples * sampleMs);
+      };
+      assert.equal(await selfMs("main", "inflate"), 20);
+      assert.equal(await selfMs("main", "binder transaction"), 5);
+      assert.equal(await selfMs("RenderThread", "DrawFrames"), 22);
     });
   });
 
@@ -91,5 +115,18 @@ test("an SVG is well-formed without records, with one clock, and 100,000 frames 
     const svg = output("convert", file("input.trace", bytes), "--format", "svg");
     assert.equal(xpath(svg, "local-name(/*)").trim(), "svg");
     assert.ok(svg.length < 1e6);
+  }
+});
+
+test("an export that repeats a deep stack past the limit is refused before it writes", () => {
+  const deep = file("deep.trace", deepTrace(3000));
+  for (const format of ["pprof", "folded"]) {
+    const convert = (limit) => run(["convert", deep, "--format", format, "--max-export", limit]);
+    const { bytes } = convert("0");
+    const size = (format === "pprof" ? gunzipSync(bytes) : bytes).length;
+    assert.deepEqual(convert(String(size)).bytes, bytes);
+    const refused = convert(String(Math.floor(size * 0.95)));
+    assert.match(refused.stderr, /larger than the limit/);
+    assert.equal(refused.bytes.length, 0);
   }
 });

@@ -10,7 +10,9 @@ const trace = file("launch.trace", launch());
 test("the text ranks the findings, blames the app, and says what is missing", () => {
   const text = output("findings", trace);
   assert.match(text, /Binding the application +- +- {2}missing from the recording/);
-  assert.match(text, /Launching the activity +113.0 ms +65.0 ms\n/);
+  assert.match(text, /Start-up: 143.0 ms, from 10.0 ms to 153.0 ms\n/);
+  assert.match(text, /Launching the activity +113.0 ms +65.0 ms {2}com.example.shop.MainActivity\n/);
+  assert.match(text, /1 of 2 frames took longer than 16.7 ms/);
   assert.match(
     text,
     /48.0 ms {2}Binder calls, in 12 calls\n +48.0 ms from com.example.shop.Prices.lookUp/,
@@ -22,8 +24,21 @@ test("the text ranks the findings, blames the app, and says what is missing", ()
 test("the selection applies, and a limit keeps the largest", () => {
   const rules = (...args) => json("findings", trace, ...args).findings.map(({ rule }) => rule);
   assert.deepEqual(rules("--limit", "2"), ["long_stretch", "binder"]);
-  assert.deepEqual(rules("--clock", "cpu"), ["long_stretch", "slow_frame", "inflation"]);
-  assert.deepEqual(rules("--from", "124ms"), ["slow_frame", "long_stretch"]);
+  assert.deepEqual(rules("--clock", "cpu"), ["long_stretch", "slow_frame", "inflation", "unexplained"]);
+  assert.deepEqual(rules("--from", "124ms"), ["slow_frame", "unexplained"]);
+});
+
+test("--range startup selects the launch in every command, and says how long it is", () => {
+  assert.match(output("top", trace, "--range", "startup"), /^Start-up of 143.0 ms · main · 10.0 ms to/);
+  assert.equal(json("top", trace, "--range", "startup", "--hide-idle").total_ns, 138e6);
+  const folded = output("convert", trace, "--format", "folded", "--range", "startup");
+  assert.equal(folded.match(/\d+$/gm).reduce((sum, ns) => sum + Number(ns), 0), 143e6);
+  assert.deepEqual(json("info", trace).launch, { from_ns: 10e6, to_ns: 153e6, status: "recorded" });
+
+  const threads = [{ name: "main", steps: [call(`${APP}.Ticker.tick`, 5)] }];
+  const refusal = run(["top", file("scroll.trace", writeTrace({ threads })), "--range", "startup"]);
+  assert.equal(refusal.status, 1);
+  assert.match(refusal.stderr, /holds no launch/);
 });
 
 test("a launch far from both ends of a long trace has its exact range and first frame", () => {

@@ -88,6 +88,23 @@ test("pprof: stacks are innermost first, with threads and calls, and gzipped onc
   ]);
 });
 
+test("pprof: no function has its name as its system name, which pprof would shorten as C++", () => {
+  const steps = [
+    call({ className: "a.List<T>", name: "get", signature: "" }, 10),
+    call("a.B.c", 10),
+  ];
+  const trace = file("template.trace", writeTrace({ threads: [{ name: "main", steps }] }));
+  const profile = Profile.decode(gunzipSync(exported("pprof", [trace])));
+  const text = (index) => profile.stringTable.strings[Number(index)];
+  assert.deepEqual(
+    profile.function.map(({ name, systemName }) => [text(name), text(systemName)]).sort(),
+    [
+      ["a.B.c", "a.B.c()V"],
+      ["a.List<T>.get", ""],
+    ],
+  );
+});
+
 test("grafana: the panel nests the rows under one root, and finds our times", () => {
   for (const selection of [...SELECTIONS, ODD_SELECTION]) {
     const levels = grafanaLevels(JSON.parse(exported("grafana", selection)));

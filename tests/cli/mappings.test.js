@@ -2,9 +2,10 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { file, json, output, run } from "../support/cli.js";
-import { MAPPING, shrunkTrace } from "../support/shrunk.js";
+import { BUNDLED_MAPPING, MAPPING, shrunkTrace } from "../support/shrunk.js";
 import { sample, writeSimpleperf } from "../support/simpleperf.js";
 import { call, writeTrace } from "../support/traces.js";
+import { zip } from "../support/zip.js";
 
 /** What becomes of these methods, in their order, and the warnings. */
 function restore(mapping, ...methods) {
@@ -119,6 +120,9 @@ test("what is not a mapping is refused by name and line", () => {
     ["", /line 1 ends the file/],
     [`${MAPPING}    void f() ->\n`, /Line 8 of the mapping/],
     [Buffer.from(`\ufeff${MAPPING}`, "utf16le"), /UTF-16/],
+    [MAPPING.replaceAll("\n", "\r"), /Line 1 ends in CR alone/],
+    ["p.A -> a:\rp.B -> b:\r\n", /Line 1 ends in CR alone/],
+    ["p.A -> a:\r".repeat(300_000), /Line 1 ends in CR alone/],
     [gzipSync(MAPPING).subarray(0, -4), /cut off/],
     ["x".repeat(3 << 20), /line 1 is longer than 1 MiB/],
   ]) {
@@ -127,4 +131,129 @@ test("what is not a mapping is refused by name and line", () => {
     assert.match(stderr, /^artflame: notes\.txt: /);
     assert.match(stderr, message);
   }
+});
+
+test("every option that takes a mapping takes the AAB that holds it", () => {
+  const bundle = file("app.aab", zip({ [BUNDLED_MAPPING]: MAPPING }));
+  const trace = file("shrunk.trace", shrunkTrace());
+  const other = file("other.trace", shrunkTrace({ properties: { run: 2 } }));
+  const sides = ["compare", "--json", "--base", trace, "--head", other];
+  for (const words of [
+    (mapping) => ["top", trace, "--mapping", mapping],
+    (mapping) => ["info", trace, "--json", "--mapping", mapping],
+    (mapping) => ["convert", trace, "--format", "folded", "--mapping", mapping],
+    (mapping) => [...sides, "--mapping", mapping],
+    (mapping) => [...sides, "--base-mapping", mapping, "--head-mapping", mapping],
+  ]) {
+    const expected = run(words(file("mapping.txt", MAPPING)));
+    assert.match(expected.stdout, /com\.example/);
+    assert.deepEqual(run(words(bundle)), expected);
+  }
+  const apk = run(["top", trace, "--mapping", file("app.apk", zip({ "classes.dex": "" }))]);
+  assert.equal(apk.status, 1);
+  assert.match(apk.stderr, /app\.apk: This zip holds no mapping/);
+});
+
+const SYNTHESIZED = '# {"id":"com.android.tools.r8.synthesized"}';
+
+test("a wrapper of R8's is matched on its own signature, and named after what it wraps", () => {
+  // Only a method's first line is marked, and a range may hold the wrapper alone.
+  const mapping = `p.Cart -> q.b:
+    1:2:java.util.ArrayList q.Cart.all(java.util.List):0 -> a
+      ${SYNTHESIZED}
+    3:9:int p.Item.price():7 -> a
+    3:9:java.util.List all(java.util.List):31 -> a
+    3:9:java.util.ArrayList q.Cart.all(java.util.List):0 -> a
+    10:12:java.util.List all(java.util.List):32 -> a
+    10:12:java.util.ArrayList q.Cart.all(java.util.List):0 -> a
+    1:4:void p.Checks.verify(p.Cart):5 -> b
+    1:4:void check(q.Cart):0 -> b
+      ${SYNTHESIZED}
+      # {"id":"com.android.tools.r8.residualsignature","signature":"(Lq/b;)V"}
+    1:1:void q.Cart.access$000():0 -> c
+      ${SYNTHESIZED}
+`;
+  const methods = ["q.b.a(Ljava/util/List;)Ljava/util/ArrayList;", "q.b.b(Lq/b;)V", "q.b.c()V"];
+  assert.deepEqual(restore(mapping, ...methods), {
+    names: [
+      "p.Cart.all(Ljava/util/List;)Ljava/util/List;",
+      "p.Checks.verify(Lp/Cart;)V",
+      "p.Cart.access$000()V",
+    ],
+    warnings: [],
+  });
+});
+
+test("a synthesized class names its methods, but a synthesized field does not make it one", () => {
+  const mapping = `p.PayKt$$Lambda3 -> g.d:
+${SYNTHESIZED}
+    1:3:void p.PayKt.confirm$lambda$2():44:46 -> run
+    1:3:void g.PayKt$$Lambda3.run():0 -> run
+      ${SYNTHESIZED}
+    4:6:void p.PayKt.cancel$lambda$3():50:52 -> run
+    4:6:void g.PayKt$$Lambda3.run():0 -> run
+p.Cart -> g.e:
+    int $r8$classId -> a
+      ${SYNTHESIZED}
+    1:3:void add():7 -> b
+    1:3:void g.Cart.bridge():0 -> b
+      ${SYNTHESIZED}
+`;
+  assert.deepEqual(restore(mapping, "g.d.run()V", "g.e.b()V"), {
+    names: ["p.PayKt$$Lambda3.run()V", "p.Cart.add()V"],
+    warnings: [],
+  });
+});
+
+test("candidates from merged classes are shown, matched and exported with their classes", () => {
+  const plain = `p.Font -> c.a:
+    1:6:void run():20:25 -> run
+    7:9:void q.Sync.run():61:63 -> run
+`;
+  const wrapped = `p.Font -> c.a:
+    1:6:void run():20:25 -> run
+    1:6:void c.Font.run():0 -> run
+      ${SYNTHESIZED}
+    7:9:void q.Sync.run():61:63 -> run
+    7:9:void c.Font.run():0 -> run
+`;
+  for (const mapping of [wrapped, plain])
+    assert.deepEqual(restore(mapping, "c.a.run()V").names, ["p.Font.run|q.Sync.run()V"]);
+  const coverage = (rules, ...options) => {
+    const inputs = ["--trace", "shrunk.trace", "--mapping", "mapping.txt"];
+    return output("profile", "coverage", file("rules.txt", rules), ...inputs, ...options);
+  };
+  assert.match(coverage("HSPLq/**->**(**)**\n"), /1 of 1/);
+  assert.match(coverage("Lp/Other;\n", "--rules"), /Lp\/Font;->run\(\)V\n.*Lq\/Sync;->run\(\)V\n/);
+});
+
+test("readable classes that the mapping leaves out are no sign of another build", () => {
+  const mapping = "p.Cart -> a.a:\n    void add() -> a\n";
+  const others = (name) => [1, 2, 3].map((n) => `${name}.step${n}()V`);
+  for (const unlisted of ["org.lib.Stage$1", "com.google.android.gms.internal.a"])
+    assert.deepEqual(restore(mapping, "a.a.a()V", ...others(unlisted)).warnings, []);
+  for (const unlisted of ["b.c", "org.lib.Stage$a"])
+    assert.deepEqual(restore(mapping, "a.a.a()V", ...others(unlisted)).warnings, [
+      "mapping_mismatch",
+    ]);
+});
+
+test("simpleperf's signatures tell overloads apart, and its [DEDUPED] marks stay", () => {
+  const mapping = "p.Cart -> a.a:\n    int add(int[]) -> a\n    void drop(p.Cart, long) -> a\n    void sum() -> b\n";
+  const names = ["int a.a.a(int[])", "void a.a.a(a.a, long) [DEDUPED]", "[DEDUPED] a.a.?"];
+  const samples = [...names, "void a.a.b()", "a.a.b"].map((name, i) =>
+    sample(100 * (i + 1), ["main", name], 100),
+  );
+  const options = ["--mapping", file("m.txt", mapping), "--sort", "name"];
+  const { methods } = json("top", file("perf.trace", writeSimpleperf(samples)), ...options);
+  assert.deepEqual(
+    methods.map(({ name, signature, self_ns }) => `${name}${signature} ${self_ns / 1000}`),
+    [
+      "[DEDUPED] p.Cart.? 100",
+      "main[libc.so] 0",
+      "p.Cart.add 100",
+      "p.Cart.drop [DEDUPED] 100",
+      "p.Cart.sum 200",
+    ],
+  );
 });

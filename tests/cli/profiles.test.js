@@ -96,7 +96,7 @@ test("a mapping restores names only when it is asked for", () => {
   ];
   assert.deepEqual(rules(APK, "--mapping", file("mapping.txt", APP_MAPPING)), restored);
   assert.deepEqual(rules(AAB, "--mapping", AAB), restored);
-  assertRefused(["rules", AAB, "--mapping", APK], /app.apk: This holds no mapping/);
+  assertRefused(["rules", AAB, "--mapping", APK], /app.apk: This zip holds no mapping/);
   assertRefused(
     ["rules", APK, "--mapping", file("odd.txt", "Odd\n")],
     /odd.txt: This is not an R8/,

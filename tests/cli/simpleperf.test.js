@@ -13,6 +13,10 @@ import {
   writeSimpleperf,
 } from "../support/simpleperf.js";
 
+const [A, B] = [
+  ["main", "a"],
+  ["main", "b"],
+];
 const small = file("small.trace", smallSimpleperf());
 
 /** Self times in µs, by the stack without its thread. */
@@ -110,23 +114,23 @@ test("a thread that never runs again waits until the recording ends", () => {
 });
 
 test("samples of cycles are weighted by the time between them, and say so", () => {
-  const records = [sample(0, ["a"], 9), sample(100, ["a"], 7777), sample(400, ["b"], 1)];
+  const records = [sample(0, A, 9), sample(100, A, 7777), sample(400, B, 1)];
   const bytes = writeSimpleperf(records, { events: ["cpu-cycles"] });
-  assert.deepEqual(stacks(bytes, "--clock", "cpu"), { a: 100, b: 300 });
+  assert.deepEqual(stacks(bytes, "--clock", "cpu"), { "main;a": 100, "main;b": 300 });
   assert.deepEqual(warnings(bytes), ["weighted_by_time:1"]);
 });
 
 test("of several events the one that counts time is used", () => {
-  const records = [sample(100, ["a"], 9999), sample(100, ["b"], 100, MAIN_THREAD, 1)];
+  const records = [sample(100, A, 9999), sample(100, B, 100, MAIN_THREAD, 1)];
   const bytes = writeSimpleperf(records, { events: ["cpu-cycles", "task-clock:u"] });
-  assert.deepEqual(stacks(bytes, "--clock", "cpu"), { b: 100 });
+  assert.deepEqual(stacks(bytes, "--clock", "cpu"), { "main;b": 100 });
   assert.deepEqual(warnings(bytes), ["other_event:1"]);
 });
 
 test("lost samples and a step back in time are warnings, and cost no CPU time", () => {
-  const bytes = writeSimpleperf([sample(200, ["a"], 100), sample(190, ["b"], 100), losses(12)]);
+  const bytes = writeSimpleperf([sample(200, A, 100), sample(190, B, 100), losses(12)]);
   assert.deepEqual(warnings(bytes), ["lost_samples:12", "time_stepped_back:1"]);
-  assert.deepEqual(stacks(bytes, "--clock", "cpu"), { a: 100, b: 100 });
+  assert.deepEqual(stacks(bytes, "--clock", "cpu"), { "main;a": 100, "main;b": 100 });
 });
 
 test("a cut recording opens with a warning, and a damaged one is refused", () => {
@@ -139,4 +143,63 @@ test("a cut recording opens with a warning, and a damaged one is refused", () =>
   assert.match(refusal("SIMPLEPERF"), /cut off/);
   assert.match(refusal("SIMPLEPERF\x02\0\0\0\0\0"), /version 2/);
   assert.match(refusal("SIMPLEPERF\x01\0\x02\0\0\0\x0a\x7f"), /record at byte 16 is damaged/);
+});
+
+test("time starts at the earliest sample, even if that was held back", () => {
+  const other = sample(900, ["__start_thread"], 100, MAIN_THREAD + 1);
+  const bytes = writeSimpleperf([other, sample(100, A, 100), sample(200, A, 100)]);
+  assert.deepEqual(stacks(bytes), { "main;a": 200 });
+  assert.equal(json("info", file("input.trace", bytes)).duration_ns, 900000);
+});
+
+test("samples that were held back past their thread's context switches keep their times", () => {
+  const samples = [sample(100, A, 100), offCpuSample(150, ["main", "wait"]), sample(900, B, 100)];
+  const switches = [switchOn(0), switchOff(160), switchOn(800)];
+  assert.deepEqual(stacks(writeSimpleperf([...switches, ...samples])), {
+    "main;a": 150,
+    "main;wait": 650,
+    "main;b": 100,
+  });
+});
+
+test("stacks that lack their root are counted, with their share", () => {
+  const stack = (i) => (i < 3 ? ["__libc_init", "a.B.run"] : ["a.Tree.walk"]);
+  const bytes = writeSimpleperf([0, 1, 2, 3].map((i) => sample(100 * i, stack(i), 100)));
+  assert.deepEqual(warnings(bytes), ["rootless_stacks:1"]);
+  const { notes } = json("findings", file("input.trace", bytes));
+  assert.match(notes.find(({ code }) => code === "rootless_stacks").message, /^\d+\.\d% of the/);
+  assert.match(run(["top", "input.trace"]).stderr, /1 stack lacks .* 25\.0% of all stacks/);
+});
+
+test("findings match a [DEDUPED] method without its mark", () => {
+  const stack = ["com.example.Cart.load", "java.lang.Object.wait [DEDUPED]"];
+  const bytes = writeSimpleperf([sample(100, stack, 100), sample(200, stack, 100)]);
+  const { findings } = json("findings", file("input.trace", bytes));
+  assert.equal(findings.find(({ rule }) => rule === "wait").methods[0].name, stack[1]);
+});
+
+test("Java is recognised with a signature, a [DEDUPED] mark, or in an old JIT file", () => {
+  const names = [
+    "com.example.app.Search.rank",
+    "int com.example.app.Search.rank(java.lang.String, int)",
+    "java.lang.Object.wait [DEDUPED]",
+    "[DEDUPED] android.view.View.?",
+  ];
+  const samples = names.map((name, i) => sample(100 * (i + 1), ["main", name], 100));
+  for (const javaFile of ["/data/app/base.odex", "/data/local/tmp/TemporaryFile-aB3xYz"]) {
+    const bytes = writeSimpleperf(samples, { javaFile });
+    const { methods } = json("top", file("input.trace", bytes), "--sort", "name");
+    assert.deepEqual(
+      methods.map(({ name, category, self_ns }) => [name, category, self_ns / 1000]),
+      [
+        ["[DEDUPED] android.view.View.?", "android", 100],
+        ["com.example.app.Search.rank", "app", 200],
+        ["java.lang.Object.wait [DEDUPED]", "blocked", 100],
+        ["main", "native", 0],
+      ],
+    );
+    assert.deepEqual(stacks(bytes, "--transform", "focus:java.lang.Object.wait"), {
+      "java.lang.Object.wait [DEDUPED]": 100,
+    });
+  }
 });

@@ -1,5 +1,6 @@
 #include "tests/fuzz/comparison.h"
 
+#include "parser/compare/run_selection.h"
 #include "parser/write/comparison_reports.h"
 #include "tests/fuzz/harness.h"
 #include "tests/fuzz/reports.h"
@@ -32,10 +33,12 @@ static bool add_runs(struct runs *runs, const struct index *index, const uint8_t
     CLEANUP(query_deinit) struct query query;
     query_init(&query);
     set_query_lines(&query, text);
-    query.search = NULL;
-    const uint64_t step_ns = index->facts.duration_ns / RANGE_STEPS + 1;
+    const uint64_t step_ns = index->metadata.duration_ns / RANGE_STEPS + 1;
     const size_t base_count = max_u64((choices[RUN_COUNT] & 15U) % RUN_COUNT, 1);
-    for (size_t i = 0; i < RUN_COUNT; i++) {
+    if (!runs_init(runs, (struct run_choice){.count = base_count},
+                   (struct run_choice){.count = RUN_COUNT - base_count}, err))
+        return false;
+    for (size_t i = RUN_COUNT; i--;) {
         query.from_ns = step_ns * (choices[i] >> 4);
         query.to_ns = query.from_ns + step_ns * (choices[i] & 15U);
         if (!runs_add_trace(runs, i < base_count ? SIDE_BASE : SIDE_HEAD,
@@ -47,19 +50,23 @@ static bool add_runs(struct runs *runs, const struct index *index, const uint8_t
 
 static void write_reports(const struct runs *runs)
 {
-    const struct gate gate = {.alpha = 0.025}; // Without floors, so that small traces regress too.
     const struct writer_options options = {.fd = -1};
     struct error err;
+    CLEANUP(query_deinit) struct query query;
+    query_init(&query);
+    query.order = ORDER_RELEVANCE;
+    query.limit = 0;
+    query.gate = (struct gate){.alpha = 0.025}; // Without floors, so that small traces regress too.
     CLEANUP(comparison_deinit) struct comparison comparison = {0};
     CLEANUP(writer_deinit) struct writer json = {0};
     CLEANUP(writer_deinit) struct writer text = {0};
-    require(comparison_init(&comparison, runs, gate, &err) && writer_init(&json, options, &err) &&
-                write_comparison_json(&comparison, 0, true, &json, &err) &&
+    require(comparison_init(&comparison, runs, &query, &err) && writer_init(&json, options, &err) &&
+                write_comparison_json(&comparison, SIDE_HEAD, &json, &err) &&
                 writer_finish(&json, &err) && writer_init(&text, options, &err),
             &err);
     require_json("compare", &json);
-    write_comparison_text(&comparison, 0, &text);
-    write_comparison_markdown(&comparison, 0, &text);
+    write_comparison_text(&comparison, &text);
+    write_comparison_markdown(&comparison, &text);
 }
 
 void run_comparison(const uint8_t *bytes, size_t size)
@@ -72,7 +79,7 @@ void run_comparison(const uint8_t *bytes, size_t size)
         return;
     struct error err = {0};
     CLEANUP(runs_deinit) struct runs runs = {0};
-    bool were_added = runs_init(&runs, &err) && add_runs(&runs, index, bytes + size, &err);
+    bool were_added = add_runs(&runs, index, bytes + size, &err);
     index_close(index);
     require_clear_refusal(were_added, &err);
     if (were_added)

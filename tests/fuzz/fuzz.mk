@@ -1,10 +1,10 @@
 # The libFuzzer targets. Each keeps its corpus and its findings in build/fuzz/TARGET/.
 
-FUZZ_TARGETS ?= regular streaming packets gzip simpleperf zip mapping profile dex rules index query compare
+FUZZ_TARGETS ?= regular streaming packets gzip simpleperf perfetto atrace zip mapping profile dex rules index query compare results form
 FUZZ_SECONDS ?= 600
 FUZZ_BUILD := BUILD=$(BUILD)/fuzz CC=clang CPPFLAGS=-DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION \
 	CFLAGS='$(ASAN_CFLAGS) -fsanitize=fuzzer-no-link'
-FUZZ_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/fuzz/*.c))
+FUZZ_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c tests/fuzz/*.c))
 
 .PHONY: fuzz
 
@@ -21,7 +21,7 @@ fuzz: ## Fuzz each of FUZZ_TARGETS for FUZZ_SECONDS, one after another
 	done
 
 $(BUILD)/fuzzer: LDFLAGS += -fsanitize=fuzzer
-$(BUILD)/fuzzer: $(FUZZ_OBJECTS) $(PARSER_OBJECTS)
+$(BUILD)/fuzzer: $(FUZZ_OBJECTS) $(PARSER_OBJECTS) $(FORM_OBJECTS)
 	$(link)
 
 -include $(FUZZ_OBJECTS:.o=.d)

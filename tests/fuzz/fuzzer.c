@@ -1,7 +1,10 @@
 // One libFuzzer program with several targets, of which the variable FUZZ_TARGET picks one.
 #include "tests/fuzz/comparison.h"
+#include "tests/fuzz/forms.h"
 #include "tests/fuzz/mapping.h"
 #include "tests/fuzz/profiles.h"
+#include "tests/fuzz/results.h"
+#include "tests/fuzz/system_traces.h"
 #include "tests/fuzz/traces.h"
 #include "tests/fuzz/zips.h"
 
@@ -17,6 +20,8 @@ static const struct fuzz_target {
     {"packets", save_packet_seeds, run_trace},
     {"gzip", save_gzip_seeds, run_trace},
     {"simpleperf", save_simpleperf_seed, run_trace},
+    {"perfetto", save_perfetto_seeds, run_system_trace},
+    {"atrace", save_atrace_seeds, run_system_trace},
     {"zip", save_zip_seeds, run_zip},
     {"mapping", save_mapping_seed, run_mapping},
     {"profile", save_profile_seeds, run_profile},
@@ -25,6 +30,8 @@ static const struct fuzz_target {
     {"index", save_index_seeds, run_index},
     {"query", save_query_seeds, run_query},
     {"compare", save_comparison_seeds, run_comparison},
+    {"results", save_results_seeds, run_results},
+    {"form", save_form_seeds, run_form},
 };
 
 static const struct fuzz_target *chosen_target;

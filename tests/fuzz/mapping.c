@@ -18,9 +18,15 @@ static const char seed_mapping[] =
     "    5:5:void <init>():7:7 -> <init>\n";
 
 static const struct symbol symbols[] = {
-    {"a.a.a", "([La/b;I)V"}, {"a.a.a", "(J)V"},     {"a.a.a", ""},
-    {"a.a.b", "()V"},        {"a.a.c", "(La/b;)I"}, {"a.a.z", "()V"},
-    {"a.b.<init>", "()V"},   {"a.b", NULL},         {"java.lang.Object.wait", "(La/b"},
+    {"a.a.a", "([La/b;I)V", NULL},
+    {"a.a.a", "(J)V", "SourceFile"},
+    {"a.a.a", "", NULL},
+    {"a.a.b", "()V", NULL},
+    {"a.a.c", "(La/b;)I", NULL},
+    {"a.a.z", "()V", NULL},
+    {"a.b.<init>", "()V", NULL},
+    {"a.b", NULL, NULL},
+    {"java.lang.Object.wait", "(La/b", "Object.java"},
 };
 
 void save_mapping_seed(void)
@@ -46,7 +52,6 @@ void run_mapping(const uint8_t *bytes, size_t size)
                     error_set(&err, ERROR_SYSTEM, "bad_text", "%s is not text", renamed.name),
                 &err);
     }
-    struct described_warning warnings[MAX_RENAMING_WARNINGS];
-    renaming_warnings(renaming, warnings);
+    (void)renaming_warnings(renaming);
     renaming_destroy(renaming);
 }

@@ -49,7 +49,7 @@ static bool write_merged(const struct profile *profile, size_t times, struct wri
                          struct error *err)
 {
     CLEANUP(profile_deinit) struct profile merged = {0};
-    bool is_merged = profile_init(&merged, err);
+    bool is_merged = true;
     while (is_merged && times--)
         is_merged = profile_merge(&merged, profile, err);
     return is_merged && writer_init(out, (struct writer_options){.fd = -1}, err) &&
@@ -68,8 +68,7 @@ static void check_round_trip(const struct profile *profile)
         return;
     }
     size_t size = first.memory.count;
-    require(profile_init(&again, &err) &&
-                profile_read(&again, (struct span){first.memory.items, size}, &err) &&
+    require(profile_read(&again, (struct span){first.memory.items, size}, &err) &&
                 write_merged(&again, 2, &second, &err),
             &err);
     require((second.memory.count == size &&
@@ -85,7 +84,7 @@ void read_profile(struct span bytes, struct span code)
     CLEANUP(close_descriptor) int code_fd = descriptor_of(code);
     CLEANUP(profile_file_deinit) struct profile_file file = {0};
     CLEANUP(app_deinit) struct app app = {0};
-    starts_as_profile(input_from_descriptor(&fd));
+    profile_file_detect(input_from_descriptor(&fd));
     bool was_read = profile_file_init(&file, fd, &err) && app_add(&app, code_fd, &err);
     require_clear_refusal(was_read, &err);
     if (!was_read)

@@ -11,11 +11,16 @@ const char *const seed_queries[] = {
     "from_ns=20000\nto=900us\nclock=waiting\nwidth=40\nsearch=ma.n|load\nsort=name",
     "thread=main\nthread=2\ninverted=true\nhide_idle=true\nhide_assumed=true\nsort=calls",
     "tracks=true\nthread=all\nwidth=16\nmode=sampled\ninterval=50us\napp=org.lib,com.example",
-    "transform=recursion:com.example.Tree.walk\ntransform=merge:com.example.Main.run\n"
-    "transform=drop:java.lang.Object.wait(JI)V\ncategory=app,other\nfrom=1us",
-    "transform=focus:com.example.Tree.walk\ntransform=collapse:org.lib.Json.load\n"
+    "part=asynchronous\nwidth=16\nrows=2",
+    "part=frames\nwidth=4\nfrom=1us",
+    "part=states\nmethod=inflate\nthread=all",
+    "transform=recursion:com.example.Tree.walk\ntransform=merge:com.example.Main.run\nfrom=1us",
+    "transform=drop:java.lang.Object.wait(JI)V\ncategory=app,other",
+    "transform=focus:com.example.Tree.walk\ntransform=collapse:org.lib.Json.load",
     "top_row=1\nrows=2\nleft_ns=1000\nright_ns=90000",
     "callers_of=org.lib.Json.load\nmethod=org.lib.Json.load\nwidth=0\nopen=1\nmode=instrumented",
+    "width=0\ninverted=true\nsearch=load\nfind=previous\noffset=1\nlimit=2",
+    "sort=total\nlocate=org.lib.Json.load",
     "select=12345\nunfolded=true\nmethod=com.example.Tree.walk()V\nto_ns=700000",
 };
 const size_t seed_query_count = COUNT_OF(seed_queries);
@@ -36,8 +41,8 @@ static void run_report(const struct report *report, const struct index *index,
 // The JSON replies, then `info`, then the export formats, and round again.
 static void run_chosen_report(const struct index *index, const struct query *query, size_t choice)
 {
-    const struct report *replies[] = {&methods_report, &method_report, &flame_report,
-                                      &timeline_report, &findings_report};
+    const struct report *replies[] = {&methods_report,  &method_report,   &flame_report,
+                                      &timeline_report, &findings_report, &metrics_report};
     size_t format_count = 0;
     while (export_formats[format_count].name)
         format_count++;

@@ -1,10 +1,10 @@
 #include "tests/fuzz/traces.h"
 
 #include "parser/index/ingest.h"
-#include "parser/synth/encoder.h"
 #include "parser/synth/outline.h"
 #include "tests/fuzz/harness.h"
 #include "tests/fuzz/reports.h"
+#include "tests/support/encoder.h"
 
 #include <sys/mman.h>
 
@@ -25,7 +25,7 @@ static void write_trace(const struct synth_format *format, bool gzip, size_t ext
 {
     struct error err;
     CLEANUP(synth_trace_deinit) struct synth_trace trace = {.properties = "pid=1\n"};
-    require(record_outline(seed_outline, &trace, &err), &err);
+    require(synth_trace_from_outline(seed_outline, (struct synth_variant){0}, &trace, &err), &err);
     struct synth_record record = trace.records.items[trace.records.count - 1];
     for (size_t i = 0; i < 2 + 2 * extra_calls; i++) {
         record.action = i % 2 ? SYNTH_ENTER : SYNTH_EXIT;
@@ -34,7 +34,7 @@ static void write_trace(const struct synth_format *format, bool gzip, size_t ext
     }
     trace.elapsed_ns += 100000;
     require(writer_init(out, (struct writer_options){.fd = -1, .gzip = gzip}, &err) &&
-                write_synth_trace(&trace, format, out, &err) && writer_finish(out, &err),
+                synth_trace_write(&trace, format, out, &err) && writer_finish(out, &err),
             &err);
 }
 
@@ -79,7 +79,7 @@ static int ingest_seed(const struct synth_format *format, size_t extra_calls)
     return ingest_bytes(trace.memory.items, trace.memory.count);
 }
 
-static void save_trace_seeds(enum layout layout, bool gzip)
+static void save_trace_seeds(enum synth_layout layout, bool gzip)
 {
     for (size_t i = 0; i < 2 * SYNTH_FORMAT_COUNT; i++) {
         const struct synth_format *format = &synth_formats[i / 2];
@@ -93,24 +93,24 @@ static void save_trace_seeds(enum layout layout, bool gzip)
 
 void save_regular_seeds(void)
 {
-    save_trace_seeds(LAYOUT_REGULAR, false);
+    save_trace_seeds(SYNTH_REGULAR, false);
 }
 
 void save_streaming_seeds(void)
 {
-    save_trace_seeds(LAYOUT_STREAMING, false);
+    save_trace_seeds(SYNTH_STREAMING, false);
 }
 
 void save_packet_seeds(void)
 {
-    save_trace_seeds(LAYOUT_PACKETS, false);
+    save_trace_seeds(SYNTH_PACKETS, false);
 }
 
 void save_gzip_seeds(void)
 {
-    save_trace_seeds(LAYOUT_REGULAR, true);
-    save_trace_seeds(LAYOUT_STREAMING, true);
-    save_trace_seeds(LAYOUT_PACKETS, true);
+    save_trace_seeds(SYNTH_REGULAR, true);
+    save_trace_seeds(SYNTH_STREAMING, true);
+    save_trace_seeds(SYNTH_PACKETS, true);
 }
 
 // Protobuf by hand. Each record is its length, then one field's tag, length and bytes.

@@ -1,7 +1,7 @@
 #include "tests/fuzz/zips.h"
 
 #include "parser/read/archive.h"
-#include "parser/read/read_trace.h"
+#include "parser/results/benchmark_output.h"
 #include "tests/fuzz/harness.h"
 #include "tests/fuzz/profiles.h"
 #include "tests/fuzz/traces.h"
@@ -41,6 +41,9 @@ void save_zip_seeds(void)
     const struct span profile = {"pro\000001\0\0\0", 10};
     const struct seed_entry seeds[][4] = {
         {{"a/one.trace", trace}, {"notes.txt", span_of("Notes")}, {"two.trace", trace}},
+        {{"a/benchmarkData.json", span_of("[{\"name\":\"c\",\"className\":\"B\",\"runs\":[1]}]")},
+         {"a/B_c_iter000_2026-01-02-03-04-05.trace", trace},
+         {"a/B_c_iter000-methodTracing-2026-01-02-03-04-06.trace", trace}},
         {{"primary.prof", profile}, {"primary.vdex", span_of("")}},
         {{"classes.dex", seed_dex_bytes()}, {"assets/dexopt/baseline.prof", profile}},
         {{"base/dex/classes2.dex", seed_dex_bytes()},
@@ -54,18 +57,21 @@ void save_zip_seeds(void)
     }
 }
 
-static void read_traces(struct archive *archive)
+static bool read_traces(struct benchmark_output *output, int fd, struct error *err)
 {
-    for (size_t i = 0; i < archive_count(archive); i++) {
-        struct error err = {0};
-        require(text_is_utf8(span_of(archive_entry(archive, i).name)) ||
-                    error_set(&err, ERROR_SYSTEM, "bad_text", "An entry's name is not text."),
-                &err);
-        if (check_starts_as_trace(archive_input(archive, i), &err))
-            index_close(index_of(archive_input(archive, i)));
-        else
-            require_input_error(&err);
+    struct trace_search *search = &output->search;
+    if (!input_list_init_file(&search->inputs, fd, 1 << 20, err) ||
+        !benchmark_output_read(output, err))
+        return false;
+    for (size_t i = 0; i < search->traces.count; i++) {
+        struct input input;
+        require(text_is_utf8(span_of(search->inputs.items.items[search->traces.items[i]].name)) ||
+                    error_set(err, ERROR_SYSTEM, "bad_text", "An entry's name is not text."),
+                err);
+        require(input_list_open(&search->inputs, search->traces.items[i], &input, err), err);
+        index_close(index_of(input));
     }
+    return true;
 }
 
 void run_zip(const uint8_t *bytes, size_t size)
@@ -75,11 +81,8 @@ void run_zip(const uint8_t *bytes, size_t size)
     if (!is_zip_file(fd))
         return;
     struct error err = {0};
-    struct archive *archive = archive_open(fd, 1 << 20, &err);
-    if (archive)
-        read_traces(archive);
-    else
+    CLEANUP(benchmark_output_deinit) struct benchmark_output output = {0};
+    if (!read_traces(&output, fd, &err))
         require_input_error(&err);
-    archive_close(archive);
     read_profile(file, file);
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
+import { resultsJson } from "../support/results.js";
 import {
   assertFailure,
   assertHolds,
@@ -41,7 +41,8 @@ test("every route refuses a missing, wrong or too weak credential", async (t) =>
   const { id } = await server.upload(runTrace(1));
   const other = await server.upload(runTrace(2), { mapping: new Blob(["a.B -> c.d:\n"]) });
   const profile = await server.upload(Buffer.from("HSPLa/B;->run()V\n"));
-  const ids = { mappings: other.mapping, profiles: profile.id, p: profile.id };
+  const results = await server.upload(resultsJson({ benchmarks: [{ metrics: { timeNs: [1] } }] }));
+  const ids = { mappings: other.mapping, profiles: profile.id, p: profile.id, results: results.id };
   const sign = async (trace) =>
     (await send(server, "POST", "/api/v1/links", { json: { trace }, headers: asWriter })).json;
   const { signature } = await sign(id);
@@ -51,7 +52,8 @@ test("every route refuses a missing, wrong or too weak credential", async (t) =>
     { name: "a wrong token", headers: bearer(`${WRITE_TOKEN}x`), status: 401 },
     { name: "half a token", headers: bearer(WRITE_TOKEN.slice(0, 9)), status: 401 },
     { name: "an empty token", headers: bearer(""), status: 401 },
-    { name: "a changed cookie", headers: { cookie: cookie.replace("=1", "=2") }, status: 401 },
+    { name: "a later expiry", headers: { cookie: cookie.replace(".1", ".2") }, status: 401 },
+    { name: "another session", headers: { cookie: cookie.replace(/=./, "=x") }, status: 401 },
     { name: "a link as cookie", headers: { cookie: `artflame_session=${signature}` }, status: 401 },
     { name: "a cookie as link", query: `&signature=${cookie.split("=")[1]}`, status: 403 },
     {
@@ -70,11 +72,13 @@ test("every route refuses a missing, wrong or too weak credential", async (t) =>
   ];
 
   const unguarded = [];
+  const openToLinks = [];
   const { paths } = await getJson(server, "/api/v1/openapi.json", asWriter);
   for (const [pattern, operations] of Object.entries(paths)) {
     for (const [method, { "x-access": needs }] of Object.entries(operations)) {
       assert.ok(method === "get" || needs === "write" || needs === "none");
       if (needs === "none") unguarded.push(`${method} ${pattern}`);
+      if (needs === "link") openToLinks.push(pattern.replace("/api/v1/traces/{id}", ""));
       for (const { name, headers, query = "", grants = [], status } of credentials) {
         if (needs === "none") continue;
         const needed = {
@@ -85,7 +89,9 @@ test("every route refuses a missing, wrong or too weak credential", async (t) =>
         }[pattern.split("/").at(-1)];
         const path = `${pattern.replace("{id}", ids[pattern.split("/").at(pattern.startsWith("/api/") ? 3 : 1)] ?? id)}?${needed ?? ""}${query}`;
         const reply = await send(server, method.toUpperCase(), path, { headers });
-        const expected = grants.includes(needs) ? 200 : status;
+        // The link is one to a trace.
+        const isBeyondLink = name === "a link" && pattern.endsWith("/trends");
+        const expected = grants.includes(needs) && !isBeyondLink ? 200 : status;
         assert.equal(reply.status, expected, `${method} ${pattern} with ${name}`);
         if (expected === 401) assert.match(reply.headers["www-authenticate"], /^Bearer/);
       }
@@ -95,9 +101,15 @@ test("every route refuses a missing, wrong or too weak credential", async (t) =>
     ...["get /healthz", "get /readyz", "get /sign-in", "get /static/{path}"],
     ...["post /sign-in", "post /sign-out"],
   ]);
-  for (const path of ["/healthz", "/readyz", "/sign-in", "/static/logo.svg"])
+  const linkViews = [
+    ...["", "/api/v1/trends", "/embed/trends", "/embed/{id}", "/export", "/findings", "/flame"],
+    ...["/method", "/methods", "/metrics", "/progress", "/timeline"],
+  ];
+  assert.deepEqual(openToLinks.sort(), linkViews);
+  const bundles = (await get(server, "/sign-in")).text.match(/\/static\/[^"]+/g);
+  for (const path of ["/healthz", "/readyz", "/sign-in", ...bundles])
     assert.equal((await get(server, path)).status, 200);
-  await assertHolds(server, [id, other.id], asWriter, [other.mapping, profile.id]);
+  await assertHolds(server, [id, other.id], asWriter, [other.mapping, profile.id, results.id]);
 
   await get(server, `/embed/${id}%3Fsignature%3D${signature}`);
   await get(server, `/embed/${id}&signature=${signature}`);
@@ -176,6 +188,7 @@ test("a token file may come from any editor, and a bad one is refused by line", 
     ["write hunter2 # CI\n", /line 1: a secret/],
     [Buffer.from("\ufeffwrite hunter2\n", "utf16le"), /line 1: .*UTF-8/],
     ["# nothing\n", /has no tokens/],
+    ["# CI\rwrite hunter2\r", /line 1 ends in CR alone/],
   ];
   for (const [content, message] of cases) {
     const { status, stderr } = failToServe(["--tokens", tokenFile(content)]);
@@ -205,7 +218,7 @@ test("wrong guesses lock short tokens out for a while, and nothing else", async 
 
 test("the server's own failures are explained only to those with a token", async (t) => {
   const server = await serveWithTokens(t);
-  rmSync(join(server.dataDir, "scratch"), { recursive: true });
+  rmSync(server.dataDir, { recursive: true });
   assertFailure(await get(server, "/readyz"), 503, null, /^The server cannot .* log says why\.$/);
   await until(() => /readyz.*message="The data directory/.test(server.log()));
   assert.match((await postRaw(server, runTrace(1), asWriter)).text, /data directory/);

@@ -23,7 +23,7 @@ test("an upload's reply has the top findings, and the route gives what the comma
   assert.deepEqual(
     findings.map(({ rule, time_ns, blamed_method }) => [rule, time_ns, blamed_method]),
     [
-      ["long_stretch", 113e6, `${APP}.Prices.lookUp`],
+      ["long_stretch", 113e6, `${APP}.MainActivity.onCreate`],
       ["binder", 48e6, `${APP}.Prices.lookUp`],
       ["slow_frame", 25e6, `${APP}.Banner.onDraw`],
     ],
@@ -39,7 +39,7 @@ test("an upload's reply has the top findings, and the route gives what the comma
   );
   assert.equal((await get(server, `${path}?format=markdown`)).text, local("--markdown"));
   assertFailure(await get(server, `${path}?format=pdf`), 400, "bad_parameter");
-  assertFailure(await get(server, `${path}?category=app`), 400, "bad_parameter", /whole stacks/);
+  assertFailure(await get(server, `${path}?category=app`), 400, "unknown_parameter", /'category'/);
 });
 
 test("runs are chosen by id or by label, and compared as the command does", async (t) => {
@@ -57,6 +57,8 @@ test("runs are chosen by id or by label, and compared as the command does", asyn
   assert.deepEqual([byId.verdict, byId.causes[0].name], ["regressed", PARSE]);
   assert.equal(byId.head[1].id, idOf(sides.head[1]));
   for (const run of [...byId.base, ...byId.head]) delete run.id;
+  assert.equal(byId.query, `base=${sides.base.map(idOf)}&head=${sides.head.map(idOf)}`);
+  delete byId.query;
   const words = "compare --base base0 base1 base2 base3 --head head0 head1 head2 head3".split(" ");
   assert.deepEqual(byId, JSON.parse(command(files, ...words, "--json")));
   const markdown = await get(server, `${COMPARE}?${ids}&format=markdown`);
@@ -92,7 +94,7 @@ test("a comparison that cannot be made says why", async (t) => {
     [`base=${id}&head=${"0".repeat(32)}`, 404, "trace_not_found"],
     [`base=${id}&head_label=a=b`, 404, "trace_not_found", /head_label/],
     [`base=${id}&head_label=a&runs=0`, 400, "bad_parameter", /runs/],
-    [`base=${id}&head=${Array(51).fill(id)}`, 400, "too_many_runs"],
+    [`base=${id}&head=${Array(2001).fill(id)}`, 400, "too_many_runs"],
     [`base=${id}&head=${id}&alpha=1`, 400, "bad_parameter", /alpha/],
     [`base=${id}&head=${id}&alfa=1`, 400, "unknown_parameter"],
     [`base=${id}&head=${sampled.id}`, 400, "different_modes", /^Odd one, of the head/],

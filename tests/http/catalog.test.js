@@ -117,7 +117,7 @@ test("a PATCH that is refused changes nothing", async (t) => {
   const path = `${TRACES}/${ids[0]}`;
   const before = await getJson(server, path);
   const wrong = [{ pinned: 1 }, { app: 1 }, { id: "x" }, { labels: [] }, { labels: { a: 1 } }];
-  for (const fields of [...wrong, { labels: { "a=b": "c" } }, { labels: { a: "\n" } }])
+  for (const fields of [...wrong, { labels: { "a=b": "c" } }, { labels: { a: "b\nc" } }])
     assertFailure(await send(server, "PATCH", path, { json: { title: "New", ...fields } }), 400);
   for (const body of ["", "[]", "{", '{"title": "a\\u0000"}'])
     assertFailure(await send(server, "PATCH", path, { body }), 400, "bad_json");
@@ -140,10 +140,10 @@ test("filters give the same answers in a large catalog, for common and rare labe
   const server = await serve(t);
   await server.upload(runTrace(1));
   const fill = `WITH RECURSIVE runs(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM runs WHERE n < 3000)
-    INSERT INTO traces (id, sequence, uploaded_at_ms, size_bytes, summary, title)
-      SELECT '${"f".repeat(28)}' || (n + 1000), n + 1, 0, 1, '{}', n FROM runs;
-    INSERT INTO labels SELECT id, 'odd', (sequence - 1) % 2 FROM traces WHERE sequence > 1;
-    INSERT INTO labels SELECT id, 'batch', (sequence - 1) / 10 FROM traces WHERE sequence > 1;`;
+    INSERT INTO files (id, kind, sequence, uploaded_at_ms, size_bytes, summary, title)
+      SELECT '${"f".repeat(28)}' || (n + 1000), 'trace', n + 1, 0, 1, '{}', n FROM runs;
+    INSERT INTO labels SELECT id, 'odd', (sequence - 1) % 2 FROM files WHERE sequence > 1;
+    INSERT INTO labels SELECT id, 'batch', (sequence - 1) / 10 FROM files WHERE sequence > 1;`;
   stores.runSql(server, fill);
   const cases = {
     "label=odd": [3000, "3000"],

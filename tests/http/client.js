@@ -36,6 +36,8 @@ export const stores = {
   originals: (server) => files(server, "originals"),
   readOriginal: (server, id) => readFileSync(join(server.dataDir, "originals", id)),
   loseOriginal: (server, id) => rmSync(join(server.dataDir, "originals", id)),
+  replaceOriginal: (server, id, bytes) =>
+    writeFileSync(join(server.dataDir, "originals", id), bytes),
   runSql: (server, text) => execFileSync("sqlite3", [join(server.dataDir, "catalog.sqlite"), text]),
 };
 
@@ -133,6 +135,9 @@ export const postForm = (server, body, headers) =>
 
 export const postRaw = (server, body, headers) => send(server, "POST", TRACES, { body, headers });
 
+export const postAsBrowser = (server, body) =>
+  send(server, "POST", "/", { body, headers: { "sec-fetch-mode": "navigate" } });
+
 /** An upload's reply without its findings, which is what a GET of the trace gives. */
 export const asStored = (reply) =>
   Object.fromEntries(Object.entries(reply).filter(([name]) => !name.startsWith("finding")));
@@ -164,10 +169,10 @@ export function head(method, path, headers = {}) {
 }
 
 /** Sends half of a raw upload and waits until the server works on it. finish() sends the rest. */
-export async function beginUpload(server, bytes) {
+export async function beginUpload(server, bytes, path = TRACES, headers = {}) {
   const client = await connect(server);
   const before = files(server, "scratch").length;
-  await client.write(head("POST", TRACES, { "Content-Length": bytes.length }));
+  await client.write(head("POST", path, { "Content-Length": bytes.length, ...headers }));
   await client.write(bytes.subarray(0, bytes.length >> 1));
   await until(() => files(server, "scratch").length > before + 1);
   const finish = () => client.write(bytes.subarray(bytes.length >> 1)).then(() => client.closed);
@@ -181,12 +186,14 @@ export async function until(condition) {
 
 export const files = (server, folder) => readdirSync(join(server.dataDir, folder)).sort();
 
-/** Checks that the catalog and the folders hold these traces and artifacts and nothing else. */
-export async function assertHolds(server, ids, headers, artifactIds = []) {
+/** Checks that the catalog and the folders hold these traces and other files and nothing else. */
+export async function assertHolds(server, ids, headers, otherIds = []) {
+  // Retention may still be removing a file in the background.
+  await until(() => !files(server, "scratch").some((name) => name.startsWith("unsettled-")));
   const { traces } = await getJson(server, `${TRACES}?limit=1000`, headers);
   const sorted = [...ids].sort();
   assert.deepEqual(traces.map(({ id }) => id).sort(), sorted);
-  assert.deepEqual(stores.originals(server), [...ids, ...artifactIds].sort());
+  assert.deepEqual(stores.originals(server), [...ids, ...otherIds].sort());
   assert.deepEqual(
     files(server, "indexes").filter((id) => !ids.includes(id)),
     [],

@@ -100,7 +100,7 @@ test("uploads of the same bytes at once make one trace with all their labels", a
   await assertHolds(server, [idOf(bytes)]);
 });
 
-test("views during deletes and uploads get the right answer or a 404", async (t) => {
+test("views during deletes and uploads get the right answer or trace_not_found", async (t) => {
   const server = await serve(t);
   const bytes = largeTrace(300000);
   const path = `${TRACES}/${idOf(bytes)}`;
@@ -111,7 +111,8 @@ test("views during deletes and uploads get the right answer or a 404", async (t)
   const viewers = routes.map(async (route, i) => {
     for (let views = 0; rounds < 15 && views < 2000; views++) {
       const reply = await get(server, `${path}/${route}`);
-      if (reply.status !== 404) assert.ok(reply.bytes.equals(expected[i].bytes), reply.text);
+      if (reply.status === 404) assertFailure(reply, 404, "trace_not_found");
+      else assert.ok(reply.bytes.equals(expected[i].bytes), reply.text);
     }
   });
   for (; rounds < 15; rounds++) {

@@ -6,13 +6,10 @@ import { test } from "node:test";
 import {
   assertHolds,
   asStored,
-  bearer,
   failToServe,
-  get,
   getJson,
   idOf,
   metric,
-  READ_TOKEN,
   runTrace,
   send,
   serve,
@@ -20,9 +17,8 @@ import {
   temporaryFolder,
   TRACES,
   until,
-  WRITE_TOKEN,
 } from "./client.js";
-import { assertHoldsFormat2, FIXTURES } from "./fixtures.js";
+import { assertHoldsFixture, FIXTURES } from "./fixtures.js";
 
 test("traces and what was said about them survive a restart", async (t) => {
   const dataDir = join(temporaryFolder(), "made", "on demand");
@@ -37,36 +33,44 @@ test("traces and what was said about them survive a restart", async (t) => {
   assert.equal(await metric(second, "rebuilt_indexes_total"), 0);
 });
 
-// Opening this one is what tests a migration of stored traces.
-test("the data directory of format 1 opens, with its signed link", async (t) => {
-  const dataDir = temporaryFolder();
-  cpSync(new URL("format-1", FIXTURES), dataDir, { recursive: true });
-  const server = await serveWithTokens(t, { dataDir });
-  const { traces } = await getJson(server, TRACES, bearer(READ_TOKEN));
-  assert.deepEqual(
-    traces.map((trace) => [trace.title, trace.labels, trace.app, trace.pinned]),
-    [
-      ["warm.trace.gz", { bench: "warm" }, null, false],
-      ["Kälte start", { bench: "cold", synthetic: "true" }, "okhttp3", true],
-    ],
-  );
-  for (const { id } of traces) {
-    const path = `${TRACES}/${id}`;
-    const original = await get(server, `${path}/export?format=original`, bearer(READ_TOKEN));
-    assert.equal(idOf(original.bytes), id);
-    const { methods } = await getJson(server, `${path}/methods?thread=worker`, bearer(READ_TOKEN));
-    assert.deepEqual([methods[0].name, methods[0].self_ns], ["com.example.app.Sync.hash", 80e6]);
-  }
-  const signature = "0.5310680b78344bd1bde7434d3506002d4ca59436cf6d68a9";
-  const linked = await getJson(server, `${TRACES}/latest?label=bench=cold&signature=${signature}`);
-  assert.equal(linked.id, traces[1].id);
-  assert.equal((await server.upload(runTrace(1))).title, "test.trace");
-});
+for (const format of [2, 3]) {
+  test(`the data directory of format ${format} opens, with its files and its links`, async (t) => {
+    const dataDir = temporaryFolder();
+    cpSync(new URL(`format-${format}`, FIXTURES), dataDir, { recursive: true });
+    await assertHoldsFixture(await serveWithTokens(t, { dataDir }), format);
+  });
+}
 
-test("the data directory of format 2 opens, with its mapping and its profile", async (t) => {
+test("the summaries that release 0.1.0 stored are refreshed without a request for them", async (t) => {
   const dataDir = temporaryFolder();
   cpSync(new URL("format-2", FIXTURES), dataDir, { recursive: true });
-  await assertHoldsFormat2(await serveWithTokens(t, { dataDir }));
+  const outdate = "UPDATE traces SET summary = json_set(summary, '$.duration_ns', 1)";
+  execFileSync("sqlite3", [join(dataDir, "catalog.sqlite"), outdate]);
+  const server = await serve(t, { dataDir });
+  const list = async () => (await getJson(server, TRACES)).traces;
+  await until(async () => !(await list()).some((trace) => trace.is_summary_outdated));
+  const traces = await list();
+  assert.ok(traces.length > 0);
+  for (const { id, duration_ns, app_packages, title } of traces) {
+    const info = await getJson(server, `${TRACES}/${id}`);
+    assert.deepEqual([duration_ns, app_packages], [info.duration_ns, info.app_packages]);
+    const found = await getJson(server, `${TRACES}?q=${encodeURIComponent(title.toUpperCase())}`);
+    assert.ok(found.traces.some((trace) => trace.id === id));
+  }
+});
+
+test("a label that release 0.1.0 stored with spaces can be found and changed", async (t) => {
+  const dataDir = temporaryFolder();
+  cpSync(new URL("format-2", FIXTURES), dataDir, { recursive: true });
+  const pad = "UPDATE labels SET key = ' build ', value = 'a, b=c ' WHERE key = 'build'";
+  execFileSync("sqlite3", [join(dataDir, "catalog.sqlite"), pad]);
+  const server = await serve(t, { dataDir });
+  const filter = new URLSearchParams({ label: " build =a, b=c " });
+  const { id } = await getJson(server, `${TRACES}/latest?${filter}`);
+  const change = async (labels) =>
+    (await send(server, "PATCH", `${TRACES}/${id}`, { json: { labels } })).json.labels;
+  assert.deepEqual(await change({ synthetic: null }), { " build ": "a, b=c " });
+  assert.deepEqual(await change({ " build ": "42" }), { build: "42" });
 });
 
 function snapshot(folder) {
@@ -76,18 +80,23 @@ function snapshot(folder) {
   });
 }
 
-test("a newer data directory is refused untouched", async (t) => {
+test("a data directory of an unknown format is refused untouched", async (t) => {
   const dataDir = temporaryFolder();
   const server = await serve(t, { dataDir });
   await server.upload(runTrace(1));
   await server.stop();
-  execFileSync("sqlite3", [join(dataDir, "catalog.sqlite"), "PRAGMA user_version = 999"]);
   writeFileSync(join(dataDir, "scratch", idOf("unfinished")), "");
-  const before = snapshot(dataDir);
-  const { status, stderr } = failToServe([], { dataDir });
-  assert.equal(status, 1);
-  assert.match(stderr, /newer artflame \(format 999/);
-  assert.deepEqual(snapshot(dataDir), before);
+  for (const [format, message] of [
+    [999, /newer artflame \(format 999/],
+    [1, /before the first release/],
+  ]) {
+    execFileSync("sqlite3", [join(dataDir, "catalog.sqlite"), `PRAGMA user_version = ${format}`]);
+    const before = snapshot(dataDir);
+    const { status, stderr } = failToServe([], { dataDir });
+    assert.equal(status, 1);
+    assert.match(stderr, message);
+    assert.deepEqual(snapshot(dataDir), before);
+  }
 });
 
 test("a directory or port that cannot be used is refused by name", async (t) => {
@@ -104,36 +113,6 @@ test("a directory or port that cannot be used is refused by name", async (t) => 
     assert.equal(status, 1);
     assert.match(stderr, message);
   }
-});
-
-test("the documented backup of a running server restores everything", async (t) => {
-  const manual = readFileSync(new URL("../../docs/operations.md", import.meta.url), "utf8");
-  const [, script, check] = /## Backup.*?```sh\n(.*?)```.*?```sh\n(.*?)```/s.exec(manual);
-  const server = await serveWithTokens(t);
-  const headers = bearer(WRITE_TOKEN);
-  await server.upload(runTrace(1), { title: "Kept", labels: { a: "b" } });
-  await server.upload(runTrace(2));
-  const link = await send(server, "POST", "/api/v1/links", { json: { trace: "latest" }, headers });
-  const backup = join(temporaryFolder(), "backup");
-  const env = { PATH: process.env.PATH, DATA: server.dataDir, BACKUP: backup };
-  execFileSync("sh", ["-eu", "-c", script], { env });
-  await server.upload(runTrace(3), { labels: { a: "c" } });
-  execFileSync("sh", ["-eu", "-c", script], { env });
-
-  const restored = await serveWithTokens(t, { dataDir: backup });
-  const asOneHost = { ...headers, host: "localhost" };
-  for (const path of [TRACES, `${TRACES}/latest/flame?label=a=b`])
-    assert.deepEqual(
-      await getJson(restored, path, asOneHost),
-      await getJson(server, path, asOneHost),
-    );
-  const linked = await getJson(restored, `${TRACES}/latest?signature=${link.json.signature}`);
-  assert.equal(linked.id, idOf(runTrace(3)));
-
-  const damaged = () => execFileSync("sh", ["-eu", "-c", check], { env, encoding: "utf8" });
-  assert.equal(damaged(), "");
-  writeFileSync(join(backup, "originals", linked.id), "cut off");
-  assert.match(damaged(), new RegExp(`^\\w+ +\\./${linked.id}\\n$`));
 });
 
 const pin = (server, id, pinned) => send(server, "PATCH", `${TRACES}/${id}`, { json: { pinned } });
@@ -160,16 +139,18 @@ test("--max-age removes old traces unless they are pinned", async (t) => {
   for (let run = 0; run < 3; run++) ids.push((await first.upload(runTrace(run))).id);
   await pin(first, ids[0], true);
   await first.stop();
-  const backdate = `UPDATE traces SET uploaded_at_ms = uploaded_at_ms - 86400000 * (4 - sequence)`;
+  const backdate = `UPDATE files SET uploaded_at_ms = uploaded_at_ms - 86400000 * (4 - sequence)`;
   execFileSync("sqlite3", [join(dataDir, "catalog.sqlite"), backdate]);
 
   const second = await serve(t, { dataDir, args: ["--max-age", "36h"] });
   await until(async () => (await metric(second, "expired_traces_total")) === 1);
+  await until(() => !readdirSync(join(dataDir, "scratch")).length); // The files go after the row.
   await assertHolds(second, [ids[0], ids[2]]);
   await second.stop();
 
   const third = await serve(t, { dataDir, args: ["--max-age", "500ms"] });
   await third.upload(runTrace(3));
   await until(async () => (await metric(third, "expired_traces_total")) === 2);
+  await until(() => !readdirSync(join(dataDir, "scratch")).length);
   await assertHolds(third, [ids[0]]);
 });

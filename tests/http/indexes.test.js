@@ -7,7 +7,6 @@ import { largeTrace } from "../support/traces.js";
 import {
   assertFailure,
   assertHolds,
-  beginUpload,
   get,
   getJson,
   idOf,
@@ -19,6 +18,7 @@ import {
   TRACES,
   until,
 } from "./client.js";
+import { beginEndlessUpload, untilMetric } from "./endless.js";
 
 const trace = largeTrace(500000);
 const id = idOf(trace);
@@ -58,11 +58,11 @@ test("a missing, stale or damaged index is rebuilt once, while the server runs",
 test("more traces than stay mapped can all be queried", async (t) => {
   const server = await serve(t);
   const ids = [];
-  for (let run = 0; run < 40; run++) ids.push((await postRaw(server, runTrace(run))).json.id);
+  for (let run = 0; run < 260; run++) ids.push((await postRaw(server, runTrace(run))).json.id);
   for (const [i, id] of [...ids, ...ids].entries())
-    assert.equal((await getJson(server, `${TRACES}/${id}`)).properties.run, String(i % 40));
+    assert.equal((await getJson(server, `${TRACES}/${id}`)).properties.run, String(i % 260));
   const mapped = () => readFileSync(`/proc/${server.pid}/maps`, "utf8").match(/\/indexes\//g);
-  assert.ok(mapped().length < 40);
+  assert.ok(mapped().length < 260);
   for (const id of ids) await send(server, "DELETE", `${TRACES}/${id}`);
   assert.equal(mapped(), null, "a mapping would keep the disk space of a deleted trace");
 });
@@ -86,9 +86,10 @@ test("a rebuild counts as an ingest towards --max-ingests", async (t) => {
   const server = await serve(t, { args: ["--max-ingests", "1", "--max-wait", "100ms"] });
   await server.upload(trace);
   rmSync(join(server.dataDir, "indexes", id));
-  const slow = await beginUpload(server, runTrace(1));
+  const long = await beginEndlessUpload(server);
   for (const reply of await Promise.all([RANGE, RANGE, RANGE].map((path) => get(server, path))))
     assertFailure(reply, 503, "busy");
-  await slow.finish();
+  long.socket.destroy();
+  await untilMetric(server, "running_ingests", 0);
   assert.equal((await get(server, RANGE)).status, 200);
 });

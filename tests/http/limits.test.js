@@ -6,7 +6,6 @@ import { call, largeTrace, smallTrace, writeTrace } from "../support/traces.js";
 import {
   assertFailure,
   assertHolds,
-  beginUpload,
   connect,
   failToServe,
   files,
@@ -15,7 +14,6 @@ import {
   getJson,
   head,
   idOf,
-  metric,
   postForm,
   postRaw,
   runTrace,
@@ -24,6 +22,7 @@ import {
   TRACES,
   until,
 } from "./client.js";
+import { ask, beginEndlessUpload, ENDLESS_OPTIONS, endlessExport, endlessTrace, untilMetric } from "./endless.js";
 
 const trace = smallTrace();
 const chunked = { "transfer-encoding": "chunked" };
@@ -42,7 +41,7 @@ test("--max-upload counts the file, to the byte", async (t) => {
 test("--max-upload counts a file and its mapping together", async (t) => {
   const server = await serve(t, { args: ["--max-upload", String(trace.length)] });
   const body = form(["trace", trace], ["mapping", "a.B -> c.d:\n", "mapping.txt"]);
-  assertFailure(await postForm(server, body, chunked), 413, "upload_too_large", /mapping apart/);
+  assertFailure(await postForm(server, body, chunked), 413, "upload_too_large", /mapping separately/);
 });
 
 test("a known length that is too large gets 413 before the body", async (t) => {
@@ -100,8 +99,8 @@ test("fields, labels and request bodies have limits", async (t) => {
   const server = await serve(t, { args });
   const upload = (...parts) => postForm(server, form(["trace", trace], ...parts));
   const labels = (...keys) => keys.map((key) => ["label", `${key}=1`]);
-  assertFailure(await upload(["title", "x".repeat(21)]), 413, "field_too_large");
-  assertFailure(await upload(...labels("a", "b", "c")), 413, "too_many_labels");
+  assertFailure(await upload(["title", "x".repeat(21)]), 413, "field_too_large", /operator to raise --max-field/);
+  assertFailure(await upload(...labels("a", "b", "c")), 413, "too_many_labels", /operator to raise --max-labels/);
   for (const count of [30, 9000])
     assertFailure(await upload(...labels(..."a".repeat(count))), 413, "request_too_large");
   await assertHolds(server, []);
@@ -112,6 +111,14 @@ test("fields, labels and request bodies have limits", async (t) => {
   assertFailure(await patch({ title: "x".repeat(21) }), 413, "field_too_large");
   assertFailure(await patch({ title: "x".repeat(2000) }), 413, "request_too_large");
   assertFailure(await patch({ title: "x".repeat(2000) }, chunked), 413, "request_too_large");
+  for (const [length, status] of [
+    [19, 413],
+    [18, 200],
+  ]) {
+    const value = "x".repeat(length);
+    assert.equal((await upload(["label", `a=${value}`])).status, status);
+    assert.equal((await patch({ labels: { a: value } })).status, status);
+  }
   const { json } = await patch({ labels: { c: "1", a: null } });
   assert.deepEqual([json.title, json.labels], ["x".repeat(20), { b: "1", c: "1" }]);
   await assertHolds(server, [idOf(trace)]);
@@ -140,13 +147,14 @@ test("a search pattern has a bounded cost", async (t) => {
 test("uploads beyond --max-ingests get 503, while viewing goes on", async (t) => {
   const server = await serve(t, { args: ["--max-ingests", "1", "--max-wait", "100ms"] });
   await server.upload(trace);
-  const slow = await beginUpload(server, runTrace(1));
+  const long = await beginEndlessUpload(server);
   const busy = await postRaw(server, runTrace(2));
   assertFailure(busy, 503, "busy");
   assert.ok(Number(busy.headers["retry-after"]) > 0);
   assertFailure(await send(server, "POST", "/api/v1/mappings", { body: "a.B -> c.d:\n" }), 503);
   assert.equal((await get(server, `${TRACES}/latest/flame`)).status, 200);
-  assert.match(await slow.finish(), /^HTTP\/1.1 201/);
+  long.socket.destroy();
+  await untilMetric(server, "running_ingests", 0);
   assert.equal((await postRaw(server, runTrace(2))).status, 201);
 });
 
@@ -164,17 +172,16 @@ test("within --max-wait, uploads and queries wait their turn", async (t) => {
 const LARGE_EXPORT = `${TRACES}/latest/export?format=gecko&interval=1us`;
 const longTrace = writeTrace({ threads: [{ name: "main", steps: [call("a.B.c", 1500000)] }] });
 
-test("exports beyond --max-exports get 503 until the first has been sent", async (t) => {
-  const server = await serve(t, { args: ["--max-exports", "1", "--max-wait", "0"] });
-  await server.upload(longTrace);
-  const stalled = await connect(server);
-  stalled.socket.pause();
-  await stalled.write(head("GET", LARGE_EXPORT));
-  await until(async () => (await metric(server, "running_exports")) === 1);
+test("exports beyond --max-exports get 503 until the first has been written", async (t) => {
+  const args = ["--max-exports", "1", "--max-wait", "0", ...ENDLESS_OPTIONS];
+  const server = await serve(t, { args });
+  await server.upload(endlessTrace());
+  const long = await ask(server, endlessExport("latest"));
+  await untilMetric(server, "running_exports", 1);
   const folded = () => get(server, `${TRACES}/latest/export?format=folded`);
   assertFailure(await folded(), 503, "busy");
   assert.equal((await get(server, `${TRACES}/latest/export?format=svg`)).status, 200);
-  stalled.socket.destroy();
+  long.socket.destroy();
   await until(async () => (await folded()).status === 200);
 });
 
@@ -208,7 +215,7 @@ test("slow clients are dropped, and a steady one is not", { concurrency: true },
   await until(() => files(server, "scratch").length === 0);
 });
 
-test("a client that reads an export too slowly loses its turn", async (t) => {
+test("a client that reads an export too slowly is cut off", async (t) => {
   const server = await serve(t, { args: ["--timeout", "500ms", "--min-rate", "1G"] });
   await server.upload(longTrace);
   const slow = await connect(server);
@@ -216,7 +223,7 @@ test("a client that reads an export too slowly loses its turn", async (t) => {
   await slow.write(head("GET", LARGE_EXPORT));
   await until(() => (slow.socket.read(1), /export" status=200 .*cut_off=true/.test(server.log())));
   slow.socket.destroy();
-  await until(async () => (await metric(server, "running_exports")) === 0);
+  await untilMetric(server, "scratch_bytes", 0);
 });
 
 test("connections beyond --max-connections are not served until one closes", async (t) => {

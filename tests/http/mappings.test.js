@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { MAPPING, shrunkTrace } from "../support/shrunk.js";
+import { BUNDLED_MAPPING, MAPPING, shrunkTrace } from "../support/shrunk.js";
 import { zip } from "../support/zip.js";
 import {
   assertFailure,
@@ -128,8 +128,8 @@ test("a refused upload leaves no mapping behind", async (t) => {
   assertFailure(await upload(["trace", "La/B;\nHLa/B;\n"]), 422, "bad_rule");
   for (const file of [shrunkTrace(), "La/B;\n"])
     assertFailure(await upload(["trace", file], ["label", "a=1"], ["label", "b=2"]), 413);
-  const titled = await send(server, "POST", `${MAPPINGS}?title=Lost`, { body: MAPPING });
-  assertFailure(titled, 400, "unknown_field", /no title/);
+  const withApp = await send(server, "POST", `${MAPPINGS}?app=a.b`, { body: MAPPING });
+  assertFailure(withApp, 400, "unknown_field", /'app' cannot be set on a mapping/);
   await assertHolds(server, []);
 });
 
@@ -176,4 +176,21 @@ test("retention counts mappings, and takes one only when no trace uses it", asyn
     {},
     mappings,
   );
+});
+
+test("an AAB is stored as the mapping inside it", async (t) => {
+  const server = await serve(t);
+  const bundle = zip({ "base/dex/classes.dex": "", [BUNDLED_MAPPING]: MAPPING });
+  const parts = form(["mapping", bundle, "app.aab"], ["trace", shrunkTrace(), "a.trace"]);
+  const { json } = await postForm(server, parts);
+  assert.equal(json.mapping, idOf(MAPPING));
+  assert.deepEqual(await names(server, json.id), RESTORED);
+  assert.equal((await storeMapping(server, bundle)).json.id, idOf(MAPPING));
+  for (const entries of [
+    { "classes.dex": "" },
+    { [BUNDLED_MAPPING]: bundle },
+    { [BUNDLED_MAPPING]: "Notes" },
+  ])
+    assertFailure(await storeMapping(server, zip(entries)), 415, "not_a_mapping");
+  assert.equal((await getJson(server, MAPPINGS)).total, 1);
 });

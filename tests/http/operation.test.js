@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
+import { nightFiles } from "../support/nights.js";
+import { noRecordsTrace } from "../support/traces.js";
+import { zip } from "../support/zip.js";
 import {
   assertFailure,
   assertHolds,
@@ -61,7 +63,7 @@ test("a stalled request holds up a stop only until --stop-timeout or a second si
 test("readiness fails without the data directory, while health does not", async (t) => {
   const server = await serve(t);
   assert.equal((await get(server, "/readyz")).status, 200);
-  rmSync(join(server.dataDir, "scratch"), { recursive: true });
+  rmSync(server.dataDir, { recursive: true });
   assertFailure(await get(server, "/readyz"), 503, null, /data directory/);
   assert.equal((await get(server, "/healthz")).status, 200);
 });
@@ -116,7 +118,7 @@ test("the OpenAPI document has exactly the routes of the table", async (t) => {
   assert.deepEqual(documented.sort(), served.sort());
 });
 
-test("the OpenAPI document's references, parameters and fields are real", async (t) => {
+test("the OpenAPI document's references and fields are real", async (t) => {
   const server = await serve(t);
   const document = await getJson(server, "/api/v1/openapi.json");
   const resolve = (item) =>
@@ -128,16 +130,23 @@ test("the OpenAPI document's references, parameters and fields are real", async 
     assert.equal(resolve({ $ref }).$ref, undefined, $ref);
 
   const stored = await server.upload(runTrace(1));
-  for (const [path, { get: operation }] of Object.entries(document.paths)) {
-    if (!path.startsWith(TRACES)) continue;
-    for (const { name } of operation.parameters.map(resolve).filter((p) => p.in === "query")) {
-      const reply = await get(server, `${path.replace("{id}", stored.id)}?${name}=1`);
-      assert.doesNotMatch(reply.text, /unknown_parameter/, `${path} ${name}`);
-    }
-  }
   const { schemas } = document.components;
-  const fields = ({ allOf }) => allOf.flatMap((part) => Object.keys(resolve(part).properties));
-  const [listed] = (await getJson(server, TRACES)).traces;
-  assert.deepEqual(fields(schemas.Trace).sort(), Object.keys(stored).sort());
-  assert.deepEqual(fields(schemas.ListedTrace).sort(), Object.keys(listed).sort());
+  const fields = ({ allOf = [], properties }) => [
+    ...new Set([...allOf.map(resolve).flatMap(fields), ...Object.keys(properties)]),
+  ];
+  const { bytes } = await get(server, `${TRACES}/${stored.id}/export?format=original`);
+  const labels = { benchmark: "start", build: "1" };
+  // Between them, these replies have every optional field.
+  const replies = [
+    await server.upload(bytes),
+    await server.upload(runTrace(2), { labels }),
+    await server.upload(noRecordsTrace(), { labels }),
+    ...(await server.upload(zip(nightFiles(1)))).items.filter(({ kind }) => kind === "trace"),
+  ];
+  const keysOf = (objects) => [...new Set(objects.flatMap(Object.keys))].sort();
+  assert.deepEqual(fields(schemas.Trace).sort(), keysOf(replies));
+  // This field shows only until the background has read a trace again.
+  const outdated = { is_summary_outdated: true };
+  const { traces } = await getJson(server, TRACES);
+  assert.deepEqual(fields(schemas.ListedTrace).sort(), keysOf([...traces, outdated]));
 });

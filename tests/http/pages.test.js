@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import http from "node:http";
 import { test } from "node:test";
 import {
@@ -47,38 +47,40 @@ test("an unknown page or trace is a page; under /api it is JSON", async (t) => {
   assertFailure(await get(server, `${TRACES}/${"0".repeat(31)}`), 404, "trace_not_found");
 });
 
-test("static files are served as written, and only once to a client that has them", async (t) => {
+const staticPaths = async (server, page) => (await get(server, page)).text.match(/\/static\/[^"]+/g);
+
+test("each page names one script and one style sheet, which a browser may keep", async (t) => {
   const server = await serve(t);
+  const { id } = await server.upload(runTrace(1));
   const types = { js: /^text\/javascript/, css: /^text\/css/, svg: /^image\/svg\+xml$/ };
-  const names = readdirSync(STATIC, { recursive: true }).filter((n) => /\.(js|css|svg)$/.test(n));
-  assert.ok(names.length >= 3);
-  const agent = new http.Agent({ keepAlive: true, maxSockets: 1 });
-  t.after(() => agent.destroy());
-  for (const name of names) {
-    const first = await send(server, "GET", `/static/${name}`, { agent });
-    assert.deepEqual(first.bytes, readFileSync(new URL(name, STATIC)), name);
-    assert.match(first.headers["content-type"], types[name.split(".").at(-1)]);
-    const headers = { "if-none-match": first.headers.etag };
-    const second = await send(server, "GET", `/static/${name}`, { agent, headers });
-    assert.deepEqual([second.status, second.text, second.reusedSocket], [304, "", true]);
+  const extension = (path) => path.split(".").at(-1);
+  for (const page of ["/", `/t/${id}`, `/embed/${id}`, "/compare"]) {
+    const paths = [...new Set(await staticPaths(server, page))];
+    assert.deepEqual(paths.map(extension).sort(), ["css", "js", "svg"]);
+    for (const path of paths) {
+      const { headers } = await get(server, path);
+      assert.match(headers["content-type"], types[extension(path)]);
+      assert.match(headers["cache-control"], /immutable/);
+      const ofAnotherBuild = await get(server, path.replace(/-\w{8}\./, "-AAAAAAAA."));
+      assert.deepEqual(
+        [ofAnotherBuild.status, ofAnotherBuild.headers["cache-control"]],
+        [404, "no-store"],
+      );
+    }
   }
-  assert.equal((await get(server, "/static/logo.svg", { "if-none-match": '"old"' })).status, 200);
 });
 
-test("a browser may keep the files that a page names, but not those of another build", async (t) => {
+test("a script's source map holds its modules as they were written", async (t) => {
   const server = await serve(t);
-  const [path] = /\/static\/v-\w+\/css\/base\.css/.exec((await get(server, "/")).text);
-  const own = await get(server, path);
-  assert.match(own.headers["cache-control"], /immutable/);
-  assert.deepEqual(own.bytes, readFileSync(new URL("css/base.css", STATIC)));
-  const other = await get(server, path.replace("/v-", "/v-0"));
-  assert.deepEqual([other.headers["cache-control"], other.text], ["no-cache", own.text]);
+  const path = (await staticPaths(server, "/")).find((name) => name.endsWith(".js"));
+  const [, mapName] = /sourceMappingURL=(\S+)/.exec((await get(server, path)).text);
+  const { json } = await get(server, new URL(mapName, server.url + path).pathname);
+  assert.ok(json.sourcesContent.includes(readFileSync(new URL("home/main.js", STATIC), "utf8")));
 });
 
 test("a path reaches nothing but the table of static files", async (t) => {
   const server = await serve(t);
-  const paths = ["../templates/index.html", "%2e%2e%2fMakefile", "/logo.svg", "css", "css/../"];
-  paths.push("v-0/../templates/index.html", "v-0/", "v-0");
+  const paths = ["../templates/index.html", "%2e%2e%2fMakefile", "css", "css/../"];
   for (const path of paths) assert.equal((await get(server, `/static/${path}`)).status, 404, path);
   assertFailure(await get(server, "/static/logo.svg%00.js"), 400, "bad_url");
   assertFailure(await get(server, `${TRACES}?q=a%00b`), 400, "bad_url");

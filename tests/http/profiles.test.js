@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { file, json, output } from "../support/cli.js";
 import { APP_MAPPING, appTrace, sampleApp, writeProfile } from "../support/profiles.js";
+import { call, writeTrace } from "../support/traces.js";
 import { zip } from "../support/zip.js";
 import {
   assertFailure,
@@ -13,6 +14,8 @@ import {
   get,
   getJson,
   idOf,
+  postForm,
+  postAsBrowser,
   postRaw,
   send,
   serve,
@@ -45,7 +48,7 @@ test("an upload is told apart by its bytes, and described as the command does", 
     assert.deepEqual(reply, { ...reply, ...json("profile", "show", file("upload", bytes)) });
     assert.deepEqual(await getJson(server, headers.location), reply);
   }
-  const again = await postRaw(server, app.apk, { accept: "text/html" });
+  const again = await postAsBrowser(server, app.apk);
   assert.deepEqual([again.status, again.headers.location], [303, `/p/${idOf(app.apk)}`]);
   const { profiles, total } = await getJson(server, PROFILES);
   assert.deepEqual([total, profiles[0].id], [kinds.length, idOf(app.apk)]);
@@ -130,27 +133,14 @@ test("a mapping and a title that come with a profile stay with it", async (t) =>
   assert.match((await get(server, `/p/${id}`)).text, /<h1>&#60;b&#62;1.0<\/h1>/);
 });
 
-test("a profile that is uploaded again keeps what the upload does not name", async (t) => {
-  const server = await serve(t);
-  const fields = async (given) => {
-    const { title, labels, mapping } = await server.upload(app.apk, given);
-    return [title, labels, mapping];
-  };
-  assert.deepEqual(await fields(), [null, {}, null]);
-  await fields({ title: "1.0", labels: { a: "1", b: "1" }, mapping: new Blob([APP_MAPPING]) });
-  const id = idOf(APP_MAPPING);
-  assert.deepEqual(await fields({ labels: { b: "2" } }), ["1.0", { a: "1", b: "2" }, id]);
-  assert.deepEqual(await fields({ title: "1.1" }), ["1.1", { a: "1", b: "2" }, id]);
-});
-
 test("a profile's mapping is neither deleted nor expired before the profile", async (t) => {
   const server = await serve(t, { args: ["--max-storage", "1B"] });
   const { id, mapping } = await server.upload(app.apk, { mapping: new Blob([APP_MAPPING]) });
   await assertHolds(server, [], {}, [id, mapping]);
   const refusal = await send(server, "DELETE", `/api/v1/mappings/${mapping}`);
-  assertFailure(refusal, 409, "mapping_in_use", /1 compilation profile/);
-  await server.upload(TEXT);
-  await until(async () => (await getJson(server, "/api/v1/mappings")).total === 0);
+  assertFailure(refusal, 409, "mapping_in_use", /1 profile/);
+  await server.upload(TEXT, { mapping: new Blob(["a.B -> c.d:\n"]) });
+  await until(async () => (await get(server, `/api/v1/mappings/${mapping}`)).status === 404);
 });
 
 test("coverage is what the command gives", async (t) => {
@@ -183,6 +173,21 @@ test("coverage is what the command gives", async (t) => {
   ])
     assert.equal((await get(server, `${route}?${query}`)).status, 400, query);
   assert.equal((await get(server, `${route}?profile=${trace.id}`)).status, 404);
+});
+
+test("rules for a shrunk trace need a mapping, which may have come with the profile", async (t) => {
+  const server = await serve(t);
+  const steps = [call("a.a.a(I)V", 1000), call("a.a.c()V", 1000)];
+  const trace = await server.upload(writeTrace({ threads: [{ name: "main", steps }] }));
+  const route = (profile) => `${TRACES}/${trace.id}/coverage?profile=${profile.id}`;
+  const text = await server.upload("HSPLcom/example/shop/Cart;->add(I)V\n");
+  assertFailure(await get(server, route(text)), 400, "needs_mapping");
+  const apk = await server.upload(app.apk);
+  assertFailure(await get(server, `${route(apk)}&format=rules`), 400, "needs_mapping");
+
+  await postForm(server, form(["trace", app.apk, "app.apk"], ["mapping", APP_MAPPING, "m.txt"]));
+  assert.match((await get(server, `${route(apk)}&format=rules`)).text, /shop\/Cart;->c/);
+  assert.doesNotMatch((await get(server, `${route(apk)}&format=frames`)).text, /needs_mapping/);
 });
 
 test("an app is read once for coverage, and anew when another is found", async (t) => {

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { gunzipSync } from "node:zlib";
 import { program } from "../support/server.js";
-import { smallTrace } from "../support/traces.js";
+import { call, smallTrace, writeTrace } from "../support/traces.js";
 import {
   assertFailure,
   assertHolds,
@@ -61,7 +61,7 @@ test("a query that makes no sense gets 400 and says why", async (t) => {
     "methods?colck=cpu": /colck/,
     "methods?clock=moon": /moon|clock/,
     "methods?thread=nobody": /nobody/,
-    "methods?format=csv": /export/,
+    "methods?format=csv": /no parameter 'format'/,
     "methods?search=%ff": /UTF-8/,
     "flame?search=(": /pattern|search/i,
     "export?format=pdf": /gecko/,
@@ -73,7 +73,8 @@ test("a query that makes no sense gets 400 and says why", async (t) => {
 
 test("replies are gzipped only for a client that takes it", async (t) => {
   const server = await serveTrace(t);
-  for (const route of [path, `${path}/flame`, `${path}/export`, "/", "/static/css/base.css"]) {
+  const [styles] = /\/static\/\S+\.css/.exec((await get(server, "/")).text);
+  for (const route of [path, `${path}/flame`, `${path}/export`, "/", styles]) {
     const plain = await get(server, route, { "accept-encoding": "br, gzip;q=0" });
     const packed = await get(server, route, { "accept-encoding": "deflate, GZIP;q=0.5" });
     assert.equal(plain.headers["content-encoding"], undefined, route);
@@ -115,4 +116,15 @@ test("the original comes byte for byte, whole or in ranges", async (t) => {
   for (const range of ["bytes=5-2", "bytes=0-1,4-5", "bytes=-", "lines=1-2"])
     assert.deepEqual((await original({ range })).bytes, trace, range);
   assert.equal((await original({ range: "bytes=2-5", "if-range": '"other"' })).status, 200);
+});
+
+test("JSON replies escape the control characters in names", async (t) => {
+  const server = await serve(t);
+  const name = "x\u001b\u007f\u009b";
+  const { id } = await server.upload(
+    writeTrace({ threads: [{ name, steps: [call("app.Job.run", 1)] }] }),
+  );
+  const { text, json } = await get(server, `${TRACES}/${id}`);
+  assert.equal(json.threads[0].name, name);
+  assert.doesNotMatch(text.replaceAll("\n", ""), /\p{Cc}/u);
 });

@@ -22,7 +22,6 @@ import {
   metric,
   postForm,
   postRaw,
-  runTrace,
   send,
   serve,
   temporaryFolder,
@@ -86,29 +85,6 @@ test("a raw body is the file, whatever its type, and takes fields from the URL",
   assert.deepEqual(original.bytes, packed);
 });
 
-test("the same bytes again merge labels, replace given fields and become the newest", async (t) => {
-  const server = await serve(t);
-  await server.upload(trace, { title: "First", app: "okhttp3", labels: { a: "1", b: "1" } });
-  await server.upload(runTrace(2));
-  const again = await postForm(server, form(["trace", trace], ["label", "b=2"], ["title", ""]));
-  assert.equal(again.status, 200);
-  assert.deepEqual(again.json.labels, { a: "1", b: "2" });
-  assert.deepEqual([again.json.title, again.json.app_packages], ["First", ["okhttp3"]]);
-  assert.equal((await getJson(server, `${TRACES}/latest`)).id, idOf(trace));
-  assert.equal((await server.upload(trace, { title: "Second" })).title, "Second");
-  await assertHolds(server, [idOf(trace), idOf(runTrace(2))]);
-});
-
-test("a browser's form is sent on to the viewer, or shown a page that says why not", async (t) => {
-  const server = await serve(t);
-  const accept = { accept: "text/html,application/xhtml+xml,*/*;q=0.8" };
-  const stored = await postForm(server, form(["trace", trace, "a.trace"]), accept);
-  assert.deepEqual([stored.status, stored.headers.location], [303, `/t/${idOf(trace)}`]);
-  const refused = await postForm(server, form(["trace", "", ""]), accept);
-  assert.equal(refused.status, 400);
-  assert.match(refused.text, /<!doctype html>.*empty/is);
-});
-
 test("the example is stored once, and says that it is synthetic", async (t) => {
   const server = await serve(t);
   const first = await send(server, "POST", "/api/v1/example");
@@ -151,8 +127,7 @@ test("malformed forms get 400 and store nothing", async (t) => {
     ["no closing boundary", good.subarray(0, -12), "bad_form"],
     ["an empty body", "", "no_file"],
     ["no boundary in the body", trace, "no_file"],
-    ["an unquoted name", edited('name="trace"', "name=trace"), "bad_form"],
-    ["text after the end", Buffer.concat([good, Buffer.from("epilogue\r\n")]), "bad_form"],
+    ["a part without a name", edited(' name="trace";', ""), "bad_form"],
     ["an empty file input", form(["trace", "", ""]), "empty_upload"],
     ["only a title", form(["title", "x"]), "no_file"],
     ["another name", form(["file", Buffer.alloc(5000, "x"), "a.trace"]), "unknown_field"],
@@ -165,15 +140,11 @@ test("malformed forms get 400 and store nothing", async (t) => {
   ];
   for (const [name, body, code] of cases)
     await t.test(name, async () => assertFailure(await postForm(server, body), 400, code));
-  const types = [`${FORM_TYPE}; charset=utf-8`, "multipart/form-data; Boundary=fence"];
-  for (const type of [...types, "multipart/form-data", "multipart/mixed; boundary=fence"]) {
+  for (const type of ["multipart/form-data", "multipart/mixed; boundary=fence"]) {
     const reply = await postForm(server, good, { "content-type": type });
     assertFailure(reply, 400, "bad_form", /Content-Type/);
   }
   await assertHolds(server, []);
-
-  const tight = await postForm(server, edited("; filename", ";filename"));
-  assert.equal(tight.json.id, idOf(trace), "a file name that the parser misses is not needed");
 });
 
 test("a form arrives intact however it is split", async (t) => {

@@ -9,6 +9,7 @@ import {
   assertHolds,
   get,
   idOf,
+  postAsBrowser,
   postRaw,
   runTrace,
   serve,
@@ -50,7 +51,7 @@ test("a zip of one trace leads to that trace, and takes a mapping", async (t) =>
   const bytes = zip({ "only.trace": shrunkTrace() });
   const { items } = await server.upload(bytes, { mapping: new Blob([MAPPING]) });
   assert.equal(items[0].mapping_result.resolved, 3);
-  const page = await postRaw(server, bytes, { accept: "text/html" });
+  const page = await postAsBrowser(server, bytes);
   assert.deepEqual([page.status, page.headers.location], [303, `/t/${items[0].id}`]);
 });
 
@@ -67,4 +68,17 @@ test("a zip without a readable trace is refused, and leaves nothing", async (t) 
   const bomb = zip({ "big.trace": largeTrace(300000) });
   assertFailure(await postRaw(server, bomb), 413, "unpacked_too_large");
   await assertHolds(server, []);
+});
+
+test("--max-unpacked bounds a zip's traces together, to the byte, gzipped or not", async (t) => {
+  const traces = [largeTrace(300000, 1), largeTrace(300000, 2)];
+  const total = traces[0].length + traces[1].length;
+  const tight = await serve(t, { args: ["--max-unpacked", String(total - 1)] });
+  const exact = await serve(t, { args: ["--max-unpacked", String(total)] });
+  for (const pack of [(bytes) => bytes, gzipSync, (bytes) => gzipSync(gzipSync(bytes))]) {
+    const bytes = zip({ "a.trace": pack(traces[0]), "b.trace": pack(traces[1]) });
+    assertFailure(await postRaw(tight, bytes), 413, "unpacked_too_large");
+    assert.equal((await exact.upload(bytes)).items.length, 2);
+  }
+  await assertHolds(tight, []);
 });

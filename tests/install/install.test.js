@@ -80,7 +80,7 @@ test("make deb", { skip: !has("dpkg-deb") && "this system has no dpkg" }, async 
   make(sources, "deb");
   const name = readdirSync(join(sources, "build")).find((entry) => entry.endsWith(".deb"));
   const deb = join(sources, "build", name);
-  assert.match(succeed("dpkg-deb", ["--field", deb, "Depends"]), /libmicrohttpd12/);
+  assert.match(succeed("dpkg-deb", ["--field", deb, "Depends"]), /libmicrohttpd12.*libcurl4 \(>= 7.88/);
   succeed("dpkg-deb", ["--extract", deb, "deb-root"]);
   rmSync(sources, { recursive: true });
 

@@ -1,10 +1,19 @@
 // How a replica reaches its stores: settings, keys and TLS.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { failToServe, getJson, runTrace, TRACES } from "../http/client.js";
+import { failToServe, getJson, runTrace, TRACES, until } from "../http/client.js";
 import { createDeployment } from "./deployment.js";
-import { bucketBehindTls, bucketRelay } from "./relays.js";
-import { freePort, KEYS, minio, PASSWORD, postgres } from "./services.js";
+import { bucketBehindTls, bucketRelay, byteRelay } from "./relays.js";
+import {
+  freePort,
+  KEYS,
+  minio,
+  PASSWORD,
+  postgres,
+  startPgBouncer,
+  temporaryKeys,
+} from "./services.js";
 
 test("wrong settings are named at start, without showing a password or a key", async (t) => {
   const stores = createDeployment();
@@ -41,15 +50,7 @@ test("wrong settings are named at start, without showing a password or a key", a
 });
 
 test("temporary keys work with their session token", async (t) => {
-  const form = ["--data", "Action=AssumeRole&Version=2011-06-15"];
-  const grant = minio.request("POST", "/", form, "sts");
-  const field = (name) => new RegExp(`<${name}>(.*?)<`).exec(grant)[1];
-  const env = {
-    AWS_ACCESS_KEY_ID: field("AccessKeyId"),
-    AWS_SECRET_ACCESS_KEY: field("SecretAccessKey"),
-    AWS_SESSION_TOKEN: field("SessionToken"),
-    AWS_REGION: "eu-west-1",
-  };
+  const env = { ...temporaryKeys(), AWS_REGION: "eu-west-1" };
   const stores = createDeployment();
   const { id } = await (await stores.replica(t, { env })).upload(runTrace(1));
   assert.deepEqual(stores.storedIds(), [id]);
@@ -78,4 +79,22 @@ test("both stores work over TLS, and only with a certificate that is trusted", a
   await assert.rejects(stores.replica(t, { ports, args }), /certificate.*AWS_CA_BUNDLE/);
   const unverifiable = { tls: "sslmode=verify-full&sslrootcert=missing.pem" };
   await assert.rejects(stores.replica(t, { ports: unverifiable }), /root certificate/);
+});
+
+test("the tables stay in their schema through PgBouncer, even if it ignores options", async (t) => {
+  for (const setting of ["", "ignore_startup_parameters = options"]) {
+    const stores = createDeployment();
+    const ports = { databasePort: await startPgBouncer(setting) };
+    const { id } = await (await stores.replica(t, { ports })).upload(runTrace(1));
+    assert.equal(stores.query("SELECT id FROM files"), id);
+  }
+});
+
+test("an idle connection to the database is probed within half a minute", async (t) => {
+  const relay = await byteRelay(t, postgres.port);
+  await createDeployment().replica(t, { ports: { databasePort: relay.port } });
+  // Each line has the remote address, and later the kind of timer (2 is keepalive) and its ticks.
+  const remote = `0100007F:${relay.port.toString(16).toUpperCase().padStart(4, "0")}`;
+  const timer = new RegExp(` ${remote} 01 \\S+ 02:(\\w+)`);
+  await until(() => parseInt(timer.exec(readFileSync("/proc/net/tcp", "utf8"))?.[1], 16) <= 3000);
 });

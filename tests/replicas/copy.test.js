@@ -41,6 +41,11 @@ function copy(dataDir, args) {
   return Object.assign(ended, { child });
 }
 
+async function signIn(server) {
+  const reply = await send(server, "POST", "/sign-in", { body: `token=${WRITE_TOKEN}` });
+  return { cookie: reply.headers["set-cookie"][0].split(";")[0] };
+}
+
 async function everything(server) {
   const { traces } = await getJson(server, TRACES, headers);
   const views = ["", "/methods?thread=all", "/flame", "/export?format=original"];
@@ -63,11 +68,16 @@ test("a copy that is killed and run again gives the same ids, numbers and links"
   const dataDir = temporaryFolder();
   const single = await serve(t, { dataDir, ...access });
   await single.upload(shrunkTrace(), { mapping: new Blob([MAPPING]), title: "Shrunk ü" });
-  await single.upload(apk, { title: "Release" });
+  for (const run of [1, 3])
+    await send(single, "POST", `/api/v1/mappings?label=run=${run}`, { body: MAPPING, headers });
+  await single.upload(apk, { title: "Release", labels: { a: "b" } });
   for (const run of [1, 2, 3, 4, 2])
     await single.upload(runTrace(run), { labels: { run, z: "", a: "'" }, app: "okhttp3" });
   await send(single, "PATCH", `${TRACES}/latest`, { json: { pinned: true }, headers });
-  const link = await send(single, "POST", "/api/v1/links", { json: { trace: "latest" }, headers });
+  const json = { trace: idOf(runTrace(1)) };
+  const link = await send(single, "POST", "/api/v1/links", { json, headers });
+  const [kept, ended] = [await signIn(single), await signIn(single)];
+  await send(single, "POST", "/sign-out", { headers: ended });
   const expected = await everything(single);
 
   const stores = createDeployment();
@@ -91,15 +101,17 @@ test("a copy that is killed and run again gives the same ids, numbers and links"
   assert.deepEqual(await again(), outcome("0 copied, 7 already there, 0 left out\n"));
 
   assert.deepEqual(await everything(replica), expected);
-  await getJson(replica, `${TRACES}/latest?signature=${link.json.signature}`);
+  await getJson(replica, `${TRACES}/${json.trace}?signature=${link.json.signature}`);
+  await getJson(replica, TRACES, kept);
+  assert.equal((await get(replica, TRACES, ended)).status, 401);
 });
 
 test("a damaged file is named and left out, and replicas in use keep their keys", async (t) => {
   const dataDir = temporaryFolder();
-  cpSync(new URL("../http/data-directories/format-1", import.meta.url), dataDir, {
+  cpSync(new URL("../http/data-directories/format-2", import.meta.url), dataDir, {
     recursive: true,
   });
-  const [damaged, whole] = readdirSync(join(dataDir, "originals"));
+  const [damaged, ...whole] = readdirSync(join(dataDir, "originals")).sort();
   writeFileSync(join(dataDir, "originals", damaged), "other bytes");
   const stores = createDeployment();
   const replica = await stores.replica(t);
@@ -107,9 +119,9 @@ test("a damaged file is named and left out, and replicas in use keep their keys"
   const keys = stores.query("SELECT * FROM secrets ORDER BY name");
 
   const { status, stdout, stderr } = await copy(dataDir, stores.args());
-  assert.deepEqual([status, stdout], [1, "1 copied, 0 already there, 1 left out\n"]);
+  assert.deepEqual([status, stdout], [1, "3 copied, 0 already there, 1 left out\n"]);
   assert.match(stderr, new RegExp(`keys of its own.*${damaged} has changed`, "s"));
-  assert.deepEqual(stores.storedIds(), [id, whole].sort());
+  assert.deepEqual(stores.storedIds(), [id, ...whole].sort());
   assert.equal(stores.query("SELECT * FROM secrets ORDER BY name"), keys);
   assert.match((await copy(temporaryFolder(), stores.args())).stderr, /not a data directory/);
 });

@@ -37,7 +37,7 @@ export function createDeployment() {
     );
   const replica = (t, given) => serve(t, options(given));
   return {
-    ...{ args, options, objects, prefix, replica },
+    ...{ name, args, options, objects, prefix, replica },
     pair: (t, given) => Promise.all([replica(t, given), replica(t, given)]),
     root: `/${name}/${prefix}`,
     objectPath: (id) => `/${name}/${prefix}${objects().find((key) => key.startsWith(id))}`,

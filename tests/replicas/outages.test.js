@@ -169,8 +169,8 @@ test("a failing bucket is tried three times, and a delete is finished later", as
   const { id } = await server.upload(runTrace(1));
   const { handle } = relay;
   relay.seen.length = 0;
-  relay.handle = () => ({ status: 503, body: "<Error><Code>SlowDown</Code></Error>" });
-  assertFailure(await postRaw(server, runTrace(2)), 503, "store_unavailable", /503 SlowDown/);
+  relay.handle = () => ({ status: 503, body: "<Error><Code>ServiceUnavailable</Code></Error>" });
+  assertFailure(await postRaw(server, runTrace(2)), 503, "store_unavailable", /503 ServiceUn/);
   assert.equal(relay.seen.length, 3);
   await getJson(server, `${TRACES}/${id}/flame`);
   assert.equal((await send(server, "DELETE", `${TRACES}/${id}`)).status, 204);
@@ -205,7 +205,7 @@ test("a commit whose answer is lost is not acknowledged, and keeps its file", as
   const server = await stores.replica(t, { ports, args: ["--store-timeout", "2s"] });
   let isListing = false;
   relay.drops = (text) => {
-    isListing ||= text.includes("INSERT INTO traces");
+    isListing ||= text.includes("INSERT INTO files");
     return isListing && text.startsWith("C") && text.includes("COMMIT");
   };
   assertFailure(await postRaw(server, runTrace(1)), 503, "store_unavailable");

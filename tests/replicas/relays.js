@@ -16,7 +16,8 @@ async function listen(t, server) {
 
 /**
  * Notes each request for the bucket in `seen`, and gives it to `handle`. That can await
- * `forward()`, which resolves to MinIO's reply, and returns the reply to send.
+ * `forward()`, which resolves to MinIO's reply, and returns the reply to send, unless it writes to
+ * its third argument itself.
  */
 export async function bucketRelay(t) {
   const relay = { seen: [], handle: (request, forward) => forward() };
@@ -25,12 +26,14 @@ export async function bucketRelay(t) {
     const body = await read(request).catch(() => null);
     if (!body) return;
     relay.seen.push(`${method} ${path}`);
-    const reply = await relay.handle(request, async () => {
+    const forward = async () => {
       const options = { host: "127.0.0.1", port: minio.port, method, path, headers, agent: false };
       const [answer] = await once(http.request(options).end(body), "response");
-      return { status: answer.statusCode, etag: answer.headers.etag, body: await read(answer) };
-    });
-    response.writeHead(reply.status, reply.etag ? { etag: reply.etag } : {}).end(reply.body);
+      const { etag } = answer.headers;
+      return { status: answer.statusCode, headers: etag && { etag }, body: await read(answer) };
+    };
+    const reply = await relay.handle({ method, url: path, headers, body }, forward, response);
+    if (reply) response.writeHead(reply.status, reply.headers).end(reply.body);
   });
   return Object.assign(relay, { port: await listen(t, server) });
 }

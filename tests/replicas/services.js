@@ -1,4 +1,4 @@
-// A PostgreSQL and a MinIO of the tests' own, on free loopback ports. They end with this process.
+// PostgreSQL, MinIO and PgBouncer servers of the tests' own, on free loopback ports. They end with this process.
 import assert from "node:assert/strict";
 import { execFile, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -14,6 +14,8 @@ export const KEYS = {
   AWS_ACCESS_KEY_ID: "test-key-id",
   AWS_SECRET_ACCESS_KEY: "test/secret+key-0123456789",
 };
+
+export const UNSIGNED = ["-H", "x-amz-content-sha256: UNSIGNED-PAYLOAD"];
 
 const NOBODY = { uid: 65534, gid: 65534 };
 const run = promisify(execFile);
@@ -115,7 +117,7 @@ async function startMinio() {
     args: ["server", "--quiet", "--address", `127.0.0.1:${port}`, join(folder, "data")],
     options: {
       env: {
-        ...{ ...env, MINIO_UPDATE: "off", MINIO_BROWSER: "off" },
+        ...{ ...env, MINIO_UPDATE: "off", MINIO_BROWSER: "off", MINIO_DOMAIN: "localhost" },
         MINIO_ROOT_USER: KEYS.AWS_ACCESS_KEY_ID,
         MINIO_ROOT_PASSWORD: KEYS.AWS_SECRET_ACCESS_KEY,
       },
@@ -127,3 +129,36 @@ async function startMinio() {
 }
 
 export const [postgres, minio] = await Promise.all([startPostgres(), startMinio()]);
+
+/** Keys with a session token, as variables of the environment. */
+export function temporaryKeys() {
+  const form = ["--data", "Action=AssumeRole&Version=2011-06-15"];
+  const grant = minio.request("POST", "/", form, "sts");
+  const field = (name) => new RegExp(`<${name}>(.*?)<`).exec(grant)[1];
+  return {
+    AWS_ACCESS_KEY_ID: field("AccessKeyId"),
+    AWS_SECRET_ACCESS_KEY: field("SecretAccessKey"),
+    AWS_SESSION_TOKEN: field("SessionToken"),
+  };
+}
+
+/** Resolves to the port of a PgBouncer in front of `postgres`, in its default session mode. */
+export async function startPgBouncer(extraSetting = "") {
+  const folder = mkdtempSync(join(tmpdir(), "artflame-pgbouncer-"));
+  const user = process.getuid() === 0 ? NOBODY : {};
+  if (user.uid) chownSync(folder, user.uid, user.gid);
+  const port = await freePort();
+  const lines = [
+    ...["[databases]", `* = host=127.0.0.1 port=${postgres.port}`, "[pgbouncer]"],
+    ...["listen_addr = 127.0.0.1", `listen_port = ${port}`, "unix_socket_dir ="],
+    ...["auth_type = scram-sha-256", "auth_file = users", extraSetting, ""],
+  ];
+  writeFileSync(join(folder, "pgbouncer.ini"), lines.join("\n"), { mode: 0o644 });
+  writeFileSync(join(folder, "users"), `"test" "${PASSWORD}"\n`, { mode: 0o644 });
+  const options = { ...user, cwd: folder, env: { PATH: `${process.env.PATH}:/usr/sbin` } };
+  const query = ["-Xd", postgres.url.replace(postgres.port, port), "-c", "SELECT 1"];
+  const probe = () => run(postgresProgram("psql"), query, options);
+  const [command, args] = ["pgbouncer", ["pgbouncer.ini"]];
+  await service({ command, args, options, folder, crashSignal: "SIGKILL", probe }).start();
+  return port;
+}

@@ -1,6 +1,6 @@
 // Two replicas on stores that work.
 import assert from "node:assert/strict";
-import { cpSync, readFileSync, statSync } from "node:fs";
+import { cpSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
@@ -9,6 +9,7 @@ import { largeTrace } from "../support/traces.js";
 import {
   assertFailure,
   bearer,
+  beginUpload,
   files,
   get,
   getJson,
@@ -23,12 +24,11 @@ import {
   until,
   WRITE_TOKEN,
 } from "../http/client.js";
-import { assertHoldsFormat2, FIXTURES } from "../http/fixtures.js";
+import { assertHoldsFixture, FIXTURES } from "../http/fixtures.js";
 import { createDeployment } from "./deployment.js";
 import { bucketRelay, signal } from "./relays.js";
-import { minio } from "./services.js";
+import { minio, UNSIGNED } from "./services.js";
 
-const UNSIGNED = ["-H", "x-amz-content-sha256: UNSIGNED-PAYLOAD"];
 
 const original = (server, id) => get(server, `${TRACES}/${id}/export?format=original`);
 const times = (count, make) => Promise.all(Array.from({ length: count }, (_, n) => make(n)));
@@ -48,6 +48,21 @@ test("a trace uploaded to one replica opens on the other, which fetches it once"
   ]);
   assert.equal(await metric(b, "rebuilt_indexes_total"), 1);
   assert.deepEqual((await original(b, id)).bytes, shrunkTrace());
+});
+
+test("a mapping's labels hold on the other replica at once, also if its traces come meanwhile", async (t) => {
+  const [a, b] = await createDeployment().pair(t);
+  const store = (run) => b.upload(shrunkTrace({ properties: { run } }), { labels: { v: "4.2" } });
+  const flame = async ({ id }) => (await get(b, `${TRACES}/${id}/flame`)).text;
+  const first = await store("first");
+  assert.doesNotMatch(await flame(first), /Cart/);
+  const [traces, mapping] = await Promise.all([
+    times(4, store),
+    send(a, "POST", "/api/v1/mappings?label=v=4.2", { body: MAPPING }),
+  ]);
+  for (const trace of [first, ...traces]) assert.match(await flame(trace), /Cart/);
+  await send(a, "DELETE", `/api/v1/mappings/${mapping.json.id}`);
+  assert.doesNotMatch(await flame(first), /Cart/);
 });
 
 test("renames, mappings and deletes hold on the other replica at once", async (t) => {
@@ -92,6 +107,8 @@ test("replicas that start together migrate once, and share sign-ins and links", 
     assert.equal((await getJson(other, TRACES, { cookie })).total, 1);
     assert.equal((await getJson(other, linked)).id, id);
   }
+  await send(a, "POST", "/sign-out", { headers: { cookie } });
+  for (const other of others) assertFailure(await get(other, TRACES, { cookie }), 401);
   await send(a, "DELETE", "/api/v1/links", { headers });
   for (const other of others) assertFailure(await get(other, linked), 403, "bad_signature");
 });
@@ -180,6 +197,28 @@ test("no more files are fetched at once than --max-ingests", async (t) => {
   assert.deepEqual((await original(server, second.id)).bytes, runTrace(2));
 });
 
+test("transfers to and from a slow bucket are bounded, and hold no other slot", async (t) => {
+  const stores = createDeployment();
+  const relay = await bucketRelay(t);
+  const other = await stores.replica(t);
+  const args = ["--max-ingests", "1", "--max-queries", "1"];
+  const server = await stores.replica(t, { args, ports: { bucketPort: relay.port } });
+  const local = await server.upload(runTrace(1));
+  const remote = await other.upload(runTrace(2));
+  const resumed = signal();
+  relay.seen.length = 0;
+  relay.handle = (request, forward) => resumed.then(forward);
+  const uploads = [3, 4, 5].map((run) => server.upload(runTrace(run)));
+  const rebuilt = getJson(server, `${TRACES}/${remote.id}/flame`);
+  const methods = () => relay.seen.map((line) => line.split(" ")[0]).sort();
+  await until(async () => (await metric(server, "scratch_bytes")) === 3 * runTrace(3).length);
+  await until(async () => methods().length >= 2 && (await metric(server, "running_ingests")) === 0);
+  await getJson(server, `${TRACES}/${local.id}/flame`);
+  assert.deepEqual(methods(), ["GET", "PUT"]);
+  resumed.resolve();
+  await Promise.all([...uploads, rebuilt]);
+});
+
 test("a changed or lost object is reported, and an upload mends it", async (t) => {
   const stores = createDeployment();
   const [a, b] = await stores.pair(t);
@@ -208,12 +247,34 @@ test("a large file goes in parts, and a part that fails is sent again", async (t
   assert.ok(bytes.equals((await original(b, idOf(bytes))).bytes));
 });
 
-test("the database of format 1 opens, with its bucket", async (t) => {
-  const stores = createDeployment();
-  stores.query(readFileSync(new URL("databases/format-1.sql", import.meta.url), "utf8"));
-  for (const name of stores.query("SELECT name FROM blobs").split("\n")) {
-    const file = fileURLToPath(new URL(`format-2/originals/${name.slice(0, 32)}`, FIXTURES));
-    minio.request("PUT", stores.root + name, [...UNSIGNED, "--data-binary", `@${file}`]);
-  }
-  await assertHoldsFormat2(await stores.replica(t, { args: ["--tokens", tokenFile()] }));
+test("a damaged copy in a replica's cache is fetched again", async (t) => {
+  const server = await createDeployment().replica(t);
+  const { id } = await server.upload(runTrace(1));
+  await original(server, id);
+  writeFileSync(join(server.dataDir, "fetched", id), runTrace(2));
+  assert.deepEqual((await original(server, id)).bytes, runTrace(1));
 });
+
+test("retention on one replica spares the mapping that an upload to another has named", async (t) => {
+  const [a, b] = await createDeployment().pair(t, { args: ["--max-storage", "1B"] });
+  const storeMapping = (body) => send(b, "POST", "/api/v1/mappings", { body });
+  await storeMapping(MAPPING);
+  const slow = await beginUpload(a, shrunkTrace(), `${TRACES}?mapping=${idOf(MAPPING)}`);
+  for (const other of ["a.B -> c.d:\n", "a.C -> c.d:\n"]) await storeMapping(other);
+  assert.match(await slow.finish(), /^HTTP\/1.1 201/);
+});
+
+// Each database is a dump after `artflame copy` of the data directory of the next format.
+for (const format of [1, 2]) {
+  test(`the database of format ${format} opens, with its bucket`, async (t) => {
+    const stores = createDeployment();
+    stores.query(readFileSync(new URL(`databases/format-${format}.sql`, import.meta.url), "utf8"));
+    const originals = new URL(`format-${format + 1}/originals/`, FIXTURES);
+    for (const name of stores.query("SELECT name FROM blobs").split("\n")) {
+      const file = fileURLToPath(new URL(name.slice(0, 32), originals));
+      minio.request("PUT", stores.root + name, [...UNSIGNED, "--data-binary", `@${file}`]);
+    }
+    const server = await stores.replica(t, { args: ["--tokens", tokenFile()], token: WRITE_TOKEN });
+    await assertHoldsFixture(server, format + 1);
+  });
+}

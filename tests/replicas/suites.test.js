@@ -1,7 +1,9 @@
 // The suites of tests/http that exercise the stores, with PostgreSQL and S3 behind each server.
-import { stores } from "../http/client.js";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { stores, temporaryFolder } from "../http/client.js";
 import { createDeployment } from "./deployment.js";
-import { minio } from "./services.js";
+import { minio, UNSIGNED } from "./services.js";
 
 // A server that is started again on its data directory gets its stores again too.
 const byDirectory = new Map();
@@ -17,8 +19,13 @@ Object.assign(stores, {
   originals: (server) => behind(server).storedIds(),
   readOriginal: (server, id) => minio.request("GET", behind(server).objectPath(id)),
   loseOriginal: (server, id) => minio.request("DELETE", behind(server).objectPath(id)),
+  replaceOriginal(server, id, bytes) {
+    const file = join(temporaryFolder(), id);
+    writeFileSync(file, bytes);
+    minio.request("PUT", behind(server).objectPath(id), [...UNSIGNED, "--data-binary", `@${file}`]);
+  },
   runSql: (server, text) => behind(server).query(text),
 });
 
-for (const suite of ["catalog", "links", "mappings", "profiles", "queries", "upload", "zips"])
-  await import(`../http/${suite}.test.js`);
+const suites = "budgets catalog compare-results compare-sets damage edits history links mapping-labels mappings merged profiles queries results retention step-causes system-apps thirty-nights triage typed-text upload webhooks zips";
+for (const suite of suites.split(" ")) await import(`../http/${suite}.test.js`);

@@ -1,19 +1,55 @@
-// Drives the pages in the system's Chromium, for tests and benchmarks.
+// Drives the pages in the system's Chromium or Firefox, for tests and benchmarks.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import net from "node:net";
 import { after, before } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 import { startServer } from "./server.js";
 
 const PATIENCE_MS = 30_000;
 
+const pathOf = (command) =>
+  execFileSync("sh", ["-c", 'command -v "$0"', command], { encoding: "utf8" }).trim();
+
 export function launchBrowser() {
-  const find = ["-c", 'command -v "${CHROMIUM:-chromium}"'];
   return chromium.launch({
-    executablePath: execFileSync("sh", find, { encoding: "utf8" }).trim(),
+    executablePath: pathOf(process.env.CHROMIUM || "chromium"),
     // Nothing but loopback can be reached.
     args: ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+  });
+}
+
+const firefoxPath = () => pathOf(process.env.FIREFOX || "firefox-esr");
+
+/** Why Playwright cannot drive the system's Firefox, or false if it can. */
+export function firefoxShortcoming() {
+  const text = execFileSync(firefoxPath(), ["--version"], { encoding: "utf8", stdio: "pipe" });
+  const version = Number(/Firefox (\d+)/.exec(text)[1]);
+  return version < 143 && `Playwright needs Firefox 143, not ${version}; see Debian's security updates`;
+}
+
+/** Starts the system's Firefox, which Playwright drives by WebDriver BiDi. */
+export async function launchFirefox() {
+  // Nothing but loopback can be reached: all else goes to this proxy, which hangs up.
+  const deadEnd = net.createServer((socket) => socket.destroy()).unref();
+  await once(deadEnd.listen(0, "127.0.0.1"), "listening");
+  const { address, port } = deadEnd.address();
+  return firefox.launch({
+    channel: "moz-firefox",
+    executablePath: firefoxPath(),
+    firefoxUserPrefs: {
+      "network.proxy.type": 1,
+      "network.proxy.http": address,
+      "network.proxy.http_port": port,
+      "network.proxy.ssl": address,
+      "network.proxy.ssl_port": port,
+      "network.proxy.allow_bypass": false,
+      "network.proxy.failover_direct": false,
+      "network.dns.disabled": true,
+      "network.trr.mode": 5,
+    },
   });
 }
 
@@ -109,6 +145,34 @@ export async function chooseFromMenu(page, button, item) {
 }
 
 /**
+ * A page that is closed when test `t` ends. An exception in it, a
+ * breach of its Content-Security-Policy or a request to elsewhere fails the test.
+ */
+export async function openPage(t, browser, options = {}) {
+  const context = await browser.newContext({
+    viewport: { width: 1440, height: 900 },
+    ...options,
+  });
+  const problems = [];
+  context.setDefaultTimeout(PATIENCE_MS);
+  context.on("weberror", (error) => problems.push(error.error().stack));
+  context.on("dialog", (dialog) => problems.push(`a dialog opened: ${dialog.message()}`));
+  context.on("console", (message) => {
+    if (/Content.Security.Policy/.test(message.text())) problems.push(message.text());
+  });
+  context.on("requestfailed", (request) => {
+    if (new URL(request.url()).hostname !== "127.0.0.1")
+      problems.push(`a request went to ${request.url()}`);
+  });
+  await context.addInitScript(recordCanvasText);
+  t.after(async () => {
+    await context.close();
+    assert.deepEqual(problems, []);
+  });
+  return context.newPage();
+}
+
+/**
  * Gives a test file one server and one browser. `traces` maps names to bytes, which are uploaded
  * with the name as their title; the replies are then in the result's `traces`.
  */
@@ -135,34 +199,11 @@ export function useSite(traces = {}, serverOptions = {}) {
       return response.json();
     },
 
-    /**
-     * A page that is closed when test `t` ends. An exception in it, a
-     * breach of its Content-Security-Policy or a request to elsewhere fails the test.
-     */
+    /** A page as `openPage` gives it, which may use the clipboard. */
     async newPage(t, options = {}) {
       await (starting ??= start());
-      const context = await browser.newContext({
-        viewport: { width: 1440, height: 900 },
-        permissions: ["clipboard-read", "clipboard-write"],
-        ...options,
-      });
-      const problems = [];
-      context.setDefaultTimeout(PATIENCE_MS);
-      context.on("weberror", (error) => problems.push(error.error().stack));
-      context.on("dialog", (dialog) => problems.push(`a dialog opened: ${dialog.message()}`));
-      context.on("console", (message) => {
-        if (message.text().includes("Content Security Policy")) problems.push(message.text());
-      });
-      context.on("requestfailed", (request) => {
-        if (new URL(request.url()).hostname !== "127.0.0.1")
-          problems.push(`a request went to ${request.url()}`);
-      });
-      await context.addInitScript(recordCanvasText);
-      t.after(async () => {
-        await context.close();
-        assert.deepEqual(problems, []);
-      });
-      return context.newPage();
+      const permissions = ["clipboard-read", "clipboard-write"];
+      return openPage(t, browser, { permissions, ...options });
     },
 
     /** Opens the viewer on one of `traces`. */

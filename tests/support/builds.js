@@ -59,3 +59,34 @@ export function launch({ run = 0, parseUs = 40000, lookups = 12, extra = [], ...
 /** `count` runs of one build. Builds with another `first` share no run. */
 export const runsOf = (count, first, options) =>
   Array.from({ length: count }, (_, i) => launch({ run: first + i, ...options }));
+
+/**
+ * A whole launch, of 150 ms in run 0: the activity, a wait of `waitUs`, its resume and the first
+ * frame. `laterFrames` more frames follow; with -1, the recording ends before the first one.
+ */
+export function wholeLaunch({ run = 0, waitUs = 20000, laterFrames = 0, ...options } = {}) {
+  const vary = (us) => Math.round(us * (1 + 0.03 * Math.sin(run * (us % 97 || 5))));
+  const draw = call(
+    "android.view.Choreographer.doFrame",
+    call(
+      "android.view.ViewRootImpl.performTraversals",
+      call("android.view.ViewRootImpl.performDraw", vary(25000)),
+    ),
+  );
+  const create = call(`${APP}.MainActivity.onCreate`, vary(60000), call(PARSE, vary(40000)));
+  const loop = call(
+    "android.os.Looper.loop",
+    call("android.os.Binder.clearCallingIdentity"),
+    call(
+      "android.app.ActivityThread.performLaunchActivity",
+      call("android.app.Activity.performCreate", create),
+    ),
+    idle(vary(waitUs)),
+    call("android.app.ActivityThread.handleResumeActivity", vary(5000)),
+    repeat(laterFrames + 1, draw, idle(2000)),
+  );
+  return writeTrace({ threads: [{ name: "main", steps: [loop] }], ...options });
+}
+
+export const wholeLaunches = (count, first, options) =>
+  Array.from({ length: count }, (_, i) => wholeLaunch({ run: first + i, ...options }));

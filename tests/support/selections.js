@@ -1,9 +1,11 @@
 // Selections to try each export with, and what our own table says of them.
 import { file, json } from "./cli.js";
 import { smallSimpleperf } from "./simpleperf.js";
+import { coldLaunch } from "./system-traces.js";
 import { oddNamesTrace, smallTrace } from "./traces.js";
 
 const small = file("small.trace", smallTrace());
+const system = file("launch.perfetto-trace", coldLaunch().perfetto());
 
 /** Each is a file and its options. */
 export const SELECTIONS = [
@@ -12,6 +14,8 @@ export const SELECTIONS = [
   [small, "--thread", "main", "--clock", "waiting", "--hide-idle"],
   [small, "--thread", "all", "--clock", "cpu", "--from", "20.5ms", "--to", "110ms"],
   [file("perf.trace", smallSimpleperf()), "--thread", "all"],
+  [system, "--thread", "all"],
+  [system, "--thread", "main", "--clock", "cpu", "--from", "15ms"],
 ];
 export const ODD_SELECTION = [file("odd.trace", oddNamesTrace()), "--thread", "all"];
 

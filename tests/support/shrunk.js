@@ -14,3 +14,6 @@ export function shrunkTrace(options = {}) {
   const steps = [call("a.a.a(I)V", 5000, call("a.a.b()J", 3000), call("a.c.a()V", 1000))];
   return writeTrace({ threads: [{ name: "main", steps }], ...options });
 }
+
+/** Where an AAB keeps it. */
+export const BUNDLED_MAPPING = "BUNDLE-METADATA/com.android.tools.build.obfuscation/proguard.map";

@@ -4,32 +4,11 @@
 //
 // A stack is outermost first. A name with a dot is Java, any other is in libc.so, and null is a
 // kernel frame without a symbol.
+import { message } from "./protobuf.js";
 
 export const MAIN_THREAD = 500;
 const BOOT_NS = 7e12;
 const FILES = ["/data/app/base.vdex", "/apex/lib64/libc.so", "[kernel.kallsyms]"];
-
-function varint(value) {
-  const bytes = [];
-  for (let rest = BigInt.asUintN(64, BigInt(value)); ; rest >>= 7n) {
-    bytes.push(Number(rest & 0x7fn) | (rest > 0x7fn ? 0x80 : 0));
-    if (rest <= 0x7fn) return Buffer.from(bytes);
-  }
-}
-
-/** Keys are field numbers. An array repeats its field, and an object is a message. */
-function message(fields) {
-  const field = (number, value) => {
-    if (typeof value === "number") return [varint(number << 3), varint(value)];
-    const bytes = typeof value === "string" ? Buffer.from(value) : message(value);
-    return [varint((number << 3) | 2), varint(bytes.length), bytes];
-  };
-  return Buffer.concat(
-    Object.entries(fields).flatMap(([number, values]) =>
-      [values].flat().flatMap((value) => field(Number(number), value)),
-    ),
-  );
-}
 
 export const sample = (us, stack, countUs, thread = MAIN_THREAD, type = 0) => ({
   sample: { us, stack, countUs, thread, type },
@@ -41,7 +20,7 @@ export const losses = (lost) => ({ 2: { 1: 100, 2: lost } });
 
 export function writeSimpleperf(
   records,
-  { events = ["cpu-clock", "sched:sched_switch"], isMetaLast } = {},
+  { events = ["cpu-clock", "sched:sched_switch"], isMetaLast, javaFile = FILES[0] } = {},
 ) {
   const symbols = [[], []];
   function frame(name) {
@@ -63,7 +42,7 @@ export function writeSimpleperf(
   const all = [
     ...(isMetaLast ? [] : [meta]),
     ...records.map((record) => (record.sample ? encodeSample(record.sample) : record)),
-    ...FILES.map((path, id) => ({ 3: { 1: id, 2: path, 3: symbols[id] ?? [] } })),
+    ...[javaFile, ...FILES.slice(1)].map((path, id) => ({ 3: { 1: id, 2: path, 3: symbols[id] ?? [] } })),
     { 4: { 1: MAIN_THREAD + 1, 2: MAIN_THREAD, 3: "RenderThread" } },
     { 4: { 1: MAIN_THREAD, 2: MAIN_THREAD, 3: "com.example.app" } },
     ...(isMetaLast ? [meta] : []),
@@ -83,7 +62,7 @@ export function smallSimpleperf(options) {
   const records = [
     ...[switchOn(0), sample(100, load, 100), sample(200, load, 100)],
     ...[offCpuSample(200, [...load, "read", null, null]), switchOff(210), switchOn(1200)],
-    ...[sample(1300, draw, 100), sample(1300, ["start"], 50, MAIN_THREAD + 1)],
+    ...[sample(1300, draw, 100), sample(1300, ["__start_thread"], 50, MAIN_THREAD + 1)],
   ];
   return writeSimpleperf(records, options);
 }

@@ -10,7 +10,7 @@ const EXIT = 1;
 const HEADER_BYTES = 32;
 export const PROCESS_ID = 4242;
 
-// `method` is 'class.name', 'class.name(I)V' or { className, name, signature }.
+// `method` is 'class.name', 'class.name(I)V' or { className, name, signature, file }.
 export const call = (method, ...steps) => ({ method, steps: steps.flat() });
 export const wait = (us) => ({ waitUs: us });
 // Single records, for calls that either end of the recording cuts.
@@ -20,10 +20,10 @@ export const repeat = (count, ...steps) => Array.from({ length: count }, () => s
 
 function methodText(method) {
   if (typeof method !== "string") {
-    return `${method.className}\t${method.name}\t${method.signature ?? "()V"}`;
+    return `${method.className}\t${method.name}\t${method.signature ?? "()V"}\t${method.file ?? "Source.java"}`;
   }
   const [, className, name, signature] = /^([^(]*)\.([^.(]*)(\(.*)?$/s.exec(method);
-  return `${className}\t${name}\t${signature ?? "()V"}`;
+  return methodText({ className, name, signature });
 }
 
 // The records of an instrumented thread. `methodIds` gains the methods that it lacks.
@@ -94,7 +94,7 @@ function encodeHeaders({ clock, properties, threads, methodIds }) {
     "*threads",
     ...threads.map(({ id, name }) => `${id}\t${name}`),
     "*methods",
-    ...[...methodIds].map(([text, id]) => `0x${id.toString(16)}\t${text}\tSource.java`),
+    ...[...methodIds].map(([text, id]) => `0x${id.toString(16)}\t${text}`),
     "*end\n",
   ];
   const binary = Buffer.alloc(HEADER_BYTES);
@@ -173,7 +173,7 @@ export const ODD_NAMES = [
   "\"quoted\" & 'single' \\ ]]>",
   "semi;colon, comma",
   "`tick` | pipe *star* [link]",
-  "bell\u0007 escape\u001b[31m",
+  "bell\u0007 escape\u001b[31m delete\u007f csi\u009b2J",
   "名前 😀 é",
 ];
 export const ODD_THREAD_NAME = '<b>odd</b>; "thread"';

@@ -1,12 +1,17 @@
 // The foundations in parser/base.
 #include "parser/base/escape.h"
 #include "parser/base/id_map.h"
+#include "parser/base/random.h"
 #include "parser/base/string_set.h"
 #include "parser/base/units.h"
+#include "parser/index/chunk.h"
 #include "tests/unit/support/traces.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/mman.h>
 #include <zlib.h>
 
 static struct writer memory_writer(uint64_t max_bytes)
@@ -35,6 +40,8 @@ TEST(text_stays_text_in_each_destination)
 {
     expect_text(escaped(write_json_string, "a\"\\\n</b><!--é"),
                 "\"a\\\"\\\\\\u000a\\u003c/b>\\u003c!--é\"");
+    expect_text(escaped(write_json_string, "\x7f\xc2\x9b\xc2\xa0"), "\"\\u007f\\u009b\xc2\xa0\"");
+    expect_text(escaped(write_csv_field, "\t\x1b\x7f\xc2\x9b"), "\"\uFFFD\uFFFD\uFFFD\uFFFD\"");
     expect_text(escaped(write_markup_text, "<a b='c'>&\"\x01\xef\xbf\xbf"),
                 "&#60;a b=&#39;c&#39;&#62;&#38;&#34;\uFFFD\uFFFD");
     expect_text(escaped(write_csv_field, "a,\"b\""), "\"a,\"\"b\"\"\"");
@@ -54,6 +61,69 @@ TEST(numbers_are_written_exactly)
     }
     write_u64(&out, UINT64_MAX);
     expect_text(written(&out), "0 0.000001 1.5 2 120 1.8446744073709551615 18446744073709551615");
+}
+
+TEST(numbers_of_every_length_are_written_as_printf_writes_them)
+{
+    uint64_t state = 1;
+    for (unsigned i = 0; i < 100000; i++) {
+        uint64_t value = i < 20000 ? i : random_next(&state) >> i % 64;
+        char text[MAX_NUMBER_BYTES + 1];
+        char expected[MAX_NUMBER_BYTES];
+        *put_u64(text, value) = '\0';
+        (void)snprintf(expected, sizeof expected, "%" PRIu64, value);
+        expect(!strcmp(text, expected), "%s is not %s", text, expected);
+
+        *put_decimal(text, value, 6) = '\0';
+        int length = snprintf(expected, sizeof expected, "%" PRIu64 ".%06" PRIu64, value / 1000000,
+                              value % 1000000);
+        while (expected[length - 1] == '0')
+            length--;
+        expected[length - (expected[length - 1] == '.')] = '\0';
+        expect(!strcmp(text, expected), "%s is not %s", text, expected);
+    }
+}
+
+// From no triple that is too large for a word, to all.
+TEST(a_chunk_reads_back_whatever_the_sizes_of_its_numbers)
+{
+    uint64_t state = 1;
+    for (unsigned round = 0; round < 2000; round++) {
+        struct triple triples[BLOCK_STEPS];
+        size_t count = round % 2 ? BLOCK_STEPS : 1 + random_below(&state, BLOCK_STEPS);
+        for (size_t i = 0; i < count; i++) {
+            uint64_t word = random_next(&state) % 97 ? random_next(&state) : UINT64_MAX;
+            triples[i] = (struct triple){word & 0xffff, word >> 16 & 0xff, word >> 56};
+            if (random_below(&state, 2000) < round)
+                triples[i] = (struct triple){word >> i % 64, word >> (8 + i % 56), word >> 8};
+        }
+        CLEANUP(writer_deinit) struct writer out = memory_writer(0);
+        chunk_write(&out, triples, count);
+        uint64_t end = writer_offset(&out);
+        write_unescaped(&out, "trailing");
+        must(writer_finish(&out, &last_error));
+        struct triple read[BLOCK_STEPS];
+        uint64_t offset = 0;
+        must(chunk_read((const uint8_t *)out.memory.items, end, &offset, read) == count);
+        must(offset == end && memcmp(read, triples, count * sizeof *read) == 0);
+    }
+}
+
+TEST(a_failure_on_the_thread_that_writes_behind_is_reported)
+{
+    enum { ROOM_BYTES = 3 << 20 };
+    CLEANUP(close_descriptor) int fd = memfd_create("small", MFD_ALLOW_SEALING);
+    must(ftruncate(fd, ROOM_BYTES) == 0 && fcntl(fd, F_ADD_SEALS, F_SEAL_GROW) == 0);
+    const size_t sizes[] = {ROOM_BYTES, ROOM_BYTES + 1, (size_t)3 * ROOM_BYTES};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        CLEANUP(writer_deinit) struct writer out = {0};
+        must(lseek(fd, 0, SEEK_SET) == 0 &&
+             writer_init(&out, (struct writer_options){.fd = fd, .writes_behind = true},
+                         &last_error));
+        write_bytes(&out, keep(calloc(sizes[i], 1), free), sizes[i]);
+        ck_assert(writer_finish(&out, &last_error) == (sizes[i] == ROOM_BYTES));
+    }
+    expect_contains(last_error.message, "Writing failed");
 }
 
 TEST(gzipped_output_of_many_buffers_unpacks)
@@ -168,21 +238,21 @@ TEST(an_array_too_large_to_address_is_refused)
 TEST(an_id_map_keeps_its_values_as_it_grows)
 {
     CLEANUP(id_map_deinit) struct id_map map = {0};
-    must(id_map_init(&map, &last_error));
+    must(id_map_get(&map, 0) == NO_INDEX);
     for (uint32_t i = 0; i < 20000; i++) {
         const uint32_t *value = id_map_at(&map, (uint64_t)(i % 10000) << 40, i, &last_error);
         must(value && *value == i % 10000);
     }
-    must(id_map_get(&map, 0) == 0 && id_map_get(&map, 1) == NONE);
+    must(id_map_get(&map, 0) == 0 && id_map_get(&map, 1) == NO_INDEX);
 }
 
 TEST(a_string_set_numbers_distinct_strings)
 {
     CLEANUP(string_set_deinit) struct string_set set = {0};
-    must(string_set_init(&set, &last_error));
+    must(string_set_find(&set, BYTES("")) == NO_INDEX);
     for (uint32_t i = 0; i < 2000; i++)
         must(string_set_add(&set, span_of(text_of("%u", i % 1000)), &last_error) == i % 1000);
     must(string_set_add(&set, BYTES("1\0"), &last_error) == 1000);
-    must(string_set_find(&set, BYTES("")) == NONE && string_set_at(&set, 1000).length == 2);
+    must(string_set_find(&set, BYTES("")) == NO_INDEX && string_set_at(&set, 1000).length == 2);
     expect_text(string_set_at(&set, 999).start, "999");
 }

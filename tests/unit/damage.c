@@ -82,7 +82,7 @@ static bool read_a_few_bytes(void *context, uint64_t offset, void *buffer, size_
     if (offset >= trickle->fails_at)
         return error_set(err, ERROR_SYSTEM, "system_error", "The disk failed.");
     *count_out =
-        min_u64(min_u64(capacity, 1 + offset % 7), excess_u64(trickle->bytes.length, offset));
+        min_u64(min_u64(capacity, 1 + offset % 7), saturating_sub(trickle->bytes.length, offset));
     memcpy(buffer, trickle->bytes.start + offset, *count_out);
     return true;
 }
@@ -100,6 +100,40 @@ LOOP_TEST(bytes_that_arrive_a_few_at_a_time_read_the_same, 2 * COUNT_OF(cut_form
     trickle.fails_at = trickle.bytes.length / 2;
     must(!try_ingest_input(&input, &default_options).start);
     expect_error(last_error, ERROR_SYSTEM, "system_error", "The disk failed.");
+}
+
+TEST(a_gzip_header_with_every_field_may_arrive_a_few_bytes_at_a_time)
+{
+    enum { FIXED_BYTES = 10, FLAGS_AT = 3, HAS_EXTRA_NAME_AND_COMMENT = 4 | 8 | 16 };
+    struct span plain = encode(random_trace(5, 200, BALANCED), "regular");
+    struct span bare = gzipped(plain);
+    struct span header =
+        joined(with_byte(first_bytes(bare, FIXED_BYTES), FLAGS_AT, HAS_EXTRA_NAME_AND_COMMENT),
+               BYTES("\11\0AP\5\0extra"
+                     "startup.trace\0A comment of some length\0"));
+    struct trickle trickle = {joined(header, span_after(bare, FIXED_BYTES)), UINT64_MAX};
+    struct input input = {read_a_few_bytes, &trickle};
+    const struct index *index = try_open(try_ingest_input(&input, &default_options));
+    must(index);
+    expect_text(exported(index, "folded", ""), exported(load(plain), "folded", ""));
+}
+
+TEST(a_long_gzipped_file_is_read_ahead_and_ends_as_a_short_one_does)
+{
+    struct span plain = encode(random_trace(5, 300000, BALANCED), "regular");
+    struct span packed = gzipped(gzipped(plain));
+    expect_text(table(load(packed), "thread=all"), table(load(plain), "thread=all"));
+    expect_text(warnings(load(without_last(packed, 6))), "gzip_cut:1");
+    expect_text(warnings(load(joined(packed, BYTES("more")))), "trailing_bytes:1");
+    size_t checksum_at = packed.length - 8;
+    expect_error(refusal(with_byte(packed, checksum_at, ~packed.start[checksum_at])), ERROR_DAMAGED,
+                 "damaged_gzip", "checksum");
+
+    // The builder gives up while the other two threads are still at work.
+    struct ingest_options options = default_options;
+    options.limits.max_call_paths = load(plain)->counts[SECTION_NODES] / 2;
+    must(!try_ingest(packed, &options).start);
+    expect_error(last_error, ERROR_TOO_LARGE, "trace_too_complex", "call paths");
 }
 
 static const struct {

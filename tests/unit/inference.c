@@ -31,10 +31,10 @@ LOOP_TEST(a_sampled_trace_is_known_with_its_interval, 6)
     const int64_t periods_us[] = {170, 1000, 11000};
     int64_t period_ns = periods_us[_i / 2] * 1000;
     const struct index *index = sampled(_i % 2 ? 120 : 1, (uint64_t)periods_us[_i / 2]);
-    json_t *facts = info(index, "");
-    expect_text(string_at(facts, "mode"), "sampled");
-    expect_contains(string_at(facts, "mode_evidence"), "% of records");
-    ck_assert_int_le(labs(integer_at(facts, "interval_ns") - period_ns), period_ns / 20);
+    json_t *metadata = info(index, "");
+    expect_text(string_at(metadata, "mode"), "sampled");
+    expect_contains(string_at(metadata, "mode_evidence"), "% of records");
+    ck_assert_int_le(labs(integer_at(metadata, "interval_ns") - period_ns), period_ns / 20);
     expect_text(json_at(ask(index, &methods_report, ""), "methods.0.calls"), "null");
     expect_text(json_at(ask(index, &flame_report, ""), "nodes.calls"), "null");
 }
@@ -74,10 +74,10 @@ static uint64_t scattered_gap_us(uint64_t *seed)
 
 LOOP_TEST(gaps_at_whole_multiples_show_a_sampler_without_shared_times, 10)
 {
-    json_t *facts = judge_shallow_changes(sampler_gap_us, (uint64_t)_i);
-    expect_text(string_at(facts, "mode"), "sampled");
-    expect_contains(string_at(facts, "mode_evidence"), "multiples");
-    ck_assert_int_le(labs(integer_at(facts, "interval_ns") - 1000000), 50000);
+    json_t *metadata = judge_shallow_changes(sampler_gap_us, (uint64_t)_i);
+    expect_text(string_at(metadata, "mode"), "sampled");
+    expect_contains(string_at(metadata, "mode_evidence"), "multiples");
+    ck_assert_int_le(labs(integer_at(metadata, "interval_ns") - 1000000), 50000);
     expect_text(string_at(judge_shallow_changes(even_gap_us, (uint64_t)_i), "mode"),
                 "instrumented");
     expect_text(string_at(judge_shallow_changes(scattered_gap_us, (uint64_t)_i), "mode"),
@@ -102,9 +102,9 @@ static const struct {
 
 LOOP_TEST(a_sign_that_sampling_never_shows_settles_the_mode, COUNT_OF(modes))
 {
-    json_t *facts = info(load_script(modes[_i].records), "");
-    expect_text(string_at(facts, "mode"), modes[_i].mode);
-    must(json_is_null(at(facts, "interval_ns")) == (strcmp(modes[_i].mode, "sampled") != 0));
+    json_t *metadata = info(load_script(modes[_i].records), "");
+    expect_text(string_at(metadata, "mode"), modes[_i].mode);
+    must(json_is_null(at(metadata, "interval_ns")) == (strcmp(modes[_i].mode, "sampled") != 0));
 }
 
 TEST(the_user_may_override_mode_and_interval)

@@ -123,8 +123,18 @@ TEST(search_marks_frames_and_counts_nested_matches_once)
 TEST(the_only_child_of_a_framework_frame_can_fold)
 {
     const struct index *index =
-        load_script("0 +android.A.a 1 +java.B.b 2 +c 3 +java.D.d 9 -android.A.a");
+        load_script("0 +android.A.a 1 +java.B.b 2 +c 3 +java.D.d 99 -android.A.a");
     expect_text(json_at(ask(index, &flame_report, ""), "nodes.flags"), "[0,8,0,0]");
+    expect_text(json_at(ask(index, &flame_report, "search=B.b"), "nodes.flags"), "[16,16,0,0]");
+}
+
+TEST(a_frame_a_tenth_narrower_than_its_row_starts_a_new_one)
+{
+    const struct index *index =
+        load_script("0 +java.A.a 6 +java.B.b 12 +java.C.c 18 +java.D.d 100 -java.A.a");
+    expect_text(json_at(ask(index, &flame_report, ""), "nodes.flags"), "[0,8,0,8]");
+    const char *picture = exported(index, "svg", "");
+    must(strstr(picture, "A.a +1") && strstr(picture, "C.c +1"));
 }
 
 TEST(two_calls_in_a_row_stay_two_and_are_not_clipped)
@@ -146,8 +156,16 @@ TEST(narrow_calls_merge_into_blocks_until_zoomed_in)
 
 TEST(the_timeline_marks_calls_that_the_recording_cuts)
 {
-    const struct index *index = load_script("0 +z @2:io 10 +a 20 -a 30 -b 40 +c end=90");
-    expect_text(json_at(ask(index, &timeline_report, "thread=io&rows=1"), "calls.flags"), "[1,6]");
+    struct synth_trace *trace =
+        script("@3:ended @1:main 0 +z @2:io 10 +a 20 -a 30 -b 40 +c @3 +d 50 +e end=90");
+    const struct index *index = load(encode(trace, "regular"));
+    expect_text(json_at(ask(index, &timeline_report, "thread=io&rows=1"), "calls.flags"), "[1,2]");
+    expect_text(json_at(ask(index, &timeline_report, "thread=ended&rows=1"), "calls.flags"), "[0]");
+    // The packet layout has no thread table to say who lived on.
+    expect_text(json_at(ask(load(encode(trace, "android16")), &timeline_report,
+                            "thread=io&rows=1&mode=sampled"),
+                        "calls.flags"),
+                "[1,6]");
     expect_text(json_at(ask(index, &timeline_report, ""), "calls.flags"), "[2]");
 }
 

@@ -164,7 +164,8 @@ LOOP_TEST(every_format_reads_back_with_the_same_numbers, SYNTH_FORMAT_COUNT)
         const struct index *index = load(bytes);
         check_whole(index, trace, format->clocks);
         check_whole(load(gzipped(bytes)), trace, format->clocks);
-        expect_text(string_at(info(index, ""), "layout"), layout_names[format->layout]);
+        expect_text(string_at(info(index, ""), "layout"),
+                    ((const char *[]){"regular", "streaming", "packets"})[format->layout]);
         if (!is_odd)
             expect_text(warnings(index), "");
     }
@@ -180,7 +181,7 @@ static struct replay_filter random_range(const struct replay *replay, uint64_t *
         size_t first = random_below(seed, replay->spans.count);
         size_t last = min_u64(first + (length_ns >> 13), replay->spans.count - 1);
         from_ns = replay->spans.items[first].start_ns;
-        length_ns = excess_u64(replay->spans.items[last].end_ns, from_ns + 1);
+        length_ns = saturating_sub(replay->spans.items[last].end_ns, from_ns + 1);
     }
     return (struct replay_filter){(uint32_t)random_below(seed, 4), from_ns, from_ns + length_ns + 1,
                                   random_below(seed, 2)};

@@ -33,16 +33,17 @@ static struct span with_crlf(struct span bytes, size_t count)
 
 TEST(info_gives_the_facts_of_the_file)
 {
-    json_t *facts = info(edited(BYTES("vm=art\n"), BYTES("vm=art\ngc-count=2\nnew-key=a=b\n")), "");
-    expect_text(json_at(facts, "kind"), "'trace'");
-    expect_text(json_at(facts, "clocks"), "['wall','cpu']");
-    expect_text(json_at(facts, "records"), "4");
-    expect_text(json_at(facts, "overflow"), "false");
-    expect_text(json_at(facts, "truncated"), "false");
-    expect_text(json_at(facts, "properties.gc-count"), "'2'");
-    expect_text(json_at(facts, "properties.new-key"), "'a=b'");
-    expect_text(json_at(facts, "threads.0.id"), "1");
-    expect_text(json_at(facts, "threads.0.name"), "'main'");
+    json_t *metadata =
+        info(edited(BYTES("vm=art\n"), BYTES("vm=art\ngc-count=2\nnew-key=a=b\n")), "");
+    expect_text(json_at(metadata, "kind"), "'trace'");
+    expect_text(json_at(metadata, "clocks"), "['wall','cpu']");
+    expect_text(json_at(metadata, "records"), "4");
+    expect_text(json_at(metadata, "overflow"), "false");
+    expect_text(json_at(metadata, "truncated"), "false");
+    expect_text(json_at(metadata, "properties.gc-count"), "'2'");
+    expect_text(json_at(metadata, "properties.new-key"), "'a=b'");
+    expect_text(json_at(metadata, "threads.0.id"), "1");
+    expect_text(json_at(metadata, "threads.0.name"), "'main'");
 }
 
 TEST(a_trace_without_records_answers_every_report)
@@ -181,14 +182,69 @@ TEST(names_are_repaired_once)
     expect_text(warnings(bad), "bad_text:1");
 }
 
-TEST(a_full_buffer_of_an_unstreamed_android_16_trace_is_pointed_out)
+// Main writes `count` records, one each µs, inside a call that stays open until 10 s.
+static struct synth_trace *busy_main_thread(uint64_t count, const char *other_words)
 {
-    struct synth_trace *trace = script("0 +a");
-    for (uint64_t i = 1; i < 174762; i++) {
-        struct synth_record record = {4, 1000 * i, 500 * i, 1, i % 2 ? SYNTH_EXIT : SYNTH_ENTER};
+    struct synth_trace *trace = script(text_of("0 +a %s end=10000000", other_words));
+    for (uint64_t i = 1; i < count; i++) {
+        struct synth_record record = {4, 1000 * i, 500 * i, 1, i % 2 ? SYNTH_ENTER : SYNTH_EXIT};
         must(synth_trace_add_record(trace, record, &last_error));
     }
-    expect_text(warnings(load(encode(trace, "android16-file"))), "thread_buffer_full:1");
-    expect_text(warnings(load(encode(trace, "android16"))), "");
-    expect_text(warnings(load(encode(trace, "android16-file-wall"))), "");
+    return trace;
+}
+
+static const struct {
+    const char *format;
+    uint64_t records;
+    bool is_stop;
+} buffer_cases[] = {
+    {"regular", 174762, true},          {"regular", 104857, true},
+    {"regular", 131072, true},          {"regular-wall", 262144, true},
+    {"regular-wall", 174762, true},     {"android16-file", 174762, true},
+    {"regular", 150000, false},         {"regular", 262144, false},
+    {"streaming", 174762, false},       {"android16", 174762, false},
+    {"regular-v1-wall", 174762, false},
+};
+
+LOOP_TEST(a_recording_that_stopped_silently_ends_at_its_last_record, COUNT_OF(buffer_cases))
+{
+    uint64_t records = buffer_cases[_i].records;
+    bool is_stop = buffer_cases[_i].is_stop;
+    const struct index *index =
+        load(encode(busy_main_thread(records, "@1"), buffer_cases[_i].format));
+    expect_text(warnings(index), is_stop ? "thread_buffer_full:1" : "");
+    ck_assert_int_eq(integer_at(info(index, ""), "threads.0.wall_ns"),
+                     is_stop ? 1000 * ((int64_t)records - 1) : 10000000000);
+}
+
+TEST(a_recording_did_not_stop_if_another_thread_has_later_records)
+{
+    struct synth_trace *trace = busy_main_thread(174762, "@2:io 900000 +b 900010 -b");
+    expect_text(warnings(load(encode(trace, "regular"))), "");
+}
+
+TEST(records_hold_only_the_low_bits_of_a_wide_thread_id)
+{
+    struct synth_trace *trace =
+        script("@70321:main " NESTED " @135857:other @70340:io 0 +c end=90");
+    trace->properties = "pid=70321\n";
+    const struct index *index = load(encode(trace, "regular"));
+    expect_nested(index, "shared_thread_id:1");
+    expect_text(json_at(info(index, ""), "default_thread"), "70321");
+    expect_text(table(index, "thread=70340"), "c 90 90 x1\n");
+}
+
+TEST(a_streamed_summary_gives_the_whole_thread_ids)
+{
+    struct span bytes = encode(script("@70321:main " NESTED), "streaming");
+    bytes = replaced(bytes, BYTES("*threads\n*methods\n"), BYTES("*threads\n70321\tm\n\n"));
+    expect_text(table(load(bytes), "thread=70321"), "a 40 20 x1\nb 20 20 x1\n");
+}
+
+LOOP_TEST(a_bare_header_says_that_it_was_pulled_too_early, 3)
+{
+    const char *formats[] = {"streaming", "android16", "android17"};
+    const struct index *index = load(first_bytes(nested(formats[_i]), 32));
+    expect_text(warnings(index), "bare_header:1 truncated:1");
+    expect_contains(string_at(info(index, ""), "warnings.0.message"), "am profile stop");
 }

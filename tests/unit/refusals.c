@@ -9,9 +9,9 @@ static const struct {
     {SPAN_LITERAL(""), "empty_file", "never stopped"},
     {SPAN_LITERAL("PERFILE2\x68\0\0\0"), "not_a_method_trace",
      "simpleperf report-sample --protobuf --show-callchain"},
-    {SPAN_LITERAL("TRACE:\n# tracer: nop\n"), "not_a_method_trace", "Perfetto"},
-    {SPAN_LITERAL("# tracer: nop\n"), "not_a_method_trace", "Perfetto"},
-    {SPAN_LITERAL("\x0a\x02\x08\x01\x0a\x02\x08\x02"), "not_a_method_trace", "Perfetto"},
+    {SPAN_LITERAL("TRACE:\n# tracer: nop\n"), "no_app_recorded", "holds no app"},
+    {SPAN_LITERAL("# tracer: nop\n"), "no_app_recorded", "holds no app"},
+    {SPAN_LITERAL("\x0a\x02\x08\x01\x0a\x02\x08\x02"), "no_app_recorded", "holds no app"},
     {SPAN_LITERAL("JAVA PROFILE 1.0.3\0"), "not_a_method_trace", "heap dump"},
     {SPAN_LITERAL("\xff\xfe*\0v\0e\0r\0"), "not_a_method_trace", "UTF-16"},
     {SPAN_LITERAL("<!doctype html>"), "not_a_method_trace", "HTML"},
@@ -65,6 +65,64 @@ TEST(an_earlier_packet_dialect_is_refused)
     size_t last_block_byte = offset_of(bytes, "*version") - 4;
     expect_error(refusal(with_byte(bytes, last_block_byte, 0x80)), ERROR_DAMAGED, "unknown_dialect",
                  "at byte");
+}
+
+static struct span without_summary(struct span bytes)
+{
+    return first_bytes(bytes, offset_of(bytes, "*version") - 3);
+}
+
+static struct span in_microseconds(struct synth_trace *trace)
+{
+    for (size_t i = 0; i < trace->records.count; i++) {
+        trace->records.items[i].wall_ns /= 1000;
+        trace->records.items[i].cpu_ns /= 1000;
+    }
+    trace->elapsed_ns /= 1000;
+    return replaced(encode(trace, "android16"), BYTES("time-nsec"), BYTES("time-usec"));
+}
+
+TEST(the_packet_dialect_in_microseconds_is_read_at_its_scale)
+{
+    const char *sampled = "0";
+    for (int ms = 1; ms < 30; ms++)
+        sampled = text_of("%s %d000 %s", sampled, ms, ms % 2 ? "+a +b +c" : "-c -b -a");
+    struct synth_trace *traces[] = {random_trace(1, 200, BALANCED), script(sampled)};
+    for (size_t i = 0; i < COUNT_OF(traces); i++) {
+        struct span released = encode(traces[i], "android16");
+        struct span bytes = in_microseconds(traces[i]);
+        const char *query = "thread=all&limit=0";
+        expect_text(table(load(bytes), query), table(load(released), query));
+        expect_text(warnings(load(bytes)), "");
+        const struct index *cut = load(without_summary(bytes));
+        const struct index *cut_released = load(without_summary(released));
+        expect_text(table(cut, query), table(cut_released, query));
+        expect_text(warnings(cut), "truncated:1 guessed_time_unit:1");
+        expect_text(warnings(cut_released), "truncated:1");
+    }
+}
+
+TEST(a_time_that_is_impossible_in_microseconds_is_refused)
+{
+    struct synth_trace *trace = script("0 +a 10 -a");
+    trace->records.items[1].wall_ns = MAX_TIME_NS;
+    struct span bytes = encode(trace, "android16");
+    load(bytes);
+    expect_text(refusal(replaced(bytes, BYTES("time-nsec"), BYTES("time-usec"))).code,
+                "impossible_time");
+}
+
+LOOP_TEST(android_17s_records_without_a_tick_rate_are_refused_by_name, 40)
+{
+    enum { TICK_RATE_AT = 22 };
+    struct synth_trace *trace = random_trace((uint64_t)_i, 1 + 5 * (size_t)_i, BALANCED);
+    trace->properties = "is_streaming=true\n";
+    struct span bytes = encode(trace, _i % 2 ? "android17" : "android17-wall");
+    for (size_t i = 0; i < 8; i++)
+        bytes = with_byte(bytes, TICK_RATE_AT + i, 0);
+    expect_error(refusal(bytes), ERROR_UNSUPPORTED, "unknown_dialect", "without a tick rate");
+    if (trace->records.count > 10)
+        expect_text(refusal(without_summary(bytes)).code, "unknown_dialect");
 }
 
 TEST(gzip_with_a_wrong_checksum_is_refused)

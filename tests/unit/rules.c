@@ -10,8 +10,7 @@ static int flags_of(struct span rules, const char *descriptor)
     CLEANUP(rule_set_deinit) struct rule_set set = {0};
     CLEANUP(matcher_deinit) struct matcher matcher = {0};
     uint32_t bits = 0;
-    must(rule_set_init(&set, &last_error) && rule_set_read(&set, rules, &last_error) &&
-         matcher_init(&matcher, &set, &last_error) &&
+    must(rule_set_read(&set, rules, &last_error) && matcher_init(&matcher, &set, &last_error) &&
          matcher_match(&matcher, span_of(descriptor), &bits, &last_error));
     return bits ? (int)(bits & RULE_FLAGS) : -1;
 }
@@ -54,7 +53,6 @@ TEST(a_class_is_not_tried_on_the_patterns_of_other_classes)
 {
     CLEANUP(rule_set_deinit) struct rule_set set = {0};
     CLEANUP(matcher_deinit) struct matcher matcher = {0};
-    must(rule_set_init(&set, &last_error));
     for (int i = 1000; i < 2000; i++)
         must(rule_set_read(&set, span_of(text_of("HLa/B%d**->**(**)**", i)), &last_error));
     uint32_t bits = 0;
@@ -68,7 +66,7 @@ TEST(rules_may_be_utf16)
 {
     static const uint16_t text[] = u"\ufeffHLa/é;->run()V\r\n";
     struct span bytes = {(const char *)text, sizeof text - 2};
-    ck_assert(looks_like_rules(bytes));
+    ck_assert(rule_set_detect(bytes));
     ck_assert_int_eq(flags_of(bytes, "La/é;->run()V"), 1);
 }
 
@@ -92,7 +90,6 @@ static const char *const faults[][2] = {
 LOOP_TEST(a_bad_rule_is_refused_with_its_line, COUNT_OF(faults))
 {
     CLEANUP(rule_set_deinit) struct rule_set set = {0};
-    must(rule_set_init(&set, &last_error));
     ck_assert(!rule_set_read(&set, span_of(text_of("# One\r\n\nLa/B;\n%s\n", faults[_i][0])),
                              &last_error));
     expect_error(last_error, ERROR_DAMAGED, "bad_rule", "line 4");

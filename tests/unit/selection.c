@@ -42,7 +42,7 @@ TEST(an_unknown_parameter_or_format_is_named)
 {
     expect_error(query_refusal(sample(), &methods_report, "colour=red"), ERROR_USAGE,
                  "unknown_parameter", "colour");
-    must(!find_export_format("pdf", &last_error) && last_error.kind == ERROR_USAGE);
+    must(!report_find_export("pdf", &last_error) && last_error.kind == ERROR_USAGE);
     expect_contains(last_error.message, "gecko");
 }
 
@@ -85,6 +85,23 @@ TEST(the_table_sorts_pages_and_searches)
     expect_text(table(index, "search=T\\.[AB]$"), "a 63 9 x2\nb 30 2 x1\n");
     expect_text(json_at(ask(index, &methods_report, "limit=1"), "method_count"), "3");
     expect_text(json_at(ask(index, &methods_report, "limit=1"), "total_ns"), "63000");
+}
+
+TEST(the_table_locates_a_row_outside_its_page)
+{
+    const struct index *index = sample();
+    expect_text(json_at(ask(index, &methods_report, "limit=1&locate=t.b"), "located_offset"), "2");
+    expect_text(json_at(ask(index, &methods_report, "sort=name&locate=t.b"), "located_offset"),
+                "1");
+    expect_text(json_at(ask(index, &methods_report, "search=t.a&locate=t.b"), "located_offset"),
+                "null");
+}
+
+TEST(a_part_of_a_name_with_brackets_is_not_read_as_a_pattern)
+{
+    const struct index *index = load_script("0 +[ab] 1 -[ab] +a 3 -a");
+    expect_text(table(index, "search= [ab] "), "[ab] 1 1 x1\n");
+    expect_text(table(index, "search=\\.[ac]"), "a 2 2 x1\n");
 }
 
 TEST(a_dollar_inside_a_searched_name_is_not_an_anchor)
@@ -154,28 +171,32 @@ TEST(a_transform_names_all_overloads_or_one)
     expect_text(tree(index, "transform=drop:t.b(I)V"), "a 7 3 x1\n  b 4 4 x1\n");
 }
 
-TEST(idle_time_can_be_hidden_with_all_below_it)
+TEST(hiding_idle_time_keeps_the_input_events_that_are_handled_inside_the_poll)
 {
     const struct index *index = load_script("0 +a 10 +" IDLE " 50 +b 60 -b 70 -" IDLE " 75 -a");
-    expect_text(tree(index, "hide_idle=true"), "a 15 15 x1\n");
-    expect_text(json_at(ask(index, &flame_report, "hide_idle=true"), "idle_ns"), "60000");
+    expect_text(tree(index, "hide_idle=true"), "a 25 15 x1\n  b 10 10 x1\n");
+    expect_text(json_at(ask(index, &flame_report, "hide_idle=true"), "idle_ns"), "50000");
     expect_text(tree(index, "hide_idle=true&from=5us&to=45us"), "a 5 5 x0\n");
     expect_text(json_at(ask(index, &flame_report, "hide_idle=true&from=5us&to=55us"), "idle_ns"),
-                "45000");
+                "40000");
 }
 
-TEST(assumed_time_can_be_hidden_except_on_the_main_thread)
+TEST(assumed_time_is_left_out_and_reported)
 {
-    const struct index *index = load_script("0 +a @2:io 10 +b 30 +c 40 -c end=100");
-    expect_text(table(index, "thread=all&hide_assumed=true"),
-                "a 100 100 x1\nb 30 20 x1\nc 10 10 x1\n");
-    expect_text(json_at(ask(index, &flame_report, "thread=all&hide_assumed=true"), "assumed_ns"),
+    struct synth_trace *trace = script("0 +a @2:io 10 +b 30 +c 40 -c end=100");
+    trace->properties = "pid=4242\n"; // Not the id of main, so the table does not say who lived.
+    const struct index *index = load(encode(trace, "regular"));
+    expect_text(table(index, "mode=sampled&thread=all"), "a 100 100\nb 30 20\nc 10 10\n");
+    expect_text(tree(index, "mode=sampled&thread=io&hide_assumed=false"),
+                "b 90 80 unfinished assumed\n  c 10 10\n");
+    expect_text(json_at(ask(index, &flame_report, "mode=sampled&thread=all"), "assumed_ns"),
                 "60000");
     expect_text(
-        json_at(ask(index, &flame_report, "thread=io&hide_assumed=true&from=70us"), "assumed_ns"),
+        json_at(ask(index, &flame_report, "mode=sampled&thread=io&from=70us"), "assumed_ns"),
         "30000");
-    expect_text(json_at(ask(index, &timeline_report, "thread=io"), "assumed_from_ns"), "40000");
-    expect_text(json_at(ask(index, &timeline_report, ""), "assumed_from_ns"), "null");
+    expect_text(json_at(ask(index, &timeline_report, "mode=sampled&thread=io"), "assumed_from_ns"),
+                "40000");
+    expect_text(json_at(ask(index, &timeline_report, "mode=sampled"), "assumed_from_ns"), "null");
 }
 
 TEST(other_categories_give_their_time_to_the_nearest_kept_caller)

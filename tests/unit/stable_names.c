@@ -1,5 +1,5 @@
 // The names that stay the same from one build to the next.
-#include "parser/compare/stable_names.h"
+#include "parser/query/stable_names.h"
 #include "tests/unit/support/test.h"
 
 static const char *stable(void (*append)(struct text_buffer *, const char *), const char *name)
@@ -50,13 +50,13 @@ static const char *const methods[][2] = {
 
 LOOP_TEST(a_method_loses_only_what_a_compiler_numbered, COUNT_OF(methods))
 {
-    expect_text(stable(append_stable_name, methods[_i][0]), methods[_i][methods[_i][1] != NULL]);
+    expect_text(stable(stable_name_append, methods[_i][0]), methods[_i][methods[_i][1] != NULL]);
 }
 
 TEST(the_threads_of_a_pool_have_one_name)
 {
-    expect_text(stable(append_stable_thread_name, "pool-12-thread-1"), "pool-*-thread-*");
-    expect_text(stable(append_stable_thread_name, "binder:21491_1A"), "binder:*_*");
-    expect_text(stable(append_stable_thread_name, "Binder:7_C"), "Binder:*_*");
-    expect_text(stable(append_stable_thread_name, "arch_disk_io_0 é"), "arch_disk_io_* é");
+    expect_text(stable(stable_name_append_thread, "pool-12-thread-1"), "pool-*-thread-*");
+    expect_text(stable(stable_name_append_thread, "binder:21491_1A"), "binder:*_*");
+    expect_text(stable(stable_name_append_thread, "Binder:7_C"), "Binder:*_*");
+    expect_text(stable(stable_name_append_thread, "arch_disk_io_0 é"), "arch_disk_io_* é");
 }

@@ -101,11 +101,50 @@ TEST(open_frames_last_to_the_stated_end_on_the_wall_clock_only)
                                                        "b 90 90 x1\n"
                                                        "c 80 10 x1\n"
                                                        "d 70 70 x1\n");
-    expect_text(tree(index, "thread=io"), "c 80 10 x1 unfinished assumed\n"
-                                          "  d 70 70 x1 unfinished assumed\n");
+    expect_text(tree(index, "thread=io"), "c 80 10 x1 unfinished\n"
+                                          "  d 70 70 x1 unfinished\n");
     expect_text(table(index, "clock=cpu"), "a 10 10 x1\n"
                                            "b 0 0 x1\n");
     expect_text(json_at(info(index, ""), "duration_ns"), "100000");
+}
+
+// Thread 7 is listed before main, thread 9 after it, and thread 8 not at all.
+static const struct index *load_open_threads(const char *properties, const char *format)
+{
+    struct synth_trace *trace = script("@7:early 0 +a 10 +b @5:main 0 +m @9:late 20 +c @8 30 +d "
+                                       "40 +e end=100");
+    trace->properties = properties;
+    return load(encode(trace, format));
+}
+
+TEST(the_thread_table_tells_ended_threads_from_living_ones)
+{
+    const char *const properties[] = {"pid=5\n", ""};
+    for (size_t i = 0; i < COUNT_OF(properties); i++) {
+        const struct index *index = load_open_threads(properties[i], "regular");
+        const char *expected = "m 100 100 x1\nc 80 80 x1\na 10 10 x1\nd 10 10 x1\n"
+                               "b 0 0 x1\ne 0 0 x1\n";
+        expect_text(table(index, "thread=all"), expected);
+        expect_text(table(index, "thread=all&hide_assumed=false"), expected);
+        expect_text(table(index, "thread=late&mode=sampled"), "c 80 80\n");
+        expect_text(tree(index, "thread=early"), "a 10 10 x1\n");
+        expect_text(json_at(ask(index, &timeline_report, "thread=early"), "assumed_from_ns"),
+                    "null");
+    }
+}
+
+TEST(without_an_ordered_table_only_a_sampled_threads_last_stack_is_assumed)
+{
+    const struct index *indexes[] = {load_open_threads("pid=4242\n", "regular"),
+                                     load_open_threads("pid=5\n", "android16")};
+    for (size_t i = 0; i < COUNT_OF(indexes); i++) {
+        expect_text(table(indexes[i], "thread=early&mode=instrumented"),
+                    "b 90 90 x1\na 100 10 x1\n");
+        expect_text(table(indexes[i], "thread=early&mode=sampled"), "a 10 10\nb 0 0\n");
+        expect_text(table(indexes[i], "thread=early&mode=sampled&hide_assumed=false"),
+                    "b 90 90\na 100 10\n");
+        expect_text(table(indexes[i], "mode=sampled"), "m 100 100\n");
+    }
 }
 
 TEST(the_latest_record_outlasts_a_shorter_stated_time)
@@ -188,4 +227,20 @@ TEST(a_stack_of_100000_frames_needs_no_recursion)
     expect_text(json_at(ask(index, &timeline_report, ""), "deeper"), "true");
     expect_text(json_at(ask(index, &flame_report, "inverted=true&rows=2"), "nodes.width_ns"),
                 "[199999000,199997000]");
+}
+
+// A gap of more than 2^30 ticks takes two places in a block, so try it at each place near the end.
+LOOP_TEST(a_very_long_gap_counts_wherever_it_falls_in_a_block, 6)
+{
+    const char *words = "0 +outer";
+    size_t short_calls = 253 + (size_t)_i / 2;
+    for (size_t i = 0; i < short_calls; i++)
+        words = text_of("%s +short -short", words);
+    words =
+        text_of("%s%s +long 2000000000 -long 4000000000 -outer", words, _i % 2 ? " -stray" : "");
+    expect_text(table(load_script(words), "sort=total&mode=instrumented"),
+                text_of("outer 4000000000 2000000000 x1\n"
+                        "long 2000000000 2000000000 x1\n"
+                        "short 0 0 x%zu\n",
+                        short_calls));
 }

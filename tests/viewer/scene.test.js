@@ -54,12 +54,12 @@ test("a run of framework frames takes one row", () => {
   assert.deepEqual(picture(flame()), ["main+2", "appA appB", "draw block"]);
 });
 
-test("a run opens when asked, and when it would hide the selection or a match", () => {
+test("a run opens when asked, and when it would hide the selection", () => {
   for (const reason of [
     { enabled: false },
     { opened: new Set([1]) },
     { selected: 3 },
-    { matching: ["loop"] },
+    { separates: () => true },
   ])
     assert.deepEqual(picture(flame(reason)), [
       "main",
@@ -109,7 +109,7 @@ test("matches are visited in order, both ways, wrapping around", () => {
 });
 
 test("the tree opens down to the app's heaviest frame", () => {
-  assert.deepEqual(flame().tree.firstOpenKeys(), [1, 2, 3, 4]);
+  assert.equal(flame().tree.firstOpenKey(), 4);
 });
 
 test("each thread has a lane, and a call's stack stays within its own", () => {

@@ -29,6 +29,7 @@ test("every part of a state survives the URL", () => {
   const state = {
     tab: "timeline",
     threads: ["a&b", "7"],
+    range: "startup",
     fromNs: 0,
     toNs: 5,
     clock: "waiting",
@@ -43,8 +44,14 @@ test("every part of a state survives the URL", () => {
     method: "名.<init>()V",
     key: 2 ** 44 - 1,
     callNs: 0,
+    by: "device",
+    openKeys: [1, 2 ** 44 - 1],
+    unfoldedKeys: [3],
     zoom,
+    flameZoom: { leftNs: 1, rightNs: 2 },
+    timelineZoom: { leftNs: 3, rightNs: 4 },
     topRow: 512,
+    summaryScope: "tab=summary&thread=a%26b",
     profile: "0123abcd",
     theme: "dark",
     overrides: [["app", "com.example"]],
@@ -58,12 +65,18 @@ test("nonsense in a URL is read as the default", () => {
   assert.deepEqual(parseState(query), defaults);
 });
 
+test("a flag is read as the API reads it, and fold=false still means unfolded", () => {
+  for (const query of ["unfolded=true", "unfolded=1", "fold=false"])
+    assert.deepEqual(stateParams(parseState(query)), [["unfolded", true]]);
+  assert.equal(parseState("hide_idle=0").hideIdle, false);
+});
+
 test("a range may have units", () => {
   const { fromNs, toNs } = parseState("from=1.5s&to=1750ms");
   assert.deepEqual([fromNs, toNs], [1.5e9, 1.75e9]);
 });
 
-test("a change of tab keeps thread, range and selection, but not the zoom", () => {
+test("a change of tab keeps thread, range and selection, and each chart's own zoom", () => {
   const state = {
     ...defaults,
     threads: ["pool"],
@@ -73,7 +86,10 @@ test("a change of tab keeps thread, range and selection, but not the zoom", () =
     key: 7,
     zoom,
   };
-  assert.deepEqual(changeState(state, { tab: "tree" }), { ...state, tab: "tree", zoom: null });
+  const away = changeState(state, { tab: "timeline" });
+  assert.deepEqual(away, { ...state, tab: "timeline", zoom: null, flameZoom: zoom });
+  assert.deepEqual(changeState(away, { tab: "flame" }), state);
+  assert.equal(changeState(changeState(away, { clock: "cpu" }), { tab: "flame" }).zoom, null);
 });
 
 test("a transform keeps the method but forgets its path; only the timeline stays zoomed", () => {

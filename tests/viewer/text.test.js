@@ -10,7 +10,7 @@ import {
 import { fitLabel } from "../../static/logic/labels.js";
 import { embedCode, stackText, viewMarkdown } from "../../static/logic/markdown.js";
 import { nameInId, readableSignature, splitName } from "../../static/logic/names.js";
-import { labelChanges, parseLabels } from "../../static/logic/trace-labels.js";
+import { addLabels, labelChanges } from "../../static/logic/trace-labels.js";
 
 const measure = (text) => 6 * [...text].length;
 function label(name, characters) {
@@ -46,6 +46,14 @@ test("names without a package or a class stay as they are", () => {
   assert.deepEqual(splitName("a.b"), { prefix: "", short: "a.b", shortest: "b" });
   assert.equal(splitName("<unknown method ID 0x1f4>").shortest, "<unknown method ID 0x1f4>");
   assert.equal(nameInId("a.B.c(Lx/Y;I)V"), "a.B.c");
+  assert.equal(nameInId("art::Lock(int)[libart.so]"), "art::Lock(int)");
+  assert.equal(nameInId("[kernel.kallsyms][kernel.kallsyms]"), "[kernel.kallsyms]");
+  assert.equal(nameInId("[kernel.kallsyms]"), "[kernel.kallsyms]");
+});
+
+test("a short name keeps each candidate of merged classes", () => {
+  assert.equal(splitName("a.b.Font.run|c.Sync.run").shortest, "Font.run|Sync.run");
+  assert.equal(splitName("a.b.Cart.add|remove").short, "Cart.add|remove");
 });
 
 test("native names are split at their scopes, and not at their dots", () => {
@@ -131,12 +139,9 @@ test("embed code escapes its attributes", () => {
   );
 });
 
-test("typed labels are parsed, and removed ones become null", () => {
-  const labels = parseLabels([" a = b=c ", "", "empty="]);
-  assert.deepEqual(labelChanges({ a: "old", gone: "1" }, labels), {
-    a: "b=c",
-    empty: "",
-    gone: null,
-  });
-  assert.throws(() => parseLabels(["nightly"]), /“nightly” as key=value/);
+test("only the labels that were edited are sent, and removed ones become null", () => {
+  const stored = { a: "old", gone: "1", same: "1", " spaced ": " x" };
+  const lines = addLabels([" spaced = x"], " a = b=c \n\nempty=, same = 1", false);
+  assert.deepEqual(labelChanges(stored, lines), { a: "b=c", empty: "", gone: null });
+  assert.throws(() => addLabels([], "nightly", false), /“nightly” as key=value/);
 });

@@ -1,8 +1,10 @@
 #include "server/http/access/access.h"
 
+#include "server/http/access/sessions.h"
 #include "server/http/access/signing.h"
-#include "server/http/addresses.h"
-#include "server/http/routes/routes.h"
+#include "server/http/core/addresses.h"
+#include "server/http/core/route.h"
+#include "server/http/core/set_choice.h"
 
 #include <stdio.h>
 #include <strings.h>
@@ -19,7 +21,7 @@ static bool check_local_use(struct request *request, const char *host, struct er
                           "tokens. Start it with --tokens FILE, or with --no-auth if the proxy "
                           "checks who may enter.",
                           forwarding_headers[i]);
-    // Otherwise a web page could point its own name at 127.0.0.1 and read the traces.
+    // Prevents DNS rebinding, where a site points its own name at 127.0.0.1 to read the traces.
     return is_loopback_authority(host) ||
            refuse(request, MHD_HTTP_FORBIDDEN, err, "foreign_host",
                   "Without tokens the server answers only as localhost, not as %s. Use localhost, "
@@ -27,7 +29,7 @@ static bool check_local_use(struct request *request, const char *host, struct er
                   host);
 }
 
-bool check_host(struct request *request, struct error *err)
+bool access_check_host(struct request *request, struct error *err)
 {
     const struct settings *settings = request->settings;
     const char *host = request_header(request, "Host");
@@ -45,7 +47,8 @@ bool check_host(struct request *request, struct error *err)
     return true;
 }
 
-// Browsers say where a request comes from. Other clients do not, and no page can steer those.
+// The CSRF check. Browsers say which site a request comes from. Other clients send neither header,
+// and are trusted because a web page cannot control them.
 static bool comes_from_trusted_site(const struct request *request)
 {
     const char *site = request_header(request, "Sec-Fetch-Site");
@@ -59,7 +62,7 @@ static bool comes_from_trusted_site(const struct request *request)
            origin_list_has(&request->settings->cors_origins, origin);
 }
 
-// NULL without one. Another scheme, such as a proxy's Basic, is not ours to judge.
+// NULL if there is none. Other schemes, such as a proxy's Basic, are ignored.
 static const char *bearer_token(const struct request *request)
 {
     static const char scheme[] = "Bearer ";
@@ -68,11 +71,12 @@ static const char *bearer_token(const struct request *request)
                                                                       : NULL;
 }
 
-const struct token *find_token(struct request *request, const char *secret, struct error *err)
+const struct token *access_find_token(struct request *request, const char *secret,
+                                      struct error *err)
 {
     const struct token *token = NULL;
-    if (!guesses_try(&request->server->guesses, &request->settings->tokens, span_of(secret),
-                     &token))
+    if (!rate_limiter_find_token(&request->server->limiter, &request->settings->tokens,
+                                 span_of(secret), &token))
         (void)refuse(request, MHD_HTTP_TOO_MANY_REQUESTS, err, "too_many_guesses",
                      "Too many wrong tokens have been tried, so none under %d characters is "
                      "checked just now. Try again in a few seconds.",
@@ -83,20 +87,36 @@ const struct token *find_token(struct request *request, const char *secret, stru
     return token;
 }
 
-static bool read_session(struct request *request, struct error *err)
+// The signature that a link to the request's trace or trends must have. It is empty if there is no
+// such trace, so that the answer to a forged link does not tell which traces exist.
+static bool expected_signature(struct request *request, const struct file_filter *filter,
+                               const char *claimed, struct signature *signature_out,
+                               struct error *err)
 {
-    const char *cookie = MHD_lookup_connection_value(request->mhd, MHD_COOKIE_KIND, SESSION_COOKIE);
-    if (!cookie || signature_has_expired(cookie))
-        return true;
+    uint64_t expires_at_s = signature_expiry_s(claimed);
+    struct database *catalog = request->server->store->catalog;
     struct secret key;
-    if (!read_session_key(request->server->store->catalog, &key, err))
+    if (!signing_read_link_key(catalog, signature_link_id(claimed), &key, err))
         return false;
-    const struct tokens *tokens = &request->settings->tokens;
-    for (size_t i = 0; i < tokens->list.count; i++) {
-        const struct token *token = &tokens->list.items[i];
-        struct signature expected = sign_session(&key, token, signature_expiry_s(cookie));
-        if (signature_matches(&expected, cookie) && token->access > request->access)
-            request->access = token->access;
+    struct content_id id;
+    CLEANUP(stored_file_deinit) struct stored_file trace = {0};
+    *signature_out = (struct signature){""};
+    if (request->route->parameters & FOR_TRENDS) {
+        const char *values[TREND_LINK_NAME_COUNT];
+        for (size_t i = 0; i < TREND_LINK_NAME_COUNT; i++)
+            values[i] = request_parameter(request, trend_link_names[i]);
+        *signature_out = signature_of_trends(&key, filter, values, expires_at_s);
+    } else if (span_equals(request->path_argument, "latest")) {
+        *signature_out = signature_of_latest(&key, filter, expires_at_s);
+    } else if (request_is_for_merged(request)) {
+        CLEANUP(set_choice_deinit) struct set_choice choice = {0};
+        if (!set_choice_init(&choice, request, err))
+            return false;
+        *signature_out = signature_of_merged(&key, choice.url_query, expires_at_s);
+    } else if (content_id_parse(request->path_argument, &id)) {
+        if (!catalog_get(catalog, &trace_kind, &id, &trace, err))
+            return err->kind == ERROR_NOT_FOUND;
+        *signature_out = signature_of_trace(&key, &trace, expires_at_s);
     }
     return true;
 }
@@ -106,19 +126,31 @@ static bool read_link(struct request *request, const char *signature, struct err
     if (request->route->needs != ACCESS_LINK)
         return refuse(request, MHD_HTTP_FORBIDDEN, err, "forbidden",
                       "A signed link shows only its own embedded view. This needs a token.");
-    struct entry_filter filter;
-    struct secret key;
+    struct file_filter filter;
+    struct signature expected;
     if (!request_label_filter(request, &filter, err) ||
-        !read_link_key(request->server->store->catalog, &key, err))
+        !expected_signature(request, &filter, signature, &expected, err))
         return false;
-    struct signature expected = sign_link(
-        &key, (struct link_target){request->path_argument, &filter}, signature_expiry_s(signature));
+    const char *link_id = signature_link_id(signature);
+    signature_add_link_id(&expected, link_id);
     if (!signature_matches(&expected, signature))
-        return refuse(request, MHD_HTTP_FORBIDDEN, err, "bad_signature",
-                      "This link was changed or has been revoked. Ask for a new one.");
+        return refuse(
+            request, MHD_HTTP_FORBIDDEN, err, "bad_signature",
+            "This link was changed or revoked, or its trace was deleted. Ask for a new one.");
+    if (span_equals(request->path_argument, "latest") && !filter.label_count)
+        return refuse(
+            request, MHD_HTTP_FORBIDDEN, err, "link_needs_label",
+            "This link has no label, so it would show whatever anyone uploads next. Ask for a "
+            "link to the newest trace with a label.");
     if (signature_has_expired(signature))
         return refuse(request, MHD_HTTP_FORBIDDEN, err, "link_expired",
                       "This link has expired. Ask for a new one.");
+    bool is_listed = true;
+    if (*link_id && !catalog_has_link(request->server->store->catalog, link_id, &is_listed, err))
+        return false;
+    if (!is_listed)
+        return refuse(request, MHD_HTTP_FORBIDDEN, err, "link_ended",
+                      "This link has been ended. Ask for a new one.");
     request->access = ACCESS_LINK;
     return true;
 }
@@ -127,17 +159,17 @@ static bool identify(struct request *request, struct error *err)
 {
     const char *secret = bearer_token(request);
     if (secret) {
-        const struct token *token = find_token(request, secret, err);
+        const struct token *token = access_find_token(request, secret, err);
         request->access = token ? token->access : ACCESS_NONE;
         return token != NULL;
     }
-    if (!read_session(request, err))
+    if (!session_read_access(request, &request->access, err))
         return false;
     const char *signature = request_parameter(request, "signature");
     return request->access != ACCESS_NONE || !signature || read_link(request, signature, err);
 }
 
-static const char *how_to_get_in(const struct request *request)
+static const char *sign_in_advice(const struct request *request)
 {
     if (request_is_foreign_frame(request))
         return "An embed in another site needs a signed link. In the viewer, choose Share, then "
@@ -147,7 +179,7 @@ static const char *how_to_get_in(const struct request *request)
     return "This needs a token. Send the header 'Authorization: Bearer TOKEN', or sign in.";
 }
 
-bool authorize(struct request *request, struct error *err)
+bool access_authorize(struct request *request, struct error *err)
 {
     enum access needs = request->route->needs;
     if (!request->settings->tokens.list.count)
@@ -157,7 +189,7 @@ bool authorize(struct request *request, struct error *err)
 
     if (request->access == ACCESS_NONE && needs != ACCESS_NONE)
         return refuse(request, MHD_HTTP_UNAUTHORIZED, err, "unauthorized", "%s",
-                      how_to_get_in(request));
+                      sign_in_advice(request));
     if (request->access < needs)
         return refuse(request, MHD_HTTP_FORBIDDEN, err, "forbidden",
                       "This needs a write token, and yours can only read.");

@@ -1,27 +1,32 @@
-// Checks what users may say about a trace, whether it comes from a form, a URL or JSON.
+// Checks the fields that users set on a stored file, whether they come from a form, a URL or JSON.
 #pragma once
-#include "server/http/settings.h"
+#include "server/http/core/settings.h"
+
+#define error_bad_field(err, ...) error_set(err, ERROR_USAGE, "bad_field", __VA_ARGS__)
 
 // Fails unless `value` is one line of UTF-8 within the limit for a field.
-MUST_CHECK bool check_field_text(const struct settings *settings, const char *name,
-                                 struct span value, struct error *err);
+MUST_CHECK bool fields_check_text(const struct settings *settings, const char *name,
+                                  struct span value, struct error *err);
 
-// Adds the form field `title`, `label`, `app`, `mapping` or `file_name` to an object of the kind
-// that read_changes() takes. An empty one is passed over, as a browser sends those for blank
-// inputs.
-MUST_CHECK bool add_form_field(const struct settings *settings, json_t *fields, const char *name,
-                               struct span value, struct error *err);
+// Adds the form field `title`, `label`, `app`, `mapping` or `file_name` to an object for
+// fields_check(). An empty value is ignored, because browsers send those for blank inputs.
+MUST_CHECK bool fields_add_from_form(const struct settings *settings, json_t *fields,
+                                     const char *name, struct span value, struct error *err);
 
 // The last part of a path as printable text, owned by the caller; NULL if there is none.
-json_t *repaired_file_name(const char *path);
+json_t *fields_clean_file_name(const char *path);
 
-// Keeps that as `file_name`, unless `fields` has one.
-MUST_CHECK bool add_file_name(json_t *fields, const char *path, struct error *err);
+// Sets `file_name` to the last part of `path`, unless `fields` has one.
+MUST_CHECK bool fields_add_file_name(json_t *fields, const char *path, struct error *err);
 
 // `labels` must be an object of strings, or also of nulls with `allow_null`.
-MUST_CHECK bool check_labels(const struct settings *settings, json_t *labels, bool allow_null,
-                             struct error *err);
+MUST_CHECK bool fields_check_labels(const struct settings *settings, json_t *labels,
+                                    bool allow_null, struct error *err);
 
-// Checks the object of a PATCH. `changes_out` borrows from it.
-MUST_CHECK bool read_changes(const struct settings *settings, json_t *fields,
-                             struct entry_changes *changes_out, struct error *err);
+// Checks an object of fields, as stored_file.h describes it, for a file of this kind.
+MUST_CHECK bool fields_check(const struct settings *settings, const struct file_kind *kind,
+                             json_t *fields, struct error *err);
+
+// Checks the `expected` object of a PATCH. Its values are only compared, so any value passes.
+MUST_CHECK bool fields_check_expected(const struct file_kind *kind, json_t *expected,
+                                      struct error *err);

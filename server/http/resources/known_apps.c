@@ -1,51 +1,59 @@
 #include "server/http/resources/known_apps.h"
 
+#include <stdio.h>
+
 // Each takes about as much memory as the names in its app.
 enum { MAX_KNOWN_APPS = 2 };
 
-struct learning {
+struct app_reading {
     struct request *request;
     struct loaded_profile *loaded;
 };
 
+static size_t count_as_one(const void *value)
+{
+    (void)value;
+    return 1;
+}
+
 static void destroy_known_app(void *value)
 {
-    known_names_deinit(&((struct known_app *)value)->names);
+    known_names_deinit(value);
     free(value);
 }
 
-struct memo known_apps_memo(void)
+struct result_cache known_apps_create(void)
 {
-    return MEMO_INITIALIZER(MAX_KNOWN_APPS, destroy_known_app);
+    return RESULT_CACHE_INITIALIZER(MAX_KNOWN_APPS, count_as_one, destroy_known_app);
 }
 
-static void *learn_app(void *context, struct error *err)
+static void *read_app_names(void *context, struct error *err)
 {
-    const struct learning *job = context;
-    struct known_app *known =
-        load_app(job->request, job->loaded, err) ? allocate(1, sizeof *known, err) : NULL;
-    if (!known)
+    const struct app_reading *job = context;
+    struct loaded_profile *loaded = job->loaded;
+    CLEANUP(close_descriptor) int fd = -1;
+    struct input mapping;
+    if (!loaded_profile_open_mapping(job->request, loaded, loaded->stored.mapping.text, &fd,
+                                     &mapping, err))
         return NULL;
-    const struct app *app = &job->loaded->app;
-    known->has_mapping = app->bundle != NULL;
-    struct input mapping = app->bundle ? app_mapping(app) : (struct input){0};
-    if (known_names_init(&known->names, &job->loaded->file, app, app->bundle ? &mapping : NULL,
-                         err))
+    struct known_names *known = allocate(1, sizeof *known, err);
+    if (!known || known_names_init(known, &loaded->file, &loaded->app,
+                                   mapping.read_at ? &mapping : NULL, err))
         return known;
     destroy_known_app(known);
     return NULL;
 }
 
-struct memo_item *acquire_known_app(struct request *request, struct loaded_profile *loaded,
-                                    struct error *err)
+struct cached_result *known_apps_acquire(struct request *request, struct loaded_profile *loaded,
+                                         struct error *err)
 {
     CLEANUP(free_pointer)
-    char *key = allocate(loaded->app_ids.count + 1, sizeof(struct content_id), err);
+    char *key = allocate(loaded->app_ids.count + 2, sizeof(struct content_id), err);
     if (!key)
         return NULL;
-    char *end = stpcpy(key, loaded->artifact.id.text);
+    char *end = key + sprintf(key, "%s%s:", loaded->stored.id.text, loaded->stored.mapping.text);
     for (size_t i = 0; i < loaded->app_ids.count; i++)
         end = stpcpy(end, loaded->app_ids.items[i].text);
-    return memo_acquire(&request->server->known_apps, key, learn_app,
-                        &(struct learning){request, loaded}, err);
+    return result_cache_acquire(&request->server->known_apps, key, read_app_names,
+                                &(struct app_reading){request, loaded}, err);
 }

@@ -1,15 +1,10 @@
-// The viewer asks for coverage anew with each selection, so what an app says about its names is
-// kept in memory for the last few profiles.
+// The viewer requests coverage again for each selection. To keep that fast, the method names read
+// from a profile's app are cached for the last few profiles.
 #pragma once
 #include "server/http/resources/profiles.h"
 
-struct known_app {
-    struct known_names names;
-    bool has_mapping; // It is an AAB that holds one.
-};
+struct result_cache known_apps_create(void);
 
-struct memo known_apps_memo(void);
-
-// For a profile whose apps have been chosen. The item's value is a `struct known_app`.
-MUST_CHECK struct memo_item *acquire_known_app(struct request *request,
-                                               struct loaded_profile *loaded, struct error *err);
+// For a profile whose apps have been chosen. The result's value is a `struct known_names`.
+MUST_CHECK struct cached_result *
+known_apps_acquire(struct request *request, struct loaded_profile *loaded, struct error *err);

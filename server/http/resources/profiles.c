@@ -1,60 +1,21 @@
 #include "server/http/resources/profiles.h"
 
-#include "server/http/resources/artifacts.h"
-
 #include <stdio.h>
 
-enum { MAX_SEARCHED_APPS = 500, MAX_REPLY_BYTES = 256 << 20 };
+enum { MAX_SEARCHED_APPS = 500 };
 
-bool begin_profile_reply(const struct request *request, struct writer *out, struct error *err)
+bool loaded_profile_read(struct request *request, struct loaded_profile *loaded, struct error *err)
 {
-    uint64_t max_bytes = min_u64(request->settings->max_export_bytes, MAX_REPLY_BYTES);
-    return writer_init(out, (struct writer_options){.fd = -1, .max_bytes = max_bytes}, err);
-}
-
-json_t *summarise_profile(const struct profile_file *file, const struct app *app, struct error *err)
-{
-    CLEANUP(writer_deinit) struct writer out = {0};
-    if (!writer_init(&out, (struct writer_options){.fd = -1}, err))
-        return NULL;
-    write_summary_json(file, app, &out);
-    if (!writer_finish(&out, err))
-        return NULL;
-    json_t *summary = json_loadb(out.memory.items, out.memory.count, 0, NULL);
-    if (!summary)
-        error_no_memory(err);
-    return summary;
-}
-
-json_t *describe_profile(struct request *request, const struct artifact *artifact,
-                         const struct profile_file *file, struct error *err)
-{
-    json_auto_t *summary = summarise_profile(file, &(struct app){0}, err);
-    if (!summary)
-        return NULL;
-    json_auto_t *description = describe_artifact(artifact, artifact->summary);
-    if (description && json_object_set(description, "dex", json_object_get(summary, "dex")) == 0 &&
-        json_object_set_new(description, "url",
-                            json_sprintf("%s/p/%s", request->public_url, artifact->id.text)) == 0)
-        return json_incref(description);
-    error_no_memory(err);
-    return NULL;
-}
-
-bool load_profile(struct request *request, struct loaded_profile *loaded, struct error *err)
-{
-    if (!request_hold_export_turn(request, err))
-        return false;
     CLEANUP(close_descriptor)
-    int fd = store_open_original(request->server->store, &loaded->artifact.id, err);
+    int fd = store_open_original(request->server->store, &profile_kind, &loaded->stored.id, err);
     return fd >= 0 && profile_file_init(&loaded->file, fd, err);
 }
 
-static bool has_checksum(const struct artifact *artifact, uint32_t checksum)
+static bool has_checksum(const struct stored_file *app, uint32_t checksum)
 {
     char wanted[16];
     (void)snprintf(wanted, sizeof wanted, "0x%08x", checksum);
-    json_t *code = json_object_get(artifact->summary, "code");
+    json_t *code = json_object_get(app->summary, "code");
     for (size_t i = 0; i < json_array_size(code); i++) {
         const char *text = json_string_value(json_object_get(json_array_get(code, i), "checksum"));
         if (text && strcmp(text, wanted) == 0)
@@ -71,13 +32,14 @@ static bool is_chosen(const struct loaded_profile *loaded, const struct content_
     return false;
 }
 
-// One that is chosen already, or else the newest. NULL if none has the checksum.
+// Finds an app that has a DEX file with this checksum: one that is already chosen, or else the
+// newest. NULL if there is none.
 static const struct content_id *find_app(const struct loaded_profile *loaded,
-                                         const struct artifact_page *page, uint32_t checksum)
+                                         const struct file_list *page, uint32_t checksum)
 {
     const struct content_id *newest = NULL;
-    for (size_t i = 0; i < page->artifacts.count; i++) {
-        const struct artifact *app = &page->artifacts.items[i];
+    for (size_t i = 0; i < page->files.count; i++) {
+        const struct stored_file *app = &page->files.items[i];
         if (!has_checksum(app, checksum))
             continue;
         if (is_chosen(loaded, &app->id))
@@ -87,13 +49,14 @@ static const struct content_id *find_app(const struct loaded_profile *loaded,
     return newest;
 }
 
-// All that the profile needs, or none.
-static bool choose_stored_apps(struct catalog *catalog, struct loaded_profile *loaded,
+// Chooses stored apps only if together they have all of the profile's DEX files.
+static bool choose_stored_apps(struct database *catalog, struct loaded_profile *loaded,
                                struct error *err)
 {
     const struct profile *profile = &loaded->file.binary;
-    CLEANUP(artifact_page_deinit) struct artifact_page page = {0};
-    if (!catalog_list_artifacts(catalog, ARTIFACT_PROFILE, 0, MAX_SEARCHED_APPS, &page, err))
+    CLEANUP(file_list_deinit) struct file_list page = {0};
+    if (!catalog_list(catalog, &profile_kind, &(struct file_filter){0}, 0, MAX_SEARCHED_APPS, &page,
+                      err))
         return false;
     for (size_t i = 0; i < profile->entries.count; i++) {
         const struct content_id *id = find_app(loaded, &page, profile->entries.items[i].checksum);
@@ -107,39 +70,60 @@ static bool choose_stored_apps(struct catalog *catalog, struct loaded_profile *l
     return true;
 }
 
-bool choose_apps(struct request *request, struct loaded_profile *loaded, struct error *err)
+bool loaded_profile_choose_apps(struct request *request, struct loaded_profile *loaded,
+                                struct error *err)
 {
     for (size_t i = 0; i < request->parameters.count; i++) {
-        struct parameter parameter = request->parameters.items[i];
-        CLEANUP(artifact_deinit) struct artifact given = {0};
+        struct argument parameter = request->parameters.items[i];
+        CLEANUP(stored_file_deinit) struct stored_file app = {0};
         if (strcmp(parameter.name, "apk") == 0 &&
-            (!find_given_artifact(request, ARTIFACT_PROFILE, parameter.value, &given, err) ||
-             !array_push(&loaded->app_ids, err, given.id)))
+            (!request_find_file_by_id(request, &profile_kind, parameter.value, &app, err) ||
+             !array_push(&loaded->app_ids, err, app.id)))
             return false;
     }
     if (loaded->app_ids.count || loaded->file.is_text)
         return true;
-    return loaded->file.has_code ? array_push(&loaded->app_ids, err, loaded->artifact.id)
+    return loaded->file.has_code ? array_push(&loaded->app_ids, err, loaded->stored.id)
                                  : choose_stored_apps(request->server->store->catalog, loaded, err);
 }
 
-bool load_app(struct request *request, struct loaded_profile *loaded, struct error *err)
+static bool load_app(struct request *request, struct loaded_profile *loaded, struct error *err)
 {
     if (loaded->app.dexes.count)
         return true;
     for (size_t i = 0; i < loaded->app_ids.count; i++) {
         CLEANUP(close_descriptor)
-        int fd = store_open_original(request->server->store, &loaded->app_ids.items[i], err);
+        int fd = store_open_original(request->server->store, &profile_kind,
+                                     &loaded->app_ids.items[i], err);
         if (fd < 0 || !app_add(&loaded->app, fd, err))
             return false;
     }
     return true;
 }
 
+bool loaded_profile_open_mapping(struct request *request, struct loaded_profile *loaded,
+                                 const char *id, int *fd, struct input *mapping_out,
+                                 struct error *err)
+{
+    if (!load_app(request, loaded, err))
+        return false;
+    if (!*id) {
+        *mapping_out = loaded->app.bundle ? app_mapping(&loaded->app) : (struct input){0};
+        return true;
+    }
+    CLEANUP(stored_file_deinit) struct stored_file mapping = {0};
+    if (!request_find_file_by_id(request, &mapping_kind, id, &mapping, err))
+        return false;
+    *fd = store_open_mapping(request->server->store, &mapping.id, err);
+    *mapping_out = input_from_descriptor(fd);
+    return *fd >= 0;
+}
+
 void loaded_profile_deinit(struct loaded_profile *loaded)
 {
-    artifact_deinit(&loaded->artifact);
+    stored_file_deinit(&loaded->stored);
     profile_file_deinit(&loaded->file);
     free(loaded->app_ids.items);
     app_deinit(&loaded->app);
+    *loaded = (struct loaded_profile){0};
 }

@@ -1,101 +1,97 @@
 // How much of what a stored trace ran is in a stored profile.
 #include "server/http/routes/handlers.h"
 
-#include "parser/findings/startup_range.h"
-#include "server/http/reply.h"
-#include "server/http/resources/artifacts.h"
+#include "parser/findings/launch.h"
+#include "server/http/core/job.h"
+#include "server/http/core/reply.h"
 #include "server/http/resources/known_apps.h"
 #include "server/http/resources/traces.h"
 
-enum coverage_format { COVERAGE_JSON, COVERAGE_RULES, COVERAGE_FRAMES };
-
 struct coverage_job {
-    struct request *request;
-    enum coverage_format format;
-    bool is_startup;
-    struct query query;
     struct loaded_profile profile;
-    const struct known_app *known;
+    struct cached_result *known_app; // Its value is a struct known_names.
+    int mapping_fd;
 };
 
 static void coverage_job_deinit(struct coverage_job *job)
 {
-    query_deinit(&job->query);
+    close_descriptor(&job->mapping_fd);
+    job->mapping_fd = -1;
+    cached_result_release(&job->known_app);
     loaded_profile_deinit(&job->profile);
 }
 
-static bool read_choices(struct coverage_job *job, struct error *err)
+static bool is_for_viewer(const struct job *job)
 {
-    static const char *const formats[] = {"json", "rules", "frames", NULL};
-    if (!request_choice(job->request, "format", formats, &job->format, err) ||
-        !request_flag(job->request, "startup", &job->is_startup, err))
-        return false;
-    return request_parameter(job->request, "profile") ||
-           error_set(err, ERROR_USAGE, "bad_parameter",
-                     "Name a stored compilation profile with profile=ID.");
+    return request_parameter_is(job->request, "format", "frames");
 }
 
-static bool reply_coverage(const struct coverage_job *job, const struct coverage *coverage,
+// A trace without a mapping takes the profile's, except for the viewer's colours, which must use
+// the names that the viewer shows.
+static bool load_names(struct job *job, struct error *err)
+{
+    struct coverage_job *task = job->context;
+    if (!loaded_profile_read(job->request, &task->profile, err) ||
+        !loaded_profile_choose_apps(job->request, &task->profile, err))
+        return false;
+    task->known_app = known_apps_acquire(job->request, &task->profile, err);
+    if (!task->known_app)
+        return false;
+    const struct known_names *known = task->known_app->value;
+    return job->traces[0].mapping.text[0] || !known->has_mapping || is_for_viewer(job) ||
+           loaded_profile_open_mapping(job->request, &task->profile,
+                                       task->profile.stored.mapping.text, &task->mapping_fd,
+                                       &job->fallback_mapping, err);
+}
+
+static void unload_names(struct job *job)
+{
+    coverage_job_deinit(job->context);
+}
+
+static bool write_coverage(struct job *job, const struct index *index, const struct query *asked,
                            struct error *err)
 {
-    CLEANUP(writer_deinit) struct writer out = {0};
-    if (!begin_profile_reply(job->request, &out, err))
-        return false;
-    if (job->format != COVERAGE_RULES) {
-        (job->format == COVERAGE_JSON ? write_coverage_json : write_coverage_frames)(coverage,
-                                                                                     &out);
-        return reply_written(job->request, MHD_HTTP_OK, JSON_TYPE, &out, err);
-    }
-    if (!write_missing_rules(coverage, &out, err) ||
-        !reply_written(job->request, MHD_HTTP_OK, RULES_TYPE, &out, err))
-        return false;
-    reply_file_name(job->request, "attachment", span_of("missing-rules"), "txt");
-    return true;
-}
-
-static bool answer_named(const struct coverage_job *job, const struct index *index,
-                         const struct renaming *renaming, struct error *err)
-{
-    struct query query = job->query;
-    query.renaming = renaming;
+    struct query query = *asked;
+    const struct coverage_job *task = job->context;
     CLEANUP(selection_deinit) struct selection selection = {0};
     CLEANUP(coverage_deinit) struct coverage coverage = {0};
-    return (!job->is_startup || narrow_to_startup(index, &query, err)) &&
-           selection_init(&selection, index, &query, DEFAULT_MAIN_THREAD, err) &&
-           coverage_init(&coverage, &selection, &job->profile.file, &job->known->names, err) &&
-           reply_coverage(job, &coverage, err);
-}
-
-// A trace without a mapping takes the AAB's, except for the viewer, which must recognise the names.
-static bool answer(const struct index *index, const struct renaming *renaming, void *context,
-                   struct error *err)
-{
-    struct coverage_job *job = context;
-    if (renaming || !job->known->has_mapping || job->format == COVERAGE_FRAMES)
-        return answer_named(job, index, renaming, err);
-    if (!load_app(job->request, &job->profile, err))
+    if (!launch_resolve_range(index, &query, err) ||
+        !selection_init(&selection, index, &query, DEFAULT_MAIN_THREAD, err) ||
+        !coverage_init(&coverage, &selection, &task->profile.file, task->known_app->value, err))
         return false;
-    struct renaming *from_app =
-        rename_methods(index, app_mapping(&job->profile.app), MAX_APP_UNPACKED_BYTES, err);
-    bool was_answered = from_app && answer_named(job, index, from_app, err);
-    renaming_destroy(from_app);
-    return was_answered;
+    bool as_rules = request_parameter_is(job->request, "format", "rules");
+    struct job_reply reply = {.content_type = as_rules ? RULES_TYPE : JSON_TYPE};
+    struct writer *out = job_begin_reply(job, reply, err);
+    if (!out || as_rules)
+        return out && write_missing_rules(&coverage, out, err);
+    (is_for_viewer(job) ? write_coverage_frames : write_coverage_json)(&coverage, out);
+    return true;
 }
 
 bool handle_coverage(struct request *request, struct error *err)
 {
-    CLEANUP(entry_deinit) struct entry entry = {0};
-    CLEANUP(coverage_job_deinit) struct coverage_job job = {.request = request};
-    query_init(&job.query);
-    if (!find_trace(request, &entry, err) || !read_choices(&job, err) ||
-        !read_query_except(request, "profile, apk, startup", &entry, &job.query, err) ||
-        !find_given_artifact(request, ARTIFACT_PROFILE, request_parameter(request, "profile"),
-                             &job.profile.artifact, err) ||
-        !load_profile(request, &job.profile, err) || !choose_apps(request, &job.profile, err))
+    CLEANUP(stored_file_deinit) struct stored_file trace = {0};
+    CLEANUP(coverage_job_deinit) struct coverage_job task = {.mapping_fd = -1};
+    if (!request_find_trace(request, &trace, err) ||
+        !request_find_file_by_id(request, &profile_kind, request_parameter(request, "profile"),
+                                 &task.profile.stored, err))
         return false;
-    CLEANUP(memo_release) struct memo_item *known = acquire_known_app(request, &job.profile, err);
-    if (!known)
+    if (request_number(request, "startup"))
+        request->query.range = RANGE_STARTUP;
+    struct job job = {request,
+                      JOB_EXPORT,
+                      &trace,
+                      1,
+                      &request->query,
+                      &task,
+                      .other_file = &task.profile.stored,
+                      .start = load_names,
+                      .read_trace = write_coverage,
+                      .clean_up = unload_names};
+    if (!job_run(&job, err))
         return false;
-    job.known = known->value;
-    return store_read_index(request->server->store, &entry, answer, &job, err);
+    if (request_parameter_is(request, "format", "rules"))
+        reply_file_name(request, "attachment", span_of("missing-rules"), "txt");
+    return true;
 }

@@ -1,17 +1,11 @@
 #include "server/http/routes/handlers.h"
 
-#include "server/http/assets.h"
-#include "server/http/metrics.h"
-#include "server/http/reply.h"
-
-static bool reply_ok(struct request *request, struct error *err)
-{
-    return reply_json(request, MHD_HTTP_OK, json_pack("{s:s}", "status", "ok"), err);
-}
+#include "server/http/core/reply.h"
+#include "server/http/routes/metrics.h"
 
 bool handle_health(struct request *request, struct error *err)
 {
-    return reply_ok(request, err);
+    return reply_json(request, MHD_HTTP_OK, json_pack("{s:s}", "status", "ok"), err);
 }
 
 bool handle_readiness(struct request *request, struct error *err)
@@ -19,7 +13,7 @@ bool handle_readiness(struct request *request, struct error *err)
     if (request->server->stopping)
         return error_set(err, ERROR_BUSY, "stopping", "The server is shutting down.");
     if (store_check_health(request->server->store, err))
-        return reply_ok(request, err);
+        return handle_health(request, err);
     err->kind = ERROR_BUSY;
     return false;
 }
@@ -32,9 +26,4 @@ bool handle_metrics(struct request *request, struct error *err)
     metrics_write(request->server, &out);
     return reply_written(request, MHD_HTTP_OK, "text/plain; version=0.0.4; charset=utf-8", &out,
                          err);
-}
-
-bool handle_openapi(struct request *request, struct error *err)
-{
-    return reply_asset(request, "server/http/", "openapi.json", err);
 }

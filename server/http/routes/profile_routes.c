@@ -1,104 +1,104 @@
 #include "server/http/routes/handlers.h"
 
-#include "server/http/pages.h"
-#include "server/http/reply.h"
-#include "server/http/resources/artifacts.h"
+#include "server/http/core/job.h"
+#include "server/http/core/pages.h"
+#include "server/http/core/reply.h"
 #include "server/http/resources/profiles.h"
 
 bool handle_profile_page(struct request *request, struct error *err)
 {
-    CLEANUP(artifact_deinit) struct artifact profile = {0};
-    if (!find_artifact(request, ARTIFACT_PROFILE, &profile, err))
+    CLEANUP(stored_file_deinit) struct stored_file profile = {0};
+    if (!request_find_file(request, &profile, err))
         return false;
-    const char *title = json_string_value(json_object_get(profile.summary, "title"));
-    title = title && *title ? title : profile.file_name;
+    const char *title = profile.title ? profile.title : profile.file_name;
     return reply_page(
         request, MHD_HTTP_OK,
         &(struct page){.name = "profile", .title = title ? title : "Compilation profile"}, err);
 }
 
-bool handle_profile_list(struct request *request, struct error *err)
+// The catalog's summary lacks the DEX entries, so the file is read again.
+static bool describe_profile(struct job *job, struct error *err)
 {
-    return reply_artifact_list(request, ARTIFACT_PROFILE, err);
+    const struct stored_file *profile = job->context;
+    CLEANUP(close_descriptor)
+    int fd = store_open_original(job->request->server->store, &profile_kind, &profile->id, err);
+    json_auto_t *details = fd >= 0 ? profile_kind.describe(fd, NULL, err) : NULL;
+    return details && reply_json(job->request, MHD_HTTP_OK,
+                                 request_describe_file(job->request, profile, details), err);
 }
 
 bool handle_profile_info(struct request *request, struct error *err)
 {
-    CLEANUP(loaded_profile_deinit) struct loaded_profile loaded = {0};
-    if (!find_artifact(request, ARTIFACT_PROFILE, &loaded.artifact, err) ||
-        !load_profile(request, &loaded, err))
-        return false;
-    json_t *description = describe_profile(request, &loaded.artifact, &loaded.file, err);
-    return description && reply_json(request, MHD_HTTP_OK, description, err);
+    CLEANUP(stored_file_deinit) struct stored_file profile = {0};
+    struct job job = {request, JOB_EXPORT, .context = &profile, .other_file = &profile,
+                      .start = describe_profile};
+    return request_find_file(request, &profile, err) && job_run(&job, err);
 }
 
-bool handle_profile_original(struct request *request, struct error *err)
-{
-    return reply_artifact_original(request, ARTIFACT_PROFILE, err);
-}
+enum listing_form { LISTING_DEX_RULES, LISTING_ORIGINAL_RULES, LISTING_JSON };
 
-bool handle_profile_delete(struct request *request, struct error *err)
-{
-    return reply_artifact_deleted(request, ARTIFACT_PROFILE, err);
-}
+struct listing_job {
+    enum listing_form form;
+    struct loaded_profile profile;
+};
 
-// The mapping that the request names, or else the one that came with the upload. Leaves `*fd` at -1
-// if there is neither.
-static bool open_mapping(struct request *request, const struct artifact *profile, int *fd,
-                         struct error *err)
+static bool write_listing(struct job *job, struct error *err)
 {
-    const char *given = request_parameter(request, "mapping");
-    const char *id =
-        given ? given : json_string_value(json_object_get(profile->summary, "mapping"));
-    CLEANUP(artifact_deinit) struct artifact mapping = {0};
-    if (!id || !*id)
-        return true;
-    if (!find_given_artifact(request, ARTIFACT_MAPPING, id, &mapping, err))
-        return false;
-    *fd = store_open_original(request->server->store, &mapping.id, err);
-    return *fd >= 0;
-}
-
-static bool list_profile(struct request *request, struct loaded_profile *loaded,
-                         struct listing *listing, struct error *err)
-{
+    struct listing_job *task = job->context;
+    struct loaded_profile *loaded = &task->profile;
+    struct request *request = job->request;
+    const char *id = request_parameter(request, "mapping");
     CLEANUP(close_descriptor) int fd = -1;
-    if (!find_artifact(request, ARTIFACT_PROFILE, &loaded->artifact, err) ||
-        !load_profile(request, loaded, err) || !choose_apps(request, loaded, err) ||
-        !load_app(request, loaded, err) || !open_mapping(request, &loaded->artifact, &fd, err))
+    CLEANUP(listing_deinit) struct listing listing = {0};
+    struct input mapping;
+    if (!loaded_profile_read(request, loaded, err) ||
+        !loaded_profile_choose_apps(request, loaded, err) ||
+        !loaded_profile_open_mapping(request, loaded, id ? id : loaded->stored.mapping.text, &fd,
+                                     &mapping, err) ||
+        !listing_init(&listing, &loaded->file, &loaded->app, mapping.read_at ? &mapping : NULL,
+                      err))
         return false;
-    bool uses_bundle = fd < 0 && loaded->app.bundle;
-    struct input mapping = uses_bundle ? app_mapping(&loaded->app) : input_from_descriptor(&fd);
-    return listing_init(listing, &loaded->file, &loaded->app,
-                        uses_bundle || fd >= 0 ? &mapping : NULL, err);
+    struct job_reply reply = {.content_type = task->form == LISTING_JSON ? JSON_TYPE : RULES_TYPE};
+    struct writer *out = job_begin_reply(job, reply, err);
+    if (out && task->form != LISTING_JSON)
+        return write_listing_rules(&listing, task->form == LISTING_ORIGINAL_RULES, out, err);
+    if (out)
+        write_listing_json(&listing, out);
+    return out != NULL;
+}
+
+static void unload_profile(struct job *job)
+{
+    struct listing_job *task = job->context;
+    loaded_profile_deinit(&task->profile);
+}
+
+static bool reply_listing(struct request *request, enum listing_form form, struct error *err)
+{
+    struct listing_job task = {.form = form};
+    struct job job = {request,
+                      JOB_EXPORT,
+                      .context = &task,
+                      .other_file = &task.profile.stored,
+                      .start = write_listing,
+                      .clean_up = unload_profile};
+    bool is_done = request_find_file(request, &task.profile.stored, err) && job_run(&job, err);
+    loaded_profile_deinit(&task.profile);
+    return is_done;
 }
 
 bool handle_profile_contents(struct request *request, struct error *err)
 {
-    CLEANUP(loaded_profile_deinit) struct loaded_profile loaded = {0};
-    CLEANUP(listing_deinit) struct listing listing = {0};
-    CLEANUP(writer_deinit) struct writer out = {0};
-    if (!request_check_names(request, "apk, mapping", err) ||
-        !list_profile(request, &loaded, &listing, err) || !begin_profile_reply(request, &out, err))
-        return false;
-    write_listing_json(&listing, &out);
-    return reply_written(request, MHD_HTTP_OK, JSON_TYPE, &out, err);
+    return reply_listing(request, LISTING_JSON, err);
 }
 
 bool handle_profile_rules(struct request *request, struct error *err)
 {
-    enum { DEX_NAMES, ORIGINAL_NAMES };
-    unsigned names = request_parameter(request, "mapping") ? ORIGINAL_NAMES : DEX_NAMES;
-    if (!request_choice(request, "names", (const char *[]){"dex", "original", NULL}, &names, err))
-        return false;
-    CLEANUP(loaded_profile_deinit) struct loaded_profile loaded = {0};
-    CLEANUP(listing_deinit) struct listing listing = {0};
-    CLEANUP(writer_deinit) struct writer out = {0};
-    if (!request_check_names(request, "apk, mapping, names", err) ||
-        !list_profile(request, &loaded, &listing, err) ||
-        !begin_profile_reply(request, &out, err) ||
-        !write_listing_rules(&listing, names == ORIGINAL_NAMES, &out, err) ||
-        !reply_written(request, MHD_HTTP_OK, RULES_TYPE, &out, err))
+    bool has_original_names = request_parameter(request, "names")
+                                  ? request_parameter_is(request, "names", "original")
+                                  : request_parameter(request, "mapping") != NULL;
+    if (!reply_listing(request, has_original_names ? LISTING_ORIGINAL_RULES : LISTING_DEX_RULES,
+                       err))
         return false;
     reply_file_name(request, "attachment", span_of("baseline-prof"), "txt");
     return true;

@@ -1,14 +1,11 @@
 #include "server/http/routes/handlers.h"
 
-#include "parser/base/clock.h"
 #include "server/http/access/access.h"
-#include "server/http/access/signing.h"
-#include "server/http/pages.h"
-#include "server/http/reply.h"
+#include "server/http/access/sessions.h"
+#include "server/http/core/pages.h"
+#include "server/http/core/reply.h"
 
 #include <stdio.h>
-
-enum { SESSION_S = 30 * 86400 };
 
 struct sign_in_form {
     const char *token;
@@ -78,19 +75,19 @@ bool handle_sign_in(struct request *request, struct error *err)
         return redirect_home(request, err);
     struct sign_in_form form = read_sign_in_form(request);
     const char *next = is_own_path(request, form.next) ? form.next : NULL;
-    const struct token *token = find_token(request, form.token, err);
-    struct secret key;
-    if (!token || !read_session_key(request->server->store->catalog, &key, err) ||
+    const struct token *token = access_find_token(request, form.token, err);
+    struct session_cookie cookie;
+    // The new cookie replaces any earlier one, which the user could then never sign out.
+    if (!token || !session_end(request, err) || !session_start(request, token, &cookie, err) ||
         !(next ? reply_redirect(request, next, err) : redirect_home(request, err)))
         return false;
-    uint64_t expires_at_s = calendar_now_ms() / 1000 + SESSION_S;
-    set_session_cookie(request, sign_session(&key, token, expires_at_s).text, SESSION_S);
+    set_session_cookie(request, cookie.text, SESSION_LIFETIME_S);
     return true;
 }
 
 bool handle_sign_out(struct request *request, struct error *err)
 {
-    if (!redirect_home(request, err))
+    if (!session_end(request, err) || !redirect_home(request, err))
         return false;
     set_session_cookie(request, "", 0);
     return true;

@@ -1,79 +1,100 @@
 #include "server/http/routes/handlers.h"
 
-#include "parser/profile/profile_file.h"
 #include "parser/synth/example.h"
-#include "server/http/reply.h"
+#include "server/http/core/reply.h"
+#include "server/http/core/retention.h"
+#include "server/http/core/route.h"
 #include "server/http/resources/fields.h"
-#include "server/http/routes/routes.h"
 #include "server/http/uploads/storing.h"
 
 #include <stdio.h>
 
-static bool reply_stored(struct request *request, const struct stored *stored, struct error *err)
+static bool reply_result(struct request *request, const struct upload_result *result,
+                         struct error *err)
 {
     const char *base = request->settings->base_path;
-    if (request_accepts(request, "Accept", "text/html")) {
-        char path[sizeof request->public_url + sizeof stored->page_path];
-        (void)snprintf(path, sizeof path, "%s%s", base, stored->page_path);
+    const struct file_kind *kind = result->kind;
+    const char *page_path = kind ? kind->page_path : "/";
+    const char *page_id = result->id.text;
+    if (kind == &results_kind) {
+        page_path = "/trends";
+        page_id = "";
+    }
+    if (page_path && !route_is_api(request->route) && request_is_navigation(request)) {
+        char path[sizeof request->public_url + 64];
+        (void)snprintf(path, sizeof path, "%s%s%s", base, page_path, page_id);
         return reply_redirect(request, path, err);
     }
-    if (!reply_json(request, stored->is_new ? MHD_HTTP_CREATED : MHD_HTTP_OK,
-                    json_incref(stored->description), err))
+    if (!reply_json(request, result->is_new ? MHD_HTTP_CREATED : MHD_HTTP_OK,
+                    json_incref(result->description), err))
         return false;
-    if (*stored->api_path)
-        reply_header(request, "Location", "%s%s", base, stored->api_path);
+    if (kind)
+        reply_header(request, "Location", "%s/api/v1/%s/%s", base, kind->plural, result->id.text);
     return true;
-}
-
-// The one place that tells the kinds of upload apart.
-static bool store_by_kind(struct request *request, struct uploaded *uploaded,
-                          struct stored *stored_out, struct error *err)
-{
-    int fd = uploaded->file->original.fd;
-    if (uploaded->file->index)
-        return store_trace(request, uploaded, stored_out, err);
-    if (!route_has(request->route, ROUTE_PROFILE) && is_zip_file(fd) && !is_profile_container(fd))
-        return store_zipped_traces(request, uploaded, stored_out, err);
-    return store_profile(request, uploaded, stored_out, err);
 }
 
 static bool store_and_reply(struct request *request, struct uploaded *uploaded, struct error *err)
 {
-    CLEANUP(stored_deinit) struct stored stored = {0};
-    if (!store_by_kind(request, uploaded, &stored, err))
+    CLEANUP(upload_result_deinit) struct upload_result result = {0};
+    if (!upload_store(request, uploaded, &result, err))
         return false;
     server_apply_retention(request->server);
-    return reply_stored(request, &stored, err);
+    return reply_result(request, &result, err);
 }
 
 bool handle_upload(struct request *request, struct error *err)
 {
     struct uploaded uploaded;
-    struct entry_changes changes;
-    // The fields are tried first, so that a refused upload leaves no mapping behind.
-    return upload_finish(request->upload, &uploaded, err) &&
-           read_changes(request->settings, uploaded.fields, &changes, err) &&
-           check_label_count(json_object_size(changes.labels), changes.max_labels, err) &&
+    if (!upload_finish(request->upload, &uploaded, err))
+        return false;
+    // A zip and a result file take the fields of traces, and each file keeps those of its kind.
+    const struct file_kind *kind = uploaded.file->kind;
+    if (!kind || kind == &results_kind)
+        kind = &trace_kind;
+    // A script may send the same fields with a build's profile as with its traces.
+    if (kind == &profile_kind)
+        json_object_del(uploaded.fields, "app");
+    // The fields are checked first, so that a refused upload leaves no mapping behind.
+    return fields_check(request->settings, kind, uploaded.fields, err) &&
+           stored_file_check_label_count(
+               json_object_size(json_object_get(uploaded.fields, "labels")),
+               request->settings->max_labels, err) &&
            store_and_reply(request, &uploaded, err);
+}
+
+static bool store_example(struct request *request, struct writer *trace, const char *title,
+                          const char *file_name, struct error *err)
+{
+    if (!writer_finish(trace, err))
+        return false;
+    json_auto_t *fields = json_pack("{s:s, s:s, s:{s:s}}", "title", title, "file_name", file_name,
+                                    "labels", "synthetic", "true");
+    CLEANUP(receiver_release)
+    struct receiver *receiver =
+        store_start_receiving(request->server->store, &trace_kind, trace->memory.count, err);
+    struct received_file *received =
+        receiver && receiver_write(receiver, trace->memory.items, trace->memory.count, err)
+            ? receiver_finish(receiver, err)
+            : NULL;
+    return received &&
+           store_and_reply(request, &(struct uploaded){.fields = fields, .file = received}, err);
 }
 
 bool handle_example(struct request *request, struct error *err)
 {
     CLEANUP(writer_deinit) struct writer trace = {0};
-    if (!request_check_names(request, "", err) ||
-        !writer_init(&trace, (struct writer_options){.fd = -1}, err) ||
-        !write_example_trace(&trace, err) || !writer_finish(&trace, err))
+    return writer_init(&trace, (struct writer_options){.fd = -1}, err) &&
+           write_example_trace(&trace, err) &&
+           store_example(request, &trace, "Example: a synthetic app start-up", "example.trace",
+                         err);
+}
+
+bool handle_system_example(struct request *request, struct error *err)
+{
+    CLEANUP(writer_deinit) struct writer trace = {0};
+    if (!writer_init(&trace, (struct writer_options){.fd = -1}, err))
         return false;
-    json_auto_t *fields =
-        json_pack("{s:s, s:s, s:{s:s}}", "title", "Example: a synthetic app start-up", "file_name",
-                  "example.trace", "labels", "synthetic", "true");
-    CLEANUP(intake_release)
-    struct intake *intake =
-        store_begin_intake(request->server->store, INTAKE_TRACE, trace.memory.count, false, err);
-    struct received *received =
-        intake && intake_write(intake, trace.memory.items, trace.memory.count, err)
-            ? intake_finish(intake, err)
-            : NULL;
-    return received &&
-           store_and_reply(request, &(struct uploaded){.fields = fields, .file = received}, err);
+    write_example_system_trace(&trace);
+    return store_example(request, &trace, "Example: a synthetic system trace",
+                         "example.perfetto-trace", err);
 }

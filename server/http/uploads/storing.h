@@ -1,32 +1,37 @@
-// Stores what an upload brought, by its kind.
+// Stores the files of a complete upload, and describes them for the reply.
 #pragma once
 #include "server/http/uploads/upload.h"
 
-// One stored thing, for the upload's reply.
-struct stored {
-    json_t *description; // Owned.
+// What an upload stored. All zeros is an empty one.
+struct upload_result {
+    json_t *description;          // Owned.
+    const struct file_kind *kind; // NULL if there were several files.
+    struct content_id id;
     bool is_new;
-    char api_path[64];  // Without the base path; empty if it has no address of its own.
-    char page_path[64]; // Where a browser goes next.
 };
 
-void stored_deinit(struct stored *stored);
+void upload_result_deinit(struct upload_result *result);
 
-// Stores the upload's mapping, which it must have.
-MUST_CHECK bool store_mapping(struct request *request, const struct uploaded *uploaded,
-                              struct artifact *mapping_out, bool *is_new_out, struct error *err);
+// Stores a complete upload, whose fields have been checked.
+MUST_CHECK bool upload_store(struct request *request, struct uploaded *uploaded,
+                             struct upload_result *result_out, struct error *err);
 
-// Stores the mapping that came beside a file, if there is one and this has not been done. It is
-// called once that file has proved good, so that a refused upload leaves nothing behind.
-MUST_CHECK bool store_mapping_beside(struct request *request, struct uploaded *uploaded,
+// The rest are its steps.
+
+// Stores the mapping that came with the file, or checks the stored one that the upload names. Call
+// it once the file has proved valid, so that a refused upload leaves nothing behind. A second call
+// does nothing.
+MUST_CHECK bool upload_store_mapping(struct request *request, struct uploaded *uploaded,
                                      struct error *err);
 
-// Each of these stores the upload's file with its fields and its mapping.
-MUST_CHECK bool store_trace(struct request *request, struct uploaded *uploaded,
-                            struct stored *stored_out, struct error *err);
-MUST_CHECK bool store_profile(struct request *request, struct uploaded *uploaded,
-                              struct stored *stored_out, struct error *err);
+// Stores one file of the upload with its fields, and adds its measurements to the history. Its
+// mapping must have been stored.
+MUST_CHECK bool upload_store_file(struct request *request, const struct uploaded *uploaded,
+                                  struct file_source source, struct upload_result *result_out,
+                                  struct error *err);
 
-// Each trace in the zip gets the same fields. The zip itself is not kept.
-MUST_CHECK bool store_zipped_traces(struct request *request, struct uploaded *uploaded,
-                                    struct stored *stored_out, struct error *err);
+// Stores each trace and result file in the zip with the same fields and mapping. The zip itself is
+// not kept.
+MUST_CHECK bool upload_store_zip(struct request *request, struct uploaded *uploaded,
+                                 struct build_upload *build, struct upload_result *result_out,
+                                 struct error *err);

@@ -1,64 +1,74 @@
 #include "server/http/uploads/top_findings.h"
 
-#include "parser/write/findings_reports.h"
+#include "parser/findings/findings.h"
+#include "parser/write/viewer_link.h"
+#include "server/http/core/job.h"
 
 enum { TOP_COUNT = 3 };
 
-struct findings_job {
-    struct query query;
-    json_t *reply; // Owned.
-};
-
-static void findings_job_deinit(struct findings_job *job)
+static json_t *describe_states(const uint64_t *ns)
 {
-    query_deinit(&job->query);
-    json_decref(job->reply);
+    return json_pack("{sI sI sI sI}", "running_ns", (json_int_t)ns[STATE_RUNNING], "runnable_ns",
+                     (json_int_t)ns[STATE_RUNNABLE], "sleeping_ns", (json_int_t)ns[STATE_SLEEPING],
+                     "io_ns", (json_int_t)ns[STATE_IO]);
 }
 
-static bool read_findings(const struct index *index, const struct renaming *renaming, void *context,
-                          struct error *err)
+// NULL if memory ran out.
+static json_t *describe_finding(const struct selection *selection, const struct finding *finding,
+                                const char *trace_url, struct error *err)
 {
-    struct findings_job *job = context;
-    job->query.renaming = renaming;
-    CLEANUP(writer_deinit) struct writer out = {0};
-    if (!writer_init(&out, (struct writer_options){.fd = -1}, err) ||
-        !report_write(&findings_report, index, &job->query, &out, err) || !writer_finish(&out, err))
-        return false;
-    job->reply = json_loadb(out.memory.items, out.memory.count, 0, NULL);
-    return job->reply || error_no_memory(err);
-}
-
-static json_t *shorten(json_t *finding, const char *trace_url)
-{
-    json_t *first_blamed = json_array_get(json_object_get(finding, "blame"), 0);
+    CLEANUP(writer_deinit) struct writer link = {0};
+    if (!writer_init(&link, (struct writer_options){.fd = -1}, err))
+        return NULL;
+    write_format(&link, "%s?", trace_url);
+    write_finding_query(&link, selection, finding);
+    if (!writer_finish(&link, err))
+        return NULL;
+    const struct frame *blamed = finding->blame.methods[0].share.frame;
     // clang-format off
-    return json_pack("{s:O, s:O, s:O, s:O?, s:O, s:s++}",
-        "rule", json_object_get(finding, "rule"),
-        "title", json_object_get(finding, "title"),
-        "time_ns", json_object_get(finding, "time_ns"),
-        "blamed_method", json_object_get(first_blamed, "name"),
-        "advice", json_object_get(finding, "advice"),
-        "url", trace_url, "?", json_string_value(json_object_get(finding, "viewer_query")));
+    return json_pack("{s:s, s:s, s:I, s:o, s:s?, s:s, s:s%}",
+        "rule", finding->rule->name,
+        "title", finding->rule->title,
+        "time_ns", (json_int_t)times_on_clock(selection->clock, finding->time),
+        "states", selection_has_states(selection) ? describe_states(finding->states.ns) : json_null(),
+        "blamed_method", blamed ? blamed->name : NULL,
+        "advice", finding->advice,
+        "url", link.memory.items, link.memory.count);
     // clang-format on
 }
 
-void add_top_findings(struct request *request, const struct entry *entry, json_t *description)
+static bool describe_findings(struct job *job, const struct index *index, const struct query *query,
+                              struct error *err)
 {
-    CLEANUP(findings_job_deinit) struct findings_job job = {0};
-    query_init(&job.query);
-    job.query.limit = TOP_COUNT;
+    json_t *description = job->context;
+    CLEANUP(selection_deinit) struct selection selection = {0};
+    struct findings findings;
+    if (!selection_init(&selection, findings_index(index, query), query, DEFAULT_MAIN_THREAD,
+                        err) ||
+        !findings_init(&findings, &selection, err))
+        return false;
+    const char *trace_url = json_string_value(json_object_get(description, "url"));
+    json_t *top = json_array();
+    for (size_t i = 0; i < min_u64(findings.count, TOP_COUNT); i++)
+        json_array_append_new(top,
+                              describe_finding(&selection, &findings.items[i], trace_url, err));
+    json_t *notes = json_array();
+    for (const struct note *note = findings.notes; note < findings.notes + findings.note_count;
+         note++)
+        json_array_append_new(
+            notes, json_pack("{s:s, s:s}", "code", note->code, "message", note->message));
+    json_object_set_new(description, "findings", top);
+    json_object_set_new(description, "finding_notes", notes);
+    return true;
+}
+
+void top_findings_add(struct request *request, const struct stored_file *trace, json_t *description)
+{
+    struct job job = {
+        request, JOB_QUERY, trace, 1, .context = description, .read_trace = describe_findings};
     struct error err;
-    if ((entry->app && !query_set(&job.query, "app", entry->app, &err)) ||
-        !store_read_index(request->server->store, entry, read_findings, &job, &err)) {
+    if (!job_run(&job, &err)) {
         json_object_set_new(description, "findings", json_null());
         json_object_set_new(description, "finding_notes", json_null());
-        return;
     }
-    const char *trace_url = json_string_value(json_object_get(description, "url"));
-    json_t *findings = json_object_get(job.reply, "findings");
-    json_t *shortened = json_array();
-    for (size_t i = 0; i < json_array_size(findings); i++)
-        json_array_append_new(shortened, shorten(json_array_get(findings, i), trace_url));
-    json_object_set_new(description, "findings", shortened);
-    json_object_set(description, "finding_notes", json_object_get(job.reply, "notes"));
 }

@@ -1,7 +1,8 @@
-// The short form of a trace's findings that the reply to its upload carries.
+// A trace's three largest findings, in short form, for the reply to its upload.
 #pragma once
-#include "server/http/request.h"
+#include "server/http/core/request.h"
 
-// Sets "findings" and "finding_notes" in `description`. The trace is stored by then, so a failure
-// makes them null and is not the upload's.
-void add_top_findings(struct request *request, const struct entry *entry, json_t *description);
+// Sets "findings" and "finding_notes" in `description`. The trace has already been stored, so a
+// failure sets them to null and does not fail the upload.
+void top_findings_add(struct request *request, const struct stored_file *trace,
+                      json_t *description);

@@ -3,9 +3,10 @@
 #include "parser/base/numbers.h"
 #include "parser/read/input.h"
 
-#include <nettle/sha2.h>
-
 #include <nettle/base16.h>
+#include <nettle/md5.h>
+#include <nettle/nettle-meta.h>
+#include <nettle/sha2.h>
 
 bool content_id_parse(struct span text, struct content_id *id_out)
 {
@@ -25,32 +26,64 @@ void format_hex(const uint8_t *bytes, size_t count, char *text_out)
     text_out[BASE16_ENCODE_LENGTH(count)] = '\0';
 }
 
-bool hash_file(int fd, uint64_t offset, uint64_t size_bytes, char digits_out[SHA256_DIGITS + 1],
-               struct error *err)
+bool file_digest(const struct nettle_hash *hash, int fd, uint64_t offset, uint64_t size_bytes,
+                 uint8_t *digest_out, struct error *err)
 {
     struct input input = input_from_descriptor(&fd);
-    struct sha256_ctx hash;
-    sha256_init(&hash);
+    union {
+        struct sha256_ctx sha256;
+        struct md5_ctx md5;
+    } state;
+    hash->init(&state);
     uint8_t buffer[64 << 10];
     size_t count = 1;
     for (uint64_t done = 0; count && done < size_bytes; done += count) {
         if (!input.read_at(input.context, offset + done, buffer,
                            min_u64(sizeof buffer, size_bytes - done), &count, err))
             return false;
+        hash->update(&state, count, buffer);
+    }
+    hash->digest(&state, hash->digest_size, digest_out);
+    return true;
+}
+
+bool content_id_of_input(struct input input, struct content_id *id_out, struct error *err)
+{
+    struct sha256_ctx hash;
+    sha256_init(&hash);
+    uint8_t buffer[64 << 10];
+    size_t count = 1;
+    for (uint64_t offset = 0; count; offset += count) {
+        if (!input.read_at(input.context, offset, buffer, sizeof buffer, &count, err))
+            return false;
         sha256_update(&hash, count, buffer);
     }
-    sha256_digest(&hash, SHA256_DIGEST_SIZE, buffer);
-    format_hex(buffer, SHA256_DIGEST_SIZE, digits_out);
+    sha256_digest(&hash, CONTENT_ID_DIGITS / 2, buffer);
+    format_hex(buffer, CONTENT_ID_DIGITS / 2, id_out->text);
     return true;
+}
+
+static bool check_digest(const struct content_id *id, const uint8_t *digest, struct error *err)
+{
+    struct content_id actual;
+    format_hex(digest, CONTENT_ID_DIGITS / 2, actual.text);
+    return content_id_equals(&actual, id) ||
+           error_set(err, ERROR_SYSTEM, "original_damaged",
+                     "The stored file %s has changed since it was uploaded. Upload it again, or "
+                     "restore it from a backup.",
+                     id->text);
 }
 
 bool content_id_verify(const struct content_id *id, int fd, struct error *err)
 {
-    char digits[SHA256_DIGITS + 1];
-    return hash_file(fd, 0, UINT64_MAX, digits, err) &&
-           (text_starts_with(digits, id->text) ||
-            error_set(err, ERROR_SYSTEM, "original_damaged",
-                      "The stored file %s has changed since it was uploaded. Upload it again, or "
-                      "restore it from a backup.",
-                      id->text));
+    uint8_t digest[SHA256_DIGEST_SIZE];
+    return file_digest(&nettle_sha256, fd, 0, UINT64_MAX, digest, err) &&
+           check_digest(id, digest, err);
+}
+
+bool content_id_check_hash(const struct content_id *id, struct sha256_ctx *hash, struct error *err)
+{
+    uint8_t digest[SHA256_DIGEST_SIZE];
+    sha256_digest(hash, sizeof digest, digest);
+    return check_digest(id, digest, err);
 }

@@ -1,12 +1,12 @@
-// A lock for each id, so that storing, deleting and indexing one trace happen one at a time
-// without holding up any other trace.
+// A lock for each id, so that storing, deleting and indexing one file happen one at a time
+// without blocking work on other files.
 #pragma once
 #include "server/store/base/content_id.h"
 
 #include <pthread.h>
 #include <sys/queue.h>
 
-// Lives in the frame of the thread that holds it.
+// Lives on the stack of the thread that holds it.
 struct id_lock {
     struct id_locks *locks;
     struct content_id id;

@@ -1,12 +1,14 @@
 #include "server/store/base/slots.h"
 
 #include "parser/base/clock.h"
+#include "server/store/base/threads.h"
 
 #include <inttypes.h>
 
 struct slot_waiter {
+    uint64_t since_ns;
     pthread_cond_t wake;
-    bool served;
+    bool is_served;
     TAILQ_ENTRY(slot_waiter) link;
 };
 
@@ -19,24 +21,50 @@ void slots_init(struct slots *slots, const char *work, uint64_t capacity, uint64
     TAILQ_INIT(&slots->waiters);
 }
 
-// The mutex is held.
-static bool wait_for_turn(struct slots *slots, uint64_t since_ns)
+static void join_queue(struct slots *slots, struct slot_waiter *waiter)
 {
-    struct slot_waiter waiter = {.served = false};
-    pthread_condattr_t attributes;
-    pthread_condattr_init(&attributes);
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(&waiter.wake, &attributes);
-    pthread_condattr_destroy(&attributes);
+    struct slot_waiter *later = TAILQ_FIRST(&slots->waiters);
+    while (later && later->since_ns <= waiter->since_ns)
+        later = TAILQ_NEXT(later, link);
+    if (later)
+        TAILQ_INSERT_BEFORE(later, waiter, link);
+    else
+        TAILQ_INSERT_TAIL(&slots->waiters, waiter, link);
+    slots->waiting++;
+}
 
-    struct timespec deadline = timespec_of(since_ns + slots->max_wait_ns);
-    TAILQ_INSERT_TAIL(&slots->waiters, &waiter, link);
-    for (int failure = 0; !waiter.served && !failure;)
-        failure = pthread_cond_timedwait(&waiter.wake, &slots->mutex, &deadline);
-    if (!waiter.served)
-        TAILQ_REMOVE(&slots->waiters, &waiter, link);
+static void leave_queue(struct slots *slots, struct slot_waiter *waiter)
+{
+    TAILQ_REMOVE(&slots->waiters, waiter, link);
+    slots->waiting--;
+}
+
+static bool check_deadline(const struct slots *slots, uint64_t deadline_ns, struct error *err)
+{
+    return steady_now_ns() < deadline_ns ||
+           error_set(err, ERROR_BUSY, "busy",
+                     "The server is busy with other %s (it runs %" PRIu64
+                     " at a time). Try again in a few seconds.",
+                     slots->work, slots->capacity);
+}
+
+static bool take(struct slots *slots, uint64_t since_ns, uint64_t deadline_ns, struct error *err)
+{
+    struct slot_waiter waiter = {.since_ns = since_ns, .wake = PTHREAD_COND_INITIALIZER};
+    pthread_mutex_lock(&slots->mutex);
+    waiter.is_served = slots->taken < slots->capacity;
+    if (waiter.is_served)
+        slots->taken++;
+    else
+        join_queue(slots, &waiter);
+    while (!waiter.is_served && check_deadline(slots, deadline_ns, err) &&
+           wait_unless_cancelled(&waiter.wake, &slots->mutex, err)) {
+    }
+    if (!waiter.is_served)
+        leave_queue(slots, &waiter);
+    pthread_mutex_unlock(&slots->mutex);
     pthread_cond_destroy(&waiter.wake);
-    return waiter.served;
+    return waiter.is_served;
 }
 
 bool slots_take(struct slots *slots, struct error *err)
@@ -46,17 +74,12 @@ bool slots_take(struct slots *slots, struct error *err)
 
 bool slots_take_since(struct slots *slots, uint64_t since_ns, struct error *err)
 {
-    pthread_mutex_lock(&slots->mutex);
-    bool served = slots->taken < slots->capacity;
-    if (served)
-        slots->taken++;
-    else
-        served = wait_for_turn(slots, since_ns);
-    pthread_mutex_unlock(&slots->mutex);
-    return served || error_set(err, ERROR_BUSY, "busy",
-                               "The server is busy with other %s (it runs %" PRIu64
-                               " at a time). Try again in a few seconds.",
-                               slots->work, slots->capacity);
+    return take(slots, since_ns, since_ns + slots->max_wait_ns, err);
+}
+
+bool slots_take_patiently(struct slots *slots, uint64_t since_ns, struct error *err)
+{
+    return take(slots, since_ns, UINT64_MAX, err);
 }
 
 void slots_release(struct slots *slots)
@@ -65,19 +88,11 @@ void slots_release(struct slots *slots)
     struct slot_waiter *next = TAILQ_FIRST(&slots->waiters);
     if (next) {
         // The slot stays taken, so that a newcomer cannot jump the queue.
-        TAILQ_REMOVE(&slots->waiters, next, link);
-        next->served = true;
+        leave_queue(slots, next);
+        next->is_served = true;
         pthread_cond_signal(&next->wake);
     } else {
         slots->taken--;
     }
     pthread_mutex_unlock(&slots->mutex);
-}
-
-uint64_t slots_taken(struct slots *slots)
-{
-    pthread_mutex_lock(&slots->mutex);
-    uint64_t taken = slots->taken;
-    pthread_mutex_unlock(&slots->mutex);
-    return taken;
 }

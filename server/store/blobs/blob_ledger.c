@@ -6,7 +6,7 @@
 
 enum { RANDOM_DIGITS = 16 };
 
-// By the database's clock, the one that all replicas share.
+// Uses the database's clock, because that is the same for all replicas.
 #define IS_OVERDUE "state = 'pending' AND reserved_at < now() - interval '1 day'"
 
 bool ledger_reserve(struct database *database, const struct content_id *id,
@@ -40,10 +40,7 @@ bool ledger_adopt(struct sql *sql, const struct content_id *id, const struct blo
 bool ledger_disown(struct sql *sql, const struct content_id *id, struct error *err)
 {
     return !sql->database->is_shared ||
-           sql_run(sql, err,
-                   "UPDATE blobs SET state = 'dead' WHERE id = %Q AND state = 'live'"
-                   " AND NOT EXISTS (SELECT 1 FROM traces WHERE id = blobs.id)"
-                   " AND NOT EXISTS (SELECT 1 FROM artifacts WHERE id = blobs.id)",
+           sql_run(sql, err, "UPDATE blobs SET state = 'dead' WHERE id = %Q AND state = 'live'",
                    id->text);
 }
 
@@ -57,7 +54,7 @@ bool ledger_abandon(struct database *database, const struct blob_name *name, str
            sql_commit(sql, err);
 }
 
-// A name goes into a URL, so one that we cannot have made is refused.
+// A name goes into a URL, so any that is not of our own form is refused.
 static bool find_name(struct database *database, const struct content_id *id, const char *condition,
                       struct blob_name *name_out, struct error *err)
 {
@@ -83,7 +80,7 @@ bool ledger_find_live(struct database *database, const struct content_id *id,
 bool ledger_find_dead(struct database *database, const struct content_id *id,
                       struct blob_name *name_out, struct error *err)
 {
-    // Its upload may yet be committed, so an overdue name counts only once it reads as dead.
+    // An overdue upload could still commit, so its name is returned only after it is marked dead.
     struct blob_name overdue = {0};
     if (!id && (!find_name(database, NULL, IS_OVERDUE, &overdue, err) ||
                 (overdue.text[0] && !ledger_abandon(database, &overdue, err))))

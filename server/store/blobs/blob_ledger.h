@@ -1,18 +1,23 @@
-// The table in which replicas agree on what is in the bucket.
+// The table `blobs`, in which replicas record what is in the bucket.
 //
-// No lock can stop a DELETE that is already on its way to the bucket, so one that is late could
-// take a new upload of the same bytes. Each upload therefore gets a name that is never used again,
-// and that only moves forward: pending, from before its first byte is sent; live, from the commit
-// that lists it; dead, from the commit that unlists or replaces it. Only the dead are deleted.
+// No lock can stop a DELETE request that is already on its way to the bucket. If objects were named
+// by id, a late DELETE could remove a new upload of the same bytes. So each upload gets a name that
+// is never used again, and that passes through three states in order:
+//
+//   pending  from before its first byte is sent
+//   live     from the commit that adds the file to the catalog
+//   dead     from the commit that removes or replaces the file
+//
+// Only dead objects are deleted.
 #pragma once
 #include "server/store/base/content_id.h"
 #include "server/store/database/sql.h"
 
-// Makes a pending name.
+// Creates a pending name.
 MUST_CHECK bool ledger_reserve(struct database *database, const struct content_id *id,
                                struct blob_name *name_out, struct error *err);
 
-// These two belong inside the transaction that lists or unlists the id. They do nothing in a
+// These two belong inside the transaction that adds or removes the file. They do nothing in a
 // database that is not shared.
 MUST_CHECK bool ledger_adopt(struct sql *sql, const struct content_id *id,
                              const struct blob_name *name, struct error *err);
@@ -25,10 +30,10 @@ MUST_CHECK bool ledger_abandon(struct database *database, const struct blob_name
 // Both give an empty name if there is none.
 MUST_CHECK bool ledger_find_live(struct database *database, const struct content_id *id,
                                  struct blob_name *name_out, struct error *err);
-// Of any id, if `id` is NULL. A name that has been pending for a day, as a crash leaves it, dies.
+// A NULL `id` matches any. It also marks as dead a name that a crash has left pending for a day.
 MUST_CHECK bool ledger_find_dead(struct database *database, const struct content_id *id,
                                  struct blob_name *name_out, struct error *err);
 
-// For a dead name that has left the bucket.
+// Forgets a dead name once its object has been deleted.
 MUST_CHECK bool ledger_erase(struct database *database, const struct blob_name *name,
                              struct error *err);

@@ -6,27 +6,28 @@
 
 struct blobs {
     // Stores a file that is already on disk, and may move it to do so. Once this returns true the
-    // bytes survive a crash. The catalog is then given `name_out`, which starts as zeros.
+    // bytes survive a crash. `name_out` starts as zeros, and is then passed to the catalog.
     bool (*put)(struct blobs *blobs, const struct content_id *id, struct scratch_file *file,
                 struct blob_name *name_out, struct error *err);
 
-    // Returns a seekable descriptor that the caller closes, or -1. It stays readable after
-    // remove(). Fails with ERROR_NOT_FOUND if there is no such blob.
+    // Returns a seekable descriptor that the caller closes, or -1. Its bytes have been checked
+    // against the id, and stay readable after remove(). Fails with ERROR_NOT_FOUND if there is no
+    // such blob.
     int (*open)(struct blobs *blobs, const struct content_id *id, struct error *err);
 
-    // The same for bytes that are read once. They have just been checked against their id.
-    int (*open_verified)(struct blobs *blobs, const struct content_id *id, struct error *err);
+    // The same for bytes that will be read only once, so a replica keeps no copy.
+    int (*open_once)(struct blobs *blobs, const struct content_id *id, struct error *err);
 
     // For an id that the catalog does not list. Succeeds if there is no such blob.
     bool (*remove)(struct blobs *blobs, const struct content_id *id, struct error *err);
 
-    // The next three are NULL where there is nothing to do.
+    // The next three are NULL if the implementation does not need them.
 
-    // Takes back a put() that the catalog refused.
+    // Undoes a put() that the catalog refused.
     bool (*abandon)(struct blobs *blobs, const struct blob_name *name, struct error *err);
 
-    // Deletes one file that a new upload replaced, or that a crash or an outage left. Fails with
-    // ERROR_NOT_FOUND if there is none.
+    // Deletes one file that a new upload replaced, or that a crash or an outage left behind. Fails
+    // with ERROR_NOT_FOUND if there is none.
     bool (*sweep)(struct blobs *blobs, struct error *err);
 
     bool (*check_health)(struct blobs *blobs, struct error *err);
@@ -45,8 +46,7 @@ struct s3_settings;
 struct bucket_parts {
     struct database *database;
     struct disk_cache *cache;
-    struct slots
-        *fetches; // Bounds the copies on their way into the cache, and so their disk space.
+    struct slots *fetches; // Limits the downloads in progress, and so their disk space.
     int scratch_fd;
 };
 

@@ -1,15 +1,16 @@
-// Blobs that replicas share. blob_ledger.h explains their names.
+// Blobs in an S3 bucket that replicas share. blob_ledger.h explains the names of the objects.
 #include "server/store/blobs/blobs.h"
 
 #include "parser/base/clock.h"
 #include "server/store/base/id_locks.h"
+#include "server/store/base/verifier.h"
 #include "server/store/blobs/blob_ledger.h"
 #include "server/store/blobs/s3_objects.h"
 #include "server/store/cache/disk_cache.h"
 
 #include <fcntl.h>
 
-// Each further one takes a new upload of the same bytes during the fetch.
+// A download starts over if a new upload of the same bytes replaces the object in the meantime.
 enum { MAX_NAMES_TRIED = 5 };
 
 struct bucket_blobs {
@@ -17,6 +18,7 @@ struct bucket_blobs {
     struct s3_client *client;
     struct bucket_parts parts;
     struct id_locks locks; // For fetching.
+    struct verifier verifier;
 };
 
 static struct bucket_blobs *bucket_of(struct blobs *blobs)
@@ -29,7 +31,7 @@ static bool put_blob(struct blobs *blobs, const struct content_id *id, struct sc
                      struct blob_name *name_out, struct error *err)
 {
     struct bucket_blobs *bucket = bucket_of(blobs);
-    disk_cache_remove(bucket->parts.cache, SHELF_FETCHED, id);
+    disk_cache_remove(bucket->parts.cache, CACHE_FETCHED, id);
     return ledger_reserve(bucket->parts.database, id, name_out, err) &&
            s3_put(bucket->client, name_out->text, file->fd, err);
 }
@@ -56,20 +58,24 @@ static bool download(const struct bucket_blobs *bucket, const struct content_id 
     return error_set(err, ERROR_BUSY, "busy", "The file keeps being replaced. Try again.");
 }
 
-static int open_verified_blob(struct blobs *blobs, const struct content_id *id, struct error *err)
+static int open_blob_once(struct blobs *blobs, const struct content_id *id, struct error *err)
 {
     struct bucket_blobs *bucket = bucket_of(blobs);
-    CLEANUP(close_descriptor) int fd = open_nameless_file(bucket->parts.scratch_fd, err);
+    CLEANUP(close_descriptor) int fd = scratch_file_open_unlinked(bucket->parts.scratch_fd, err);
     return fd >= 0 && download(bucket, id, fd, err) ? take_descriptor(&fd) : -1;
 }
 
-static int open_copy(const struct bucket_blobs *bucket, const struct content_id *id)
+// Gives -1 if the cache has no copy, or only a damaged one.
+static int open_copy(struct bucket_blobs *bucket, const struct content_id *id)
 {
-    return openat(disk_cache_folder(bucket->parts.cache, SHELF_FETCHED), id->text,
-                  O_RDONLY | O_CLOEXEC);
+    struct error ignored;
+    CLEANUP(close_descriptor)
+    int fd = openat(disk_cache_folder(bucket->parts.cache, CACHE_FETCHED), id->text,
+                    O_RDONLY | O_CLOEXEC);
+    return fd >= 0 && verifier_check(&bucket->verifier, id, fd, &ignored) ? take_descriptor(&fd)
+                                                                          : -1;
 }
 
-// The copy is synced before it gets its name, because it is trusted from then on.
 static int fetch_copy(const struct bucket_blobs *bucket, const struct content_id *id,
                       struct error *err)
 {
@@ -77,16 +83,15 @@ static int fetch_copy(const struct bucket_blobs *bucket, const struct content_id
     if (!scratch_file_init(&file, bucket->parts.scratch_fd, err) ||
         !download(bucket, id, file.fd, err))
         return -1;
-    CLEANUP(close_descriptor)
-    int fd = fdatasync(file.fd) == 0 ? fcntl(file.fd, F_DUPFD_CLOEXEC, 0) : -1;
+    CLEANUP(close_descriptor) int fd = fcntl(file.fd, F_DUPFD_CLOEXEC, 0);
     if (fd < 0) {
         error_format_errno(err, "Cannot keep a file from the bucket");
         return -1;
     }
-    if (!scratch_file_move(&file, disk_cache_folder(bucket->parts.cache, SHELF_FETCHED), id->text,
+    if (!scratch_file_move(&file, disk_cache_folder(bucket->parts.cache, CACHE_FETCHED), id->text,
                            err))
         return -1;
-    disk_cache_add(bucket->parts.cache, SHELF_FETCHED, id);
+    disk_cache_add(bucket->parts.cache, CACHE_FETCHED, id);
     return take_descriptor(&fd);
 }
 
@@ -96,7 +101,7 @@ static int open_blob(struct blobs *blobs, const struct content_id *id, struct er
     uint64_t asked_at_ns = steady_now_ns();
     CLEANUP(id_lock_release) struct id_lock lock;
     id_lock_take(&lock, &bucket->locks, id);
-    disk_cache_touch(bucket->parts.cache, SHELF_FETCHED, id);
+    disk_cache_touch(bucket->parts.cache, CACHE_FETCHED, id);
     int fd = open_copy(bucket, id);
     if (fd >= 0 || !slots_take_since(bucket->parts.fetches, asked_at_ns, err))
         return fd;
@@ -105,7 +110,7 @@ static int open_blob(struct blobs *blobs, const struct content_id *id, struct er
     return fd;
 }
 
-// Of any id, if `id` is NULL. Fails with ERROR_NOT_FOUND if there is none.
+// A NULL `id` matches any. Fails with ERROR_NOT_FOUND if there is none.
 static bool delete_one_dead(const struct bucket_blobs *bucket, const struct content_id *id,
                             struct error *err)
 {
@@ -118,7 +123,7 @@ static bool delete_one_dead(const struct bucket_blobs *bucket, const struct cont
 
 static bool remove_blob(struct blobs *blobs, const struct content_id *id, struct error *err)
 {
-    disk_cache_remove(bucket_of(blobs)->parts.cache, SHELF_FETCHED, id);
+    disk_cache_remove(bucket_of(blobs)->parts.cache, CACHE_FETCHED, id);
     return delete_one_dead(bucket_of(blobs), id, err) || err->kind == ERROR_NOT_FOUND;
 }
 
@@ -153,7 +158,7 @@ struct blobs *bucket_blobs_create(const struct s3_settings *settings, uint64_t t
         return NULL;
     blobs->interface = (struct blobs){.put = put_blob,
                                       .open = open_blob,
-                                      .open_verified = open_verified_blob,
+                                      .open_once = open_blob_once,
                                       .remove = remove_blob,
                                       .abandon = abandon_blob,
                                       .sweep = sweep_blobs,
@@ -161,6 +166,7 @@ struct blobs *bucket_blobs_create(const struct s3_settings *settings, uint64_t t
                                       .destroy = destroy_blobs};
     blobs->parts = parts;
     blobs->locks = ID_LOCKS_INITIALIZER;
+    blobs->verifier = VERIFIER_INITIALIZER;
     blobs->client = s3_client_create(settings, timeout_ns, err);
     if (blobs->client && s3_check(blobs->client, err))
         return &blobs->interface;

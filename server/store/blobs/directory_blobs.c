@@ -1,18 +1,23 @@
 #include "server/store/blobs/blobs.h"
 
 #include "parser/base/memory.h"
+#include "server/store/base/verifier.h"
 
 #include <errno.h>
 #include <fcntl.h>
 
 struct directory_blobs {
     struct blobs interface;
+    int data_fd; // Borrowed.
     int folder_fd;
+    struct verifier verifier;
 };
 
-static int folder_of(struct blobs *blobs)
+static int folder_of(struct blobs *interface)
 {
-    return ((struct directory_blobs *)blobs)->folder_fd;
+    const struct directory_blobs *blobs = (struct directory_blobs *)interface;
+    folder_restore(blobs->data_fd, "originals", blobs->folder_fd);
+    return blobs->folder_fd;
 }
 
 static bool put_blob(struct blobs *blobs, const struct content_id *id, struct scratch_file *file,
@@ -26,19 +31,14 @@ static bool put_blob(struct blobs *blobs, const struct content_id *id, struct sc
 
 static int open_blob(struct blobs *blobs, const struct content_id *id, struct error *err)
 {
-    int fd = openat(folder_of(blobs), id->text, O_RDONLY | O_CLOEXEC);
+    struct verifier *verifier = &((struct directory_blobs *)blobs)->verifier;
+    CLEANUP(close_descriptor) int fd = openat(folder_of(blobs), id->text, O_RDONLY | O_CLOEXEC);
     if (fd < 0 && errno == ENOENT)
         error_set(err, ERROR_NOT_FOUND, "original_missing",
                   "The stored file %s is not in the data directory. Upload it again.", id->text);
     else if (fd < 0)
         error_from_errno(err, "Cannot open the stored file %s", id->text);
-    return fd;
-}
-
-static int open_verified_blob(struct blobs *blobs, const struct content_id *id, struct error *err)
-{
-    CLEANUP(close_descriptor) int fd = open_blob(blobs, id, err);
-    return fd >= 0 && content_id_verify(id, fd, err) ? take_descriptor(&fd) : -1;
+    return fd >= 0 && verifier_check(verifier, id, fd, err) ? take_descriptor(&fd) : -1;
 }
 
 static bool remove_blob(struct blobs *blobs, const struct content_id *id, struct error *err)
@@ -49,7 +49,7 @@ static bool remove_blob(struct blobs *blobs, const struct content_id *id, struct
 
 static void destroy_blobs(struct blobs *blobs)
 {
-    close(folder_of(blobs));
+    close(((struct directory_blobs *)blobs)->folder_fd);
     free(blobs);
 }
 
@@ -60,10 +60,12 @@ struct blobs *directory_blobs_create(int data_fd, struct error *err)
         return NULL;
     blobs->interface = (struct blobs){.put = put_blob,
                                       .open = open_blob,
-                                      .open_verified = open_verified_blob,
+                                      .open_once = open_blob,
                                       .remove = remove_blob,
                                       .destroy = destroy_blobs};
-    blobs->folder_fd = open_subfolder(data_fd, "originals", err);
+    blobs->data_fd = data_fd;
+    blobs->verifier = VERIFIER_INITIALIZER;
+    blobs->folder_fd = folder_open_child(data_fd, "originals", err);
     if (blobs->folder_fd >= 0)
         return &blobs->interface;
     free(blobs);

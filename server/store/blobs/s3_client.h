@@ -2,6 +2,7 @@
 #pragma once
 #include "parser/base/text.h"
 #include "server/store/base/retry.h"
+#include "server/store/blobs/s3_keys.h"
 
 enum { MAX_S3_PREFIX_BYTES = 900 };
 
@@ -11,15 +12,13 @@ struct s3_settings {
     struct span bucket;
     struct span prefix; // Of every key, without a slash at either end. May be empty.
     const char *region;
-    const char *key_id;
-    const char *secret_key;
-    const char *session_token; // May be NULL.
-    const char *ca_bundle;     // A file of certificates to trust; NULL for those of the system.
+    struct s3_key_source keys;
+    const char *ca_bundle; // A file of certificates to trust; NULL for those of the system.
 };
 
 struct s3_client;
 
-// Loads libcurl, and sends nothing.
+// Sends no request. Fails if libcurl is too old to sign one.
 MUST_CHECK struct s3_client *s3_client_create(const struct s3_settings *settings,
                                               uint64_t timeout_ns, struct error *err);
 void s3_client_destroy(struct s3_client *client); // Accepts NULL.
@@ -35,21 +34,26 @@ struct file_range {
 struct s3_request {
     const char *method;
     const char *name; // Of an object, after the prefix. NULL for the bucket itself.
-    // Older libcurl signs it as it stands, so it is sorted and encoded, with an '=' in each pair.
+    // Must be sorted and encoded, with an '=' in each pair, because older libcurl signs it
+    // unchanged.
     const char *query;
     const struct file_range *body; // May be NULL.
     const int *download_fd;        // An empty file for the reply's body, in place of `text`.
+    bool is_slow; // The service may work on it for minutes, and send only spaces meanwhile.
 };
 
 struct s3_reply {
+    long status;
     char etag[128];
-    char text[4096]; // The start of the body.
+    char region[64]; // Of the bucket, if the service names it.
+    char text[4096]; // The start of the body, with each run of white space cut to one character.
 };
 
-// Fails with ERROR_NOT_FOUND if there is no such object, and with STORE_UNAVAILABLE for whatever
-// else the service does wrong. The request must be safe to repeat.
+// Fails with ERROR_NOT_FOUND if there is no such object, and with STORE_UNAVAILABLE for any
+// other failure of the service. The request must be safe to repeat. Cancelling stops it.
 MUST_CHECK bool s3_send(struct s3_client *client, const struct s3_request *request,
                         struct s3_reply *reply_out, struct error *err);
 
-// The text between the first such tag, as in "<Code>", and the next tag. Empty if there is none.
+// The text that follows the first `tag`, such as "<Code>", up to the next tag. Empty if there is
+// none.
 struct span s3_reply_element(const struct s3_reply *reply, const char *tag);

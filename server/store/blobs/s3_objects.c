@@ -1,5 +1,6 @@
 #include "server/store/blobs/s3_objects.h"
 
+#include "parser/base/cancel.h"
 #include "parser/base/numbers.h"
 #include "parser/base/writer.h"
 
@@ -17,7 +18,7 @@ struct multipart {
     char query[sizeof "uploadId=" + 3 * MAX_UPLOAD_ID_BYTES];
 };
 
-// Writes up to three bytes for each of `text`, and a NUL, whose place it returns.
+// Percent-encodes `text`, which takes up to three bytes for each. Returns the address of the NUL.
 static char *encode_value(char *at, struct span text)
 {
     *at = '\0';
@@ -31,10 +32,10 @@ static char *encode_value(char *at, struct span text)
 
 bool s3_check(struct s3_client *client, struct error *err)
 {
-    // Asked for no keys at all, MinIO does not look for the bucket.
+    // With max-keys=0, MinIO does not check that the bucket exists.
     char query[sizeof "list-type=2&max-keys=1&prefix=%2F" + 3 * MAX_S3_PREFIX_BYTES];
     char *at = stpcpy(query, "list-type=2&max-keys=1");
-    // In a shared bucket, our keys may be allowed to list nothing but our prefix.
+    // In a shared bucket, our credentials may be allowed to list only our prefix.
     struct span prefix = s3_client_settings(client)->prefix;
     if (prefix.length)
         encode_value(encode_value(stpcpy(at, "&prefix="), prefix), span_of("/"));
@@ -80,7 +81,7 @@ static bool begin_parts(struct multipart *upload, struct error *err)
         return false;
     struct span id = s3_reply_element(&reply, "<UploadId>");
     if (!id.length || id.length > MAX_UPLOAD_ID_BYTES)
-        return error_unavailable(err, "The bucket did not begin an upload in parts.");
+        return error_unavailable(err, "The bucket did not begin a multipart upload.");
     encode_value(stpcpy(upload->query, "uploadId="), id);
     return true;
 }
@@ -106,6 +107,15 @@ static bool send_parts(struct multipart *upload, struct file_range whole, struct
     return writer_finish(list, err);
 }
 
+// No other upload has this name, and an object appears only when it is complete.
+static bool is_stored(const struct multipart *upload)
+{
+    struct s3_request request = {.method = "HEAD", .name = upload->name};
+    struct s3_reply reply;
+    struct error ignored;
+    return s3_send(upload->client, &request, &reply, &ignored) && reply.etag[0];
+}
+
 static bool send_and_complete(struct multipart *upload, struct file_range whole, struct error *err)
 {
     CLEANUP(close_descriptor) int list_fd = memfd_create("parts", MFD_CLOEXEC);
@@ -119,10 +129,13 @@ static bool send_and_complete(struct multipart *upload, struct file_range whole,
     struct s3_request request = {.method = "POST",
                                  .name = upload->name,
                                  .query = upload->query,
-                                 .body = &(struct file_range){list_fd, 0, writer_offset(&list)}};
-    return s3_send(upload->client, &request, &reply, err) &&
-           (strstr(reply.text, "<CompleteMultipartUploadResult") ||
-            error_unavailable(err, "The bucket did not confirm the upload."));
+                                 .body = &(struct file_range){list_fd, 0, writer_offset(&list)},
+                                 .is_slow = true};
+    bool is_confirmed = s3_send(upload->client, &request, &reply, err) &&
+                        (strstr(reply.text, "<CompleteMultipartUploadResult") ||
+                         error_unavailable(err, "The bucket did not confirm the upload."));
+    // If only the reply was lost, the object exists, though a second attempt gets NoSuchUpload.
+    return is_confirmed || is_stored(upload);
 }
 
 bool s3_put(struct s3_client *client, const char *name, int fd, struct error *err)
@@ -139,9 +152,11 @@ bool s3_put(struct s3_client *client, const char *name, int fd, struct error *er
         return false;
     if (send_and_complete(&upload, whole, err))
         return true;
-    // Parts that stay behind are left to the bucket's rule for incomplete uploads.
+    // If this fails too, the bucket's lifecycle rule for incomplete uploads deletes the parts.
     struct s3_request cancel = {.method = "DELETE", .name = name, .query = upload.query};
     struct error ignored;
+    struct cancel_token *token = cancel_token_swap(NULL);
     (void)!s3_send(client, &cancel, &reply, &ignored);
+    cancel_token_swap(token);
     return false;
 }

@@ -1,21 +1,15 @@
 #include "server/store/cache/index_cache.h"
 
 #include "parser/base/memory.h"
-#include "parser/mapping/renaming.h"
+#include "server/store/base/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <xxhash.h>
 
-// A mapping costs address space and page tables; its pages are the kernel's to reclaim.
-enum { MAX_CACHED_INDEXES = 32 };
-
-// Of one index. A trace has one mapping of its own, but a request can name any other.
-enum { MAX_RENAMINGS = 4 };
-
-static void destroy_renaming(void *renaming)
-{
-    renaming_destroy(renaming);
-}
+// A mapped file costs only address space and page tables, since the kernel can reclaim its pages.
+// Mapping one again is quick, because nothing else is cached with it.
+enum { MAX_CACHED_INDEXES = 256 };
 
 void index_cache_init(struct index_cache *cache, int folder_fd)
 {
@@ -24,7 +18,7 @@ void index_cache_init(struct index_cache *cache, int folder_fd)
 }
 
 // The mutex is held. The caller gets the list's reference.
-static struct cached_index *unlist(struct index_cache *cache, struct cached_index *cached)
+static struct cached_index *remove_from_list(struct index_cache *cache, struct cached_index *cached)
 {
     if (cached) {
         TAILQ_REMOVE(&cache->recent, cached, link);
@@ -50,7 +44,6 @@ void index_cache_release(struct index_cache *cache, struct cached_index *cached)
     bool unused = --cached->references == 0;
     pthread_mutex_unlock(&cache->mutex);
     if (unused) {
-        memo_deinit(&cached->renamings);
         index_close(cached->index);
         free(cached);
     }
@@ -68,10 +61,8 @@ static struct cached_index *find(struct index_cache *cache, const struct content
 bool index_cache_is_current(const struct index_cache *cache, const struct cached_index *cached)
 {
     struct stat now;
-    const struct stat *then = &cached->file;
-    return fstatat(cache->folder_fd, cached->id.text, &now, 0) == 0 && now.st_ino == then->st_ino &&
-           now.st_size == then->st_size && now.st_ctim.tv_sec == then->st_ctim.tv_sec &&
-           now.st_ctim.tv_nsec == then->st_ctim.tv_nsec;
+    return fstatat(cache->folder_fd, cached->id.text, &now, 0) == 0 &&
+           file_is_unchanged(&cached->file, &now);
 }
 
 static struct cached_index *reuse(struct index_cache *cache, const struct content_id *id)
@@ -90,6 +81,13 @@ static struct cached_index *reuse(struct index_cache *cache, const struct conten
     return NULL;
 }
 
+static uint64_t version_of(const struct stat *file)
+{
+    const uint64_t parts[] = {file->st_ino, (uint64_t)file->st_size, (uint64_t)file->st_ctim.tv_sec,
+                              (uint64_t)file->st_ctim.tv_nsec};
+    return XXH3_64bits(parts, sizeof parts);
+}
+
 static struct cached_index *map_file(int folder_fd, const struct content_id *id, struct error *err)
 {
     struct stat file;
@@ -105,12 +103,11 @@ static struct cached_index *map_file(int folder_fd, const struct content_id *id,
     struct index *index = index_open(fd, err);
     struct cached_index *cached = index ? allocate(1, sizeof *cached, err) : NULL;
     if (cached)
-        *cached =
-            (struct cached_index){.index = index,
-                                  .renamings = MEMO_INITIALIZER(MAX_RENAMINGS, destroy_renaming),
-                                  .id = *id,
-                                  .file = file,
-                                  .references = 1};
+        *cached = (struct cached_index){.index = index,
+                                        .id = *id,
+                                        .file_version = version_of(&file),
+                                        .file = file,
+                                        .references = 1};
     else
         index_close(index);
     return cached;
@@ -122,7 +119,7 @@ static void remember(struct index_cache *cache, struct cached_index *cached)
     struct cached_index *displaced = find(cache, &cached->id);
     if (!displaced && cache->count == MAX_CACHED_INDEXES)
         displaced = TAILQ_LAST(&cache->recent, cached_indexes);
-    unlist(cache, displaced);
+    remove_from_list(cache, displaced);
     // A file deleted since it was mapped must not be kept: that would hold its disk space.
     if (index_cache_is_current(cache, cached)) {
         cached->references++;
@@ -149,7 +146,7 @@ void index_cache_remove(struct index_cache *cache, const struct content_id *id)
 {
     (void)unlinkat(cache->folder_fd, id->text, 0);
     pthread_mutex_lock(&cache->mutex);
-    struct cached_index *cached = unlist(cache, find(cache, id));
+    struct cached_index *cached = remove_from_list(cache, find(cache, id));
     pthread_mutex_unlock(&cache->mutex);
     index_cache_release(cache, cached);
 }

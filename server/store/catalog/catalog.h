@@ -1,42 +1,107 @@
-// What is known about each stored trace and artifact, and the server's secrets. Any thread may call
-// any function. A change is atomic, and survives a crash once its function has returned true.
+// The database of stored files, signing keys and ended sessions. Any thread may call any function.
+// Each change is atomic, and survives a crash once its function has returned true.
 //
-// A function that is given an unknown id fails with ERROR_NOT_FOUND. The caller deinitialises
-// entries, artifacts and pages, which start as zeros, after a failure too.
+// An unknown id, or the id of another kind of file, fails with ERROR_NOT_FOUND. Output files and
+// lists start as zeros, and the caller deinitialises them even after a failure.
 #pragma once
-#include "server/store/catalog/artifact.h"
-#include "server/store/catalog/entry.h"
+#include "server/store/catalog/sources.h"
 
-enum pin_change { PIN_KEEP, PIN_SET, PIN_CLEAR };
+struct database;
 
-// Borrows everything. For each text, NULL keeps what is stored and "" clears it.
-struct entry_changes {
-    const char *title;
-    const char *file_name;
-    const char *app;
-    const char *mapping; // An id. If no mapping has it, the change fails with ERROR_NOT_FOUND.
-    json_t *summary;     // In place of the stored one, unless NULL.
-    json_t *labels;      // Merged into the stored ones; a null value removes its key. May be NULL.
-    uint64_t max_labels; // After merging. With more, the change fails with ERROR_TOO_LARGE.
-    enum pin_change pin;
-};
-
-struct arrival {
-    struct content_id id;
-    uint64_t size_bytes;
-    json_t *summary;         // Borrowed.
-    struct blob_name blob;   // As the blobs' put() gave it.
-    uint64_t uploaded_at_ms; // 0 for now.
-};
+// Looking files up, in lookup.c.
 
 enum { MAX_FILTER_TERMS = 64 };
 
-// An entry must match all of it. The texts are borrowed.
-struct entry_filter {
+// A file must match all of it. The texts are borrowed.
+struct file_filter {
     const char *labels[MAX_FILTER_TERMS]; // "key=value", or "key" for any value.
     size_t label_count;
-    const char *words; // NULL, or at most MAX_FILTER_TERMS words between spaces.
+    const char *words; // NULL, or at most MAX_FILTER_TERMS words separated by spaces or commas.
+    struct calendar_range recorded;
+    uint64_t uploaded_until_ms;       // The first one outside, or 0 for no end.
+    const struct content_id *tied_to; // NULL, or the result file of the traces.
 };
+
+struct catalog_totals {
+    uint64_t traces;
+    uint64_t size_bytes; // Of files of every kind.
+};
+
+MUST_CHECK bool catalog_get(struct database *catalog, const struct file_kind *kind,
+                            const struct content_id *id, struct stored_file *file_out,
+                            struct error *err);
+
+// Finds the newest trace that matches: the last by `recorded_at`, and then the last uploaded.
+MUST_CHECK bool catalog_find_newest(struct database *catalog, const struct file_filter *filter,
+                                    struct stored_file *trace_out, struct error *err);
+
+// Newest first.
+MUST_CHECK bool catalog_list(struct database *catalog, const struct file_kind *kind,
+                             const struct file_filter *filter, uint64_t offset, uint64_t limit,
+                             struct file_list *list_out, struct error *err);
+
+// Finds a trace whose summary has a lower version, the newest among those of the lowest.
+MUST_CHECK bool catalog_find_outdated_summary(struct database *catalog, uint64_t below_version,
+                                              struct stored_file *trace_out, struct error *err);
+
+// Whether a file of any kind has this id.
+MUST_CHECK bool catalog_has(struct database *catalog, const struct content_id *id, bool *has_out,
+                            struct error *err);
+
+MUST_CHECK bool catalog_totals(struct database *catalog, struct catalog_totals *totals_out,
+                               struct error *err);
+
+// Searching, in search.c.
+
+// Lets searches find the files that an earlier release stored.
+MUST_CHECK bool catalog_fill_search_texts(struct database *catalog, struct error *err);
+
+// Appends "key=value" to the array for each label that holds the filter's words, on the
+// traces that match the filter. The labels that were used last come first.
+MUST_CHECK bool catalog_suggest_labels(struct database *catalog, const struct file_filter *filter,
+                                       json_t *labels, struct error *err);
+
+// Changing files, in edits.c. Naming a mapping that is not stored fails with ERROR_NOT_FOUND.
+
+// Borrows everything. stored_file.h describes the fields.
+struct file_changes {
+    json_t *fields;      // May be NULL.
+    uint64_t max_labels; // If the file would get more, the change fails with ERROR_TOO_LARGE.
+
+    // Only for catalog_update(), and may be NULL: fields that the file must still have, or it fails
+    // with ERROR_CONFLICT.
+    json_t *expected;
+
+    // Only for catalog_put(). It is NULL for a file that is copied, or that comes beside another.
+    const struct file_source *source;
+};
+
+// Borrows everything.
+struct new_file {
+    const struct stored_file *file; // The fields that users set are not taken from it.
+    struct blob_name blob;          // As the blobs' put() returned it.
+    const char *hold;               // The name of the hold that gets the file, or NULL.
+};
+
+// Adds the file, or finds that its bytes are there already. Unless it is dated, it becomes the
+// newest. Of `changes`, only the fields and labels that the file lacks are set; it keeps the rest.
+MUST_CHECK bool catalog_put(struct database *catalog, const struct new_file *new_file,
+                            const struct file_changes *changes, struct stored_file *file_out,
+                            bool *is_new_out, struct error *err);
+
+MUST_CHECK bool catalog_update(struct database *catalog, const struct file_kind *kind,
+                               const struct content_id *id, const struct file_changes *changes,
+                               struct stored_file *file_out, struct error *err);
+
+// Stores an up-to-date summary, unless the trace is gone or another mapping applies to it by now.
+MUST_CHECK bool catalog_set_summary(struct database *catalog, const struct stored_file *trace,
+                                    const json_t *summary, struct error *err);
+
+// Fails with ERROR_CONFLICT for a mapping that is another file's own.
+MUST_CHECK bool catalog_remove(struct database *catalog, const struct file_kind *kind,
+                               const struct content_id *id, struct error *err);
+
+// Retention, in retention.c, which also explains holds.
 
 // Zero turns a rule off.
 struct retention {
@@ -44,10 +109,32 @@ struct retention {
     uint64_t max_total_bytes;
 };
 
-struct catalog_totals {
-    uint64_t traces;
-    uint64_t size_bytes; // Of traces and artifacts.
-};
+static inline bool retention_is_on(const struct retention *rules)
+{
+    return rules->max_age_ns || rules->max_total_bytes;
+}
+
+// Finds the oldest file that the rules no longer allow, or fails with ERROR_NOT_FOUND. It is never
+// pinned, held or a mapping in use. The newest file of each kind can expire only by its age.
+MUST_CHECK bool catalog_find_expired(struct database *catalog, const struct retention *rules,
+                                     struct content_id *id_out, struct error *err);
+
+// Removes the file only if catalog_find_expired() would still find it: in the meantime it may have
+// been pinned or uploaded again, or another replica may have freed space. Otherwise this fails with
+// ERROR_NOT_FOUND.
+MUST_CHECK bool catalog_remove_expired(struct database *catalog, const struct retention *rules,
+                                       const struct content_id *id, bool *was_trace_out,
+                                       struct error *err);
+
+// Adds a file to the hold of that name. An unknown id is ignored.
+MUST_CHECK bool catalog_hold(struct database *catalog, const char *hold,
+                             const struct content_id *id, struct error *err);
+
+// Ends the hold of an upload that has been answered. NULL stands for every upload that is running.
+MUST_CHECK bool catalog_release_hold(struct database *catalog, const char *hold,
+                                     bool has_stored_files, struct error *err);
+
+// Signing keys and sessions, in credentials.c.
 
 enum { SECRET_DIGITS = 64 };
 
@@ -55,76 +142,17 @@ struct secret {
     char text[SECRET_DIGITS + 1];
 };
 
-struct catalog {
-    struct database *database;
-};
-
-// Takes `database` over. NULL is passed on as the failure to open it.
-MUST_CHECK struct catalog *catalog_create(struct database *database, struct error *err);
-void catalog_destroy(struct catalog *catalog); // Accepts NULL.
-
-MUST_CHECK bool catalog_totals(struct catalog *catalog, struct catalog_totals *totals_out,
-                               struct error *err);
-
-MUST_CHECK bool catalog_get_secret(struct catalog *catalog, const char *name,
+MUST_CHECK bool catalog_get_secret(struct database *catalog, const char *name,
                                    struct secret *secret_out, struct error *err);
 
-// Without `replace`, a secret that exists stays as it is.
-MUST_CHECK bool catalog_put_secret(struct catalog *catalog, const char *name,
+// Without `replace`, an existing secret stays as it is.
+MUST_CHECK bool catalog_put_secret(struct database *catalog, const char *name,
                                    const struct secret *secret, bool replace, struct error *err);
 
-// Traces, in trace_table.c.
-
-// Adds the trace or updates it. Either way it becomes the newest.
-MUST_CHECK bool catalog_put(struct catalog *catalog, const struct arrival *arrival,
-                            const struct entry_changes *changes, struct entry *entry_out,
-                            bool *is_new_out, struct error *err);
-MUST_CHECK bool catalog_get(struct catalog *catalog, const struct content_id *id,
-                            struct entry *entry_out, struct error *err);
-MUST_CHECK bool catalog_update(struct catalog *catalog, const struct content_id *id,
-                               const struct entry_changes *changes, struct entry *entry_out,
-                               struct error *err);
-MUST_CHECK bool catalog_remove(struct catalog *catalog, const struct content_id *id,
-                               struct error *err);
-
-// Fails with ERROR_NOT_FOUND if nothing matches.
-MUST_CHECK bool catalog_find_newest(struct catalog *catalog, const struct entry_filter *filter,
-                                    struct entry *entry_out, struct error *err);
-
-// Newest first.
-MUST_CHECK bool catalog_list(struct catalog *catalog, const struct entry_filter *filter,
-                             uint64_t offset, uint64_t limit, struct entry_page *page_out,
-                             struct error *err);
-
-// Artifacts, in artifact_table.c. One of another kind counts as missing.
-
-MUST_CHECK bool catalog_put_artifact(struct catalog *catalog, enum artifact_kind kind,
-                                     const struct arrival *arrival, const char *file_name,
-                                     struct artifact *artifact_out, bool *is_new_out,
-                                     struct error *err);
-MUST_CHECK bool catalog_get_artifact(struct catalog *catalog, enum artifact_kind kind,
-                                     const struct content_id *id, struct artifact *artifact_out,
-                                     struct error *err);
-MUST_CHECK bool catalog_list_artifacts(struct catalog *catalog, enum artifact_kind kind,
-                                       uint64_t offset, uint64_t limit,
-                                       struct artifact_page *page_out, struct error *err);
-
-// Fails with ERROR_CONFLICT for a mapping that a trace or a profile uses.
-MUST_CHECK bool catalog_remove_artifact(struct catalog *catalog, enum artifact_kind kind,
-                                        const struct content_id *id, struct error *err);
-
-// Either, in catalog.c and expiry.c.
-
-MUST_CHECK bool catalog_has(struct catalog *catalog, const struct content_id *id, bool *has_out,
-                            struct error *err);
-
-// Finds the oldest that the rules no longer allow; ERROR_NOT_FOUND if there is none. It is never a
-// pinned trace or a mapping in use, nor the newest trace or the newest artifact for its size alone.
-MUST_CHECK bool catalog_find_expired(struct catalog *catalog, const struct retention *rules,
-                                     struct content_id *id_out, struct error *err);
-
-// Removes it only if it still is the one to be found: meanwhile it may have been pinned or uploaded
-// again, or another replica may have made room. Otherwise fails with ERROR_NOT_FOUND.
-MUST_CHECK bool catalog_remove_expired(struct catalog *catalog, const struct retention *rules,
-                                       const struct content_id *id, bool *was_trace_out,
-                                       struct error *err);
+// Remembers that a session was signed out, until the time when it would have expired anyway.
+MUST_CHECK bool catalog_end_session(struct database *catalog, const char *session_id,
+                                    uint64_t expires_at_s, struct error *err);
+MUST_CHECK bool catalog_has_session_ended(struct database *catalog, const char *session_id,
+                                          bool *has_ended_out, struct error *err);
+MUST_CHECK bool catalog_copy_ended_sessions(struct database *from, struct database *to,
+                                            struct error *err);

@@ -2,11 +2,12 @@
 #include "server/store/database/postgres_link.h"
 
 #include "server/store/base/slots.h"
+#include "server/store/database/history_tables.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-// Compared and lowered as SQLite does it, whatever the database's locale.
+// Compares as SQLite does, whatever the database's locale.
 #define TEXT "TEXT COLLATE \"C\""
 
 // Step N takes the schema from version N to N + 1. A released step never changes: add another.
@@ -46,6 +47,66 @@ static const char *const migrations[] = {
     "  reserved_at TIMESTAMPTZ NOT NULL);"
     "CREATE INDEX blobs_by_id ON blobs (id);"
     "CREATE INDEX blobs_by_state ON blobs (state);",
+
+    "ALTER TABLE traces RENAME TO files;"
+    "ALTER INDEX traces_pkey RENAME TO files_pkey;"
+    "ALTER INDEX traces_by_mapping RENAME TO files_by_mapping;"
+    "ALTER INDEX traces_by_age RENAME TO files_by_age;"
+    "ALTER TABLE labels RENAME trace_id TO file_id;"
+    "ALTER TABLE files DROP CONSTRAINT traces_sequence_key, DROP CONSTRAINT traces_mapping_id_fkey,"
+    "  ADD kind " TEXT " NOT NULL DEFAULT 'trace', ADD link_salt " TEXT " NOT NULL DEFAULT '',"
+    "  ADD recorded_at_ms BIGINT NOT NULL DEFAULT 0, ADD is_dated INTEGER NOT NULL DEFAULT 0;"
+    // Version 1 kept a profile's title, labels and mapping in its summary.
+    "INSERT INTO files (id, kind, sequence, uploaded_at_ms, size_bytes, file_name, title,"
+    "  mapping_id, summary) SELECT id, kind, sequence, uploaded_at_ms, size_bytes, file_name,"
+    "  summary ->> 'title', (SELECT id FROM artifacts WHERE id = old.summary ->> 'mapping'),"
+    "  (SELECT coalesce(json_object_agg(key, value), '{}') FROM json_each(summary)"
+    "    WHERE key NOT IN ('title', 'labels', 'mapping')) FROM artifacts AS old;"
+    "INSERT INTO labels SELECT id, key, value FROM artifacts, json_each_text(summary -> 'labels');"
+    "DROP TABLE artifacts;"
+    "ALTER TABLE files ALTER kind DROP DEFAULT, ADD UNIQUE (kind, sequence),"
+    "  ADD FOREIGN KEY (mapping_id) REFERENCES files;"
+    // The order of uploads stays, even where the replicas' clocks differed.
+    "UPDATE files SET recorded_at_ms = dates.ms FROM (SELECT id, max(uploaded_at_ms)"
+    "  OVER (PARTITION BY kind ORDER BY sequence) AS ms FROM files) AS dates"
+    "  WHERE dates.id = files.id;"
+    "CREATE INDEX files_by_date ON files (kind, recorded_at_ms, sequence);"
+    "CREATE INDEX undated_files ON files (kind, recorded_at_ms) WHERE is_dated = 0;"
+    "ALTER TABLE files ADD matched_mapping_id " TEXT " REFERENCES files,"
+    "  ADD summary_version INTEGER NOT NULL DEFAULT 1, ADD search_text " TEXT ";"
+    "CREATE INDEX files_by_matched_mapping ON files (matched_mapping_id);"
+    "CREATE INDEX summaries_by_version ON files (summary_version, sequence DESC)"
+    "  WHERE kind = 'trace';"
+    "CREATE TABLE links ("
+    "  id " TEXT " PRIMARY KEY,"
+    "  trace_id " TEXT ","
+    "  created_at_ms BIGINT NOT NULL,"
+    "  expires_at_s BIGINT NOT NULL,"
+    "  details JSON NOT NULL);"
+    "CREATE INDEX links_by_trace ON links (trace_id);"
+    "CREATE INDEX links_by_expiry ON links (expires_at_s);"
+    "CREATE TABLE holds ("
+    "  file_id " TEXT " NOT NULL REFERENCES files ON DELETE CASCADE,"
+    "  name " TEXT " NOT NULL,"
+    "  until_ms BIGINT NOT NULL,"
+    "  PRIMARY KEY (file_id, name));"
+    "CREATE TABLE ended_sessions (id " TEXT " PRIMARY KEY, expires_at_s BIGINT NOT NULL);"
+    "ALTER TABLE files ADD results_id " TEXT ";"
+    "ALTER TABLE files ADD measure_after_ms BIGINT;"
+    "ALTER TABLE files ADD other_labels " TEXT ";"
+    "CREATE TABLE mapping_labels ("
+    "  file_id " TEXT " NOT NULL REFERENCES files ON DELETE CASCADE,"
+    "  set_number INTEGER NOT NULL,"
+    "  key " TEXT " NOT NULL,"
+    "  value " TEXT " NOT NULL,"
+    "  PRIMARY KEY (file_id, set_number, key));"
+    "CREATE INDEX files_by_results ON files (results_id) WHERE results_id IS NOT NULL;"
+    "CREATE INDEX unmeasured_traces ON files (recorded_at_ms, sequence)"
+    "  WHERE measure_after_ms IS NOT NULL;"
+    "UPDATE files SET measure_after_ms = 0 WHERE kind = 'trace'"
+    "  AND id IN (SELECT file_id FROM labels WHERE key = 'benchmark' AND value <> '');"
+    "ANALYZE files;" // The planner knows nothing about the new column `kind` yet.
+    HISTORY_TABLES(TEXT, ""),
 };
 
 // The lock's number is "artflame" in ASCII.
@@ -54,13 +115,13 @@ static const struct dialect dialect = {
         "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(7021802752277835109)",
     .begin_reading = "BEGIN ISOLATION LEVEL REPEATABLE READ",
     .labels_object = "coalesce(json_object_agg(key, value ORDER BY key), '{}')",
+    .join_texts = "string_agg",
     .position = "strpos",
     .as_bytes = " COLLATE \"C\"",
     .summary_packages = "summary ->> 'app_packages'",
-    .summary_mapping = "summary ->> 'mapping'",
 };
 
-// Writers take turns anyway, so a second would only wait in the database.
+// The database runs one writer at a time, so a second connection for writing would only wait.
 static const uint64_t connections_by_role[SQL_ROLE_COUNT] = {
     [SQL_WRITER] = 1, [SQL_READER] = 5, [SQL_SCANNER] = 2};
 
@@ -69,16 +130,15 @@ enum { MAX_CONNECTIONS_PER_ROLE = 5 };
 struct connection {
     struct sql interface;
     struct postgres_link link;
-    struct slots *turns;
+    struct slots *slots;
     bool is_taken;
     bool is_used; // Since it was taken.
 };
 
 struct postgres {
     struct database interface;
-    struct postgres_client *client;
     struct outage outage;
-    struct slots turns[SQL_ROLE_COUNT];
+    struct slots slots[SQL_ROLE_COUNT];
     pthread_mutex_t mutex; // For `is_taken`.
     struct connection connections[SQL_ROLE_COUNT][MAX_CONNECTIONS_PER_ROLE];
 };
@@ -86,7 +146,7 @@ struct postgres {
 static struct sql *take(struct database *database, enum sql_role role, struct error *err)
 {
     struct postgres *postgres = (struct postgres *)database;
-    if (!slots_take(&postgres->turns[role], err)) {
+    if (!slots_take(&postgres->slots[role], err)) {
         (void)error_unavailable(err, "The database is too slow: no connection came free.");
         return NULL;
     }
@@ -110,7 +170,7 @@ static void release(struct sql *sql)
     pthread_mutex_lock(&postgres->mutex);
     connection->is_taken = false;
     pthread_mutex_unlock(&postgres->mutex);
-    slots_release(connection->turns);
+    slots_release(connection->slots);
 }
 
 struct statement {
@@ -134,7 +194,7 @@ static bool execute(struct sql *sql, const char *text, struct rows *rows_out, st
     struct statement statement = {&connection->link, text, rows_out};
     if (!connection->is_used) {
         connection->is_used = true;
-        return retry(outage, attempt_statement, &statement, err);
+        return retry_call(outage, attempt_statement, &statement, err);
     }
     if (!connection->link.connection)
         return error_unavailable(err, "The connection to the database was lost.");
@@ -150,7 +210,6 @@ static void destroy(struct database *database)
     for (size_t role = 0; role < SQL_ROLE_COUNT; role++)
         for (size_t i = 0; i < MAX_CONNECTIONS_PER_ROLE; i++)
             postgres_link_close(&postgres->connections[role][i].link);
-    free(postgres->client);
     free(postgres);
 }
 
@@ -195,16 +254,15 @@ struct database *postgres_open(const char *url, uint64_t timeout_ns, struct erro
     *database = (struct database){dialect, true, take, execute, release, destroy};
     postgres->outage = OUTAGE_INITIALIZER;
     pthread_mutex_init(&postgres->mutex, NULL);
-    postgres->client = postgres_client_create(url, timeout_ns, err);
     for (size_t role = 0; role < SQL_ROLE_COUNT; role++) {
-        slots_init(&postgres->turns[role], "statements", connections_by_role[role], timeout_ns);
+        slots_init(&postgres->slots[role], "statements", connections_by_role[role], timeout_ns);
         for (size_t i = 0; i < MAX_CONNECTIONS_PER_ROLE; i++)
             postgres->connections[role][i] =
                 (struct connection){.interface = {database},
-                                    .link = {.client = postgres->client},
-                                    .turns = &postgres->turns[role]};
+                                    .link = {.url = url, .timeout_ns = timeout_ns},
+                                    .slots = &postgres->slots[role]};
     }
-    if (postgres->client && migrate(database, err))
+    if (postgres_check_url(url, err) && migrate(database, err))
         return database;
     destroy(database);
     return NULL;

@@ -3,20 +3,16 @@
 #include "server/store/base/retry.h"
 #include "server/store/database/sql.h"
 
-struct postgres_client;
-struct pg_conn;
-
-// Loads libpq and checks `url`, which is borrowed and never shown. The caller frees the result.
-MUST_CHECK struct postgres_client *postgres_client_create(const char *url, uint64_t timeout_ns,
-                                                          struct error *err);
-
 struct postgres_link {
-    const struct postgres_client *client;
+    const char *url; // Borrowed. It may hold a password, so no message shows it.
+    uint64_t timeout_ns;
     struct pg_conn *connection; // NULL while closed.
 };
 
+MUST_CHECK bool postgres_check_url(const char *url, struct error *err);
+
 // Connects first if the link is closed. The link is closed after ATTEMPT_FAILED and
-// ATTEMPT_TIMED_OUT. Of several statements, the last gives the rows.
+// ATTEMPT_TIMED_OUT. If `text` has several statements, the rows are those of the last.
 enum attempt postgres_link_execute(struct postgres_link *link, const char *text,
                                    struct rows *rows_out, struct error *err);
 

@@ -41,6 +41,12 @@ bool rows_copy(const struct rows *rows, size_t row, size_t column, char **copy_o
     return *copy_out || !*text || error_no_memory(err);
 }
 
+void database_destroy(struct database *database)
+{
+    if (database)
+        database->destroy(database);
+}
+
 struct sql *sql_take(struct database *database, enum sql_role role, struct error *err)
 {
     return database->take(database, role, err);

@@ -8,7 +8,7 @@
 #include <sqlite3.h>
 #include <stdint.h>
 
-// All that a statement gave, as text. All zeros is an empty one.
+// The result of a statement, as text. All zeros is an empty one.
 struct rows {
     ARRAY(char *) cells;
     size_t columns;
@@ -28,17 +28,17 @@ MUST_CHECK bool rows_copy(const struct rows *rows, size_t row, size_t column, ch
 
 // The few pieces of SQL that differ.
 struct dialect {
-    const char *begin_writing; // Waits until no one else is writing, in any process.
-    const char *begin_reading; // What follows sees one state.
-    const char *labels_object; // Gathers `key` and `value` into a JSON object.
-    const char *position;      // The function that finds a text in another.
-    const char *as_bytes;      // After a text, keeps lower() to ASCII.
-    // Fields of the column `summary`, as text.
-    const char *summary_packages;
-    const char *summary_mapping;
+    const char *begin_writing;    // Waits until no one else is writing, in any process.
+    const char *begin_reading;    // Starts a transaction that reads one snapshot.
+    const char *labels_object;    // Gathers `key` and `value` into a JSON object.
+    const char *join_texts;       // The aggregate that joins texts with a separator.
+    const char *position;         // The function that finds a text in another.
+    const char *as_bytes;         // A suffix for a text that limits lower() to ASCII.
+    const char *summary_packages; // The field `app_packages` of the column `summary`, as text.
 };
 
-// Lets opening a trace wait neither for a commit to reach the disk nor for a search.
+// Each role has its own connections, so that looking up one file (SQL_READER) never waits for a
+// commit (SQL_WRITER) or for a search through many files (SQL_SCANNER).
 enum sql_role { SQL_WRITER, SQL_READER, SQL_SCANNER, SQL_ROLE_COUNT };
 
 // A connection, which one thread has until it releases it.
@@ -56,10 +56,11 @@ struct database {
     void (*destroy)(struct database *database);
 };
 
-// Both create or migrate the tables. Those of a newer release are refused before anything is
+// Both create or migrate the tables. Tables of a newer release are refused before anything is
 // written. SQLite's are in catalog.sqlite in the data directory. `url` is borrowed.
 MUST_CHECK struct database *sqlite_open(const char *data_path, struct error *err);
 MUST_CHECK struct database *postgres_open(const char *url, uint64_t timeout_ns, struct error *err);
+void database_destroy(struct database *database); // Accepts NULL.
 
 // For single queries.
 MUST_CHECK struct sql *sql_take(struct database *database, enum sql_role role, struct error *err);

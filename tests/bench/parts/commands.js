@@ -31,7 +31,26 @@ async function besidePeer(bench, title, traces) {
   printTable(title, ["Trace", "Command", "Time", "Peak RSS", "Speed-up", "Growth"], rows);
 }
 
-export const commands = (bench) => besidePeer(bench, "Commands", bench.traces());
+async function gzipped(bench, traces) {
+  const rows = [];
+  for (const trace of traces) {
+    progress(`gzipped: ${trace.name}`);
+    const packed = bench.gzip(trace);
+    const [plain, result] = await measureInTurn([top(trace), top(packed)], bench.runs);
+    const ratio = result.failure || plain.failure ? "" : times(result.ms / plain.ms);
+    rows.push([trace.name, size(packed.bytes), ...costCells(result), ratio]);
+  }
+  printTable(
+    "`top --thread all` on a gzipped trace",
+    ["Trace", "Gzipped", "Time", "Peak RSS", "Times as long as the plain one"],
+    rows,
+  );
+}
+
+export async function commands(bench) {
+  await besidePeer(bench, "Commands", bench.traces());
+  await gzipped(bench, bench.traces());
+}
 
 export function growth(bench) {
   const traces = bench.sizes.map((megabytes) => bench.generate("growing", megabytes));

@@ -7,6 +7,11 @@ import { printTable, progress, size, time } from "../report.js";
 const VIEWERS = 100;
 const UPLOADERS = 4;
 const MEAN_PAUSE_MS = 2000;
+// The most that a share of the queries may take, as a fraction of dmtracedump's time on the trace.
+const TARGETS = [
+  { name: "Median query", share: 0.5, divisor: 20 },
+  { name: "99th percentile", share: 0.99, divisor: 4 },
+];
 const ROUTES = ["flame", "timeline", "methods"];
 
 const failed = (error) => ({ status: 0, ms: 0, failure: error.message });
@@ -24,8 +29,12 @@ async function view(traceUrl, durationNs, endMs, results) {
   }
 }
 
-/** Deletes the trace after each upload, so that the next one is new to the server again. */
+/**
+ * Deletes the trace after each upload, so that the next one is new to the server again. Resolves to
+ * the number of uploads that were answered before the end.
+ */
 async function upload(serverUrl, trace, endMs, results) {
+  let count = 0;
   while (performance.now() < endMs) {
     const result = await timeUpload(serverUrl, trace.path);
     results.upload.push(result);
@@ -34,10 +43,12 @@ async function upload(serverUrl, trace, endMs, results) {
       continue;
     }
     const startMs = performance.now();
+    if (startMs < endMs) count++;
     const url = `${serverUrl}/api/v1/traces/${result.reply.id}`;
     const { status } = await fetch(url, { method: "DELETE" }).catch(failed);
     results.delete.push({ status, ms: performance.now() - startMs });
   }
+  return count;
 }
 
 function latencyRow(name, results) {
@@ -50,9 +61,28 @@ function latencyRow(name, results) {
   return [name, answered.length, busy, errors, ...[0.5, 0.95, 0.99, 1].map(at)];
 }
 
-function printResults(bench, results, samples) {
+function printTargets(peer, results, uploadCounts) {
+  // A query that got no answer counts as the slowest.
+  const latencies = ROUTES.flatMap((route) => results[route]).map(({ status, ms }) =>
+    status === 200 ? ms : Infinity,
+  );
+  const verdict = (isMet) => (isMet ? "met" : "missed");
+  const rows = TARGETS.map(({ name, share, divisor }) => {
+    const ms = percentile(latencies, share);
+    const target = `D/${divisor} = ${time(peer.ms / divisor)}`;
+    return [name, `${time(ms)} = D/${(peer.ms / ms).toFixed(1)}`, target, verdict(ms <= peer.ms / divisor)];
+  });
+  const allAdvance = uploadCounts.every((count) => count > 0);
   printTable(
-    `${VIEWERS} viewers during ${UPLOADERS} uploads of ${bench.middleSize} MB, for ${bench.seconds} s`,
+    `The same against D, the ${time(peer.ms)} that dmtracedump takes on the viewed trace`,
+    ["", "Measured", "Target", "Result"],
+    [...rows, ["Uploads by client", uploadCounts.join(", "), "each advances", verdict(allAdvance)]],
+  );
+}
+
+function printResults(bench, viewed, results, samples) {
+  printTable(
+    `${VIEWERS} viewers during ${UPLOADERS} uploads of ${size(viewed.bytes)}, for ${bench.seconds} s`,
     ["Request", "Answered", "503", "Errors", "Median", "95%", "99%", "Slowest"],
     Object.entries(results).map(([name, list]) => latencyRow(name, list)),
   );
@@ -64,10 +94,21 @@ function printResults(bench, results, samples) {
   console.log(`The server's peak anonymous memory by quarter: ${peaks.map(size).join(", ")}.`);
 }
 
+/** The first trace is viewed and the others are uploaded. */
+function chooseTraces(bench) {
+  const count = 1 + UPLOADERS;
+  if (!bench.hasNamedTraces)
+    return Array.from({ length: count }, (_, index) =>
+      bench.generate("app", bench.middleSize, { seed: 1 + index }),
+    );
+  if (bench.traces().length !== count) throw new Error(`The load needs ${count} different traces.`);
+  return bench.traces();
+}
+
 export async function load(bench) {
-  const [viewed, ...uploaded] = Array.from({ length: 1 + UPLOADERS }, (_, index) =>
-    bench.generate("app", bench.middleSize, { seed: 1 + index }),
-  );
+  const [viewed, ...uploaded] = chooseTraces(bench);
+  const peer = await bench.peer(viewed);
+  if (peer.failure) throw new Error(`dmtracedump: ${peer.failure}`);
   progress(`load for ${bench.seconds} s`);
   const server = await startServer();
   try {
@@ -76,13 +117,14 @@ export async function load(bench) {
     const traceUrl = `${server.url}/api/v1/traces/${reply.id}`;
     const results = Object.fromEntries([...ROUTES, "upload", "delete"].map((name) => [name, []]));
     const endMs = performance.now() + 1000 * bench.seconds;
-    const { samples } = await watchMemory(server.pid, () =>
+    const { result, samples } = await watchMemory(server.pid, () =>
       Promise.all([
         ...Array.from({ length: VIEWERS }, () => view(traceUrl, reply.duration_ns, endMs, results)),
         ...uploaded.map((trace) => upload(server.url, trace, endMs, results)),
       ]),
     );
-    printResults(bench, results, samples);
+    printResults(bench, viewed, results, samples);
+    printTargets(peer, results, result.slice(VIEWERS));
   } finally {
     await server.stop();
   }

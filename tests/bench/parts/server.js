@@ -30,9 +30,10 @@ function bytesUnder(path) {
   return readdirSync(path).reduce((sum, name) => sum + bytesUnder(join(path, name)), 0);
 }
 
+/** Each run names another `interval`, which changes no work but misses the cache of replies. */
 async function timeQuery(url, runs) {
   const results = [];
-  for (let run = 0; run < runs; run++) results.push(await timeRequest(url));
+  for (let run = 1; run <= runs; run++) results.push(await timeRequest(`${url}&interval=${run}ms`));
   const failed = results.find(({ status }) => status !== 200);
   if (failed) throw new Error(`${url} answered ${failed.status}`);
   return { ms: median(results.map(({ ms }) => ms)), bytes: results[0].bytes };

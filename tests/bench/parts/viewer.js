@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { launchBrowser } from "../../support/browser.js";
 import { startServer } from "../../support/server.js";
+import { withRoundTrip } from "../latency.js";
 import { median, percentile, timeUpload } from "../measure.js";
 import { printTable, progress, size, speedup, time, times } from "../report.js";
 
@@ -26,6 +27,7 @@ function loadTimes() {
   return {
     paintMs: startTime,
     wholeMs: Math.max(...requests.map((request) => request.responseEnd)),
+    requests: requests.length,
     bytes: requests.reduce((sum, request) => sum + request.transferSize, 0),
   };
 }
@@ -54,10 +56,14 @@ async function scriptedZoom() {
 /** A new window keeps a core busy with the browser's own interface for over a second. */
 const WINDOW_START_MS = 2000;
 
+const ROUND_TRIP_MS = 80;
+const DISTANT_VISIT = `First, at ${ROUND_TRIP_MS} ms of round trip`;
+
 /** What happens in a new window, whose cache is empty, before the visit that is timed. */
 const VISITS = {
   "First, as the window opens": () => {},
   "First, in an idle window": () => sleep(WINDOW_START_MS),
+  [DISTANT_VISIT]: () => sleep(WINDOW_START_MS),
   Second: async (page, url) => {
     await visit(page, url);
     await page.goto("about:blank");
@@ -86,11 +92,13 @@ async function inNewWindow(browser, url, prepare, script) {
 /** Resolves to the median times of each kind of visit, and to each chart's frame times. */
 async function measureViewer(url, runs) {
   const browser = await launchBrowser();
+  const distant = await withRoundTrip(url, ROUND_TRIP_MS);
   try {
     const visits = {};
     for (const [name, prepare] of Object.entries(VISITS)) {
       const loads = [];
-      while (loads.length < runs) loads.push(await inNewWindow(browser, url, prepare, loadTimes));
+      const link = name === DISTANT_VISIT ? distant.url : url;
+      while (loads.length < runs) loads.push(await inNewWindow(browser, link, prepare, loadTimes));
       const middle = (field) => [field, median(loads.map((load) => load[field]))];
       visits[name] = Object.fromEntries(Object.keys(loads[0]).map(middle));
     }
@@ -98,6 +106,7 @@ async function measureViewer(url, runs) {
     return { visits, flame: await zoom("flame"), timeline: await zoom("timeline") };
   } finally {
     await browser.close();
+    distant.close();
   }
 }
 
@@ -125,9 +134,10 @@ export async function viewer(bench) {
         bench.runs,
       );
       firstVisits ??= visits;
-      for (const [name, { paintMs: ms, wholeMs, bytes }] of Object.entries(visits)) {
+      for (const [name, { paintMs: ms, wholeMs, requests, bytes }] of Object.entries(visits)) {
         const ratios = [times(ms / firstVisits[name].paintMs), speedup({ ms }, peer)];
-        paintRows.push([trace.name, name, time(ms), ...ratios, time(wholeMs), size(bytes)]);
+        const whole = [time(wholeMs), String(requests), size(bytes)];
+        paintRows.push([trace.name, name, time(ms), ...ratios, ...whole]);
       }
       zoomRows.push(
         [trace.name, "Flame", ...zoomCells(flame)],
@@ -146,6 +156,7 @@ export async function viewer(bench) {
       "Of the first trace's",
       "Against dmtracedump",
       "Whole page",
+      "Requests",
       "Transferred",
     ],
     paintRows,

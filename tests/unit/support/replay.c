@@ -131,8 +131,8 @@ struct replay *replay_trace(const struct synth_trace *trace, enum synth_clocks c
 
 static int64_t time_in(const struct replayed_span *span, struct replay_filter filter)
 {
-    uint64_t overlap_ns =
-        excess_u64(min_u64(span->end_ns, filter.to_ns), max_u64(span->start_ns, filter.from_ns));
+    uint64_t overlap_ns = saturating_sub(min_u64(span->end_ns, filter.to_ns),
+                                         max_u64(span->start_ns, filter.from_ns));
     return (int64_t)(filter.cpu ? scale_u64(span->cpu_ns, overlap_ns, span->end_ns - span->start_ns)
                                 : overlap_ns);
 }

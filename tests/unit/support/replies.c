@@ -9,7 +9,7 @@ static void destroy_query(void *query)
     free(query);
 }
 
-static struct query *try_query(const char *text)
+struct query *try_query(const char *text)
 {
     struct query *query = keep(calloc(1, sizeof *query), destroy_query);
     query_init(query);
@@ -70,7 +70,7 @@ json_t *info(const struct index *index, const char *query)
 
 const char *exported(const struct index *index, const char *format, const char *query)
 {
-    const struct report *report = find_export_format(format, &last_error);
+    const struct report *report = report_find_export(format, &last_error);
     must(report);
     return report_text(index, report, query);
 }

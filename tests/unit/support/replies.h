@@ -4,7 +4,8 @@
 #include "parser/write/report.h"
 #include "tests/unit/support/traces.h"
 
-// NULL, with `last_error`, if the query is refused.
+// Both give NULL, with `last_error`, if the query is refused.
+struct query *try_query(const char *text);
 const char *try_report(const struct index *index, const struct report *report, const char *query);
 
 json_t *ask(const struct index *index, const struct report *report, const char *query);

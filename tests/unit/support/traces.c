@@ -139,7 +139,7 @@ struct span encode(const struct synth_trace *trace, const char *format)
     struct writer out;
     must(synth_format_named(format));
     must(writer_init(&out, (struct writer_options){.fd = -1}, &last_error));
-    must(write_synth_trace(trace, synth_format_named(format), &out, &last_error));
+    must(synth_trace_write(trace, synth_format_named(format), &out, &last_error));
     return finish(&out);
 }
 

@@ -3,7 +3,7 @@
 #include "parser/base/text.h"
 #include "parser/index/index.h"
 #include "parser/index/ingest.h"
-#include "parser/synth/encoder.h"
+#include "tests/support/encoder.h"
 #include "tests/unit/support/test.h"
 
 #define BYTES(literal) ((struct span){literal, sizeof(literal) - 1})

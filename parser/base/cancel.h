@@ -1,0 +1,30 @@
+// Stops work whose result nobody waits for any more.
+//
+// A thread works under one token at a time, or under none. The token is kept with the thread, so
+// that no function needs a parameter for it. Reading an input, flushing a writer and allocating a
+// large array all fail once it is cancelled. A long loop that does none of these calls
+// cancel_check() itself.
+#pragma once
+#include "parser/base/error.h"
+
+#include <stdatomic.h>
+
+// All zeros is a token that has not been cancelled.
+struct cancel_token {
+    atomic_bool is_cancelled; // Any thread may set it.
+    // Borrowed, and may be NULL. Cancelling it cancels this token too, once `other_waiters` is 0.
+    struct cancel_token *parent;
+    atomic_uint other_waiters;
+};
+
+// Makes `token`, which may be NULL, the calling thread's. Returns the one that it had before.
+struct cancel_token *cancel_token_swap(struct cancel_token *token);
+
+// The calling thread's token, or NULL.
+struct cancel_token *cancel_token_current(void);
+
+// Fails with ERROR_BUSY if the calling thread's token has been cancelled. It costs a few loads.
+MUST_CHECK bool cancel_check(struct error *err);
+
+// Whether `err` comes from cancel_check().
+bool error_is_cancellation(const struct error *err);

@@ -1,0 +1,67 @@
+// An event as it waits for the builder. Each one passes from one processor's cache to another's, so
+// it is half the size of an event: it has no thread, and its times are gaps since the record
+// before.
+#pragma once
+#include "parser/model/event.h"
+
+enum { ACTION_BITS = 2, MAX_SHORT_GAP = UINT32_MAX >> ACTION_BITS };
+
+// A record with this action is no event. It holds the gaps of the next record, which are too long
+// for that one.
+#define ACTION_LONG_GAP ACTION_UNUSED
+
+struct record {
+    uint64_t method_id;
+    uint64_t gaps_and_action;
+};
+
+// Both gaps are at most MAX_SHORT_GAP.
+static inline struct record record_of(const struct event *event, uint64_t wall_gap,
+                                      uint64_t cpu_gap)
+{
+    return (struct record){event->method_id,
+                           wall_gap << 32 | cpu_gap << ACTION_BITS | event->action};
+}
+
+static inline enum action record_action(struct record record)
+{
+    return (enum action)(record.gaps_and_action & ACTION_MASK);
+}
+
+struct gaps {
+    uint64_t wall; // In ticks.
+    uint64_t cpu;
+};
+
+static inline struct record record_of_long_gaps(struct gaps gaps)
+{
+    return (struct record){gaps.wall, gaps.cpu << ACTION_BITS | ACTION_LONG_GAP};
+}
+
+static inline struct gaps record_long_gaps(struct record record)
+{
+    return (struct gaps){record.method_id, record.gaps_and_action >> ACTION_BITS};
+}
+
+static inline struct gaps record_short_gaps(struct record record)
+{
+    return (struct gaps){record.gaps_and_action >> 32,
+                         (uint32_t)record.gaps_and_action >> ACTION_BITS};
+}
+
+#define error_impossible_time(err, thread_id)                                                      \
+    error_set(err, ERROR_DAMAGED, "impossible_time",                                               \
+              "The file is damaged: thread %u has a time more than two years after the start. "    \
+              "Pull the file again with 'adb pull'.",                                              \
+              thread_id)
+
+// From 1 to BLOCK_STEPS records of one thread. The last one is an event. Threads are numbered as
+// they first appear, but their first blocks may come in any order.
+struct record_block {
+    const struct record *records;
+    size_t count;
+    uint32_t thread_number;
+    uint32_t thread_id;
+    uint64_t first_wall; // The times of the thread's first event, whose gaps are zero.
+    uint64_t first_cpu;
+};

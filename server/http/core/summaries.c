@@ -1,0 +1,36 @@
+#include "server/http/core/summaries.h"
+
+#include "parser/base/clock.h"
+#include "parser/index/format.h"
+#include "server/http/core/log.h"
+#include "server/store/store.h"
+
+#define STEP_NS (500 * NS_PER_MS)
+#define REST_NS (60 * NS_PER_SECOND)
+
+// Returns whether there is more to do at once.
+static bool refresh_for_a_step(struct server *server, uint64_t below_version)
+{
+    struct error err;
+    for (uint64_t end_ns = steady_now_ns() + STEP_NS; steady_now_ns() < end_ns;) {
+        if (store_refresh_next_summary(server->store, below_version, &err))
+            continue;
+        if (err.kind != ERROR_NOT_FOUND && err.kind != ERROR_BUSY && !error_is_cancellation(&err))
+            log_notice(err.message);
+        return false;
+    }
+    return true;
+}
+
+uint64_t summary_task(struct server *server)
+{
+    return refresh_for_a_step(server, INDEX_VERSION) ? 0 : REST_NS;
+}
+
+void server_refresh_summaries(struct server *server, const struct stored_file *file)
+{
+    struct error ignored;
+    if (file->kind == &mapping_kind ? refresh_for_a_step(server, SUMMARY_OF_OTHER_MAPPING + 1)
+                                    : !store_refresh_summary(server->store, file, &ignored))
+        background_wake(&server->background);
+}

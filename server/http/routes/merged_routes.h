@@ -1,0 +1,12 @@
+// What the routes about one trace do when "merged" stands in place of its id.
+#pragma once
+#include "parser/write/report.h"
+#include "server/http/core/job.h"
+#include "server/http/core/set_choice.h"
+
+// `class` and `reply` are those that the report would have for one trace.
+MUST_CHECK bool answer_merged_report(struct request *request, const struct report *report,
+                                     enum job_class class, struct job_reply reply,
+                                     struct error *err);
+
+MUST_CHECK bool answer_merged_info(struct request *request, struct error *err);
