@@ -1,5 +1,7 @@
 // From a stored step to its cause: the comparison, one method's chart, retention and the example.
 import assert from "node:assert/strict";
+import { rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { PARSE, launch } from "../support/builds.js";
 import { SLOW_NIGHT, nightFiles, nightTrace, nights } from "../support/nights.js";
@@ -69,6 +71,24 @@ test("a step names the method that grew, and leads to the comparison that shows 
     assert.match(step.cause, PARSE_GREW);
     assert.equal(step.compare, null);
   });
+});
+
+test("a trace whose stored file is damaged or lost is left out of the cause and of a method's chart", async (t) => {
+  const dataDir = temporaryFolder();
+  let server = await serve(t, { dataDir });
+  await uploadNights(server, range(8, 21));
+  await server.stop();
+  writeFileSync(join(dataDir, "originals", traceId(19)), "cut off");
+  rmSync(join(dataDir, "originals", traceId(18)));
+  rmSync(join(dataDir, "indexes"), { recursive: true });
+  server = await serve(t, { dataDir });
+  await uploadNights(server, range(22, 27));
+  const { builds } = await seriesOf(server, `&method=${PARSE}`);
+  assert.deepEqual(builds.map(({ build }) => Number(build)), [...range(8, 17), ...range(20, 27)]);
+  await explainedStep(server, /`com.example.shop.Catalog.parse`: self time went from/);
+
+  const onlyDamaged = `${TRENDS}?method=${PARSE}&since=2026-03-19&until=2026-03-19`;
+  assertFailure(await get(server, onlyDamaged), 500, "original_damaged");
 });
 
 test("a step that moves when its build is deleted gets its cause without another upload", async (t) => {

@@ -1,11 +1,15 @@
 // Work that no request waits for. One thread of low priority gives each task its turn.
 #pragma once
 #include "parser/base/cancel.h"
+#include "parser/base/units.h"
 
 #include <pthread.h>
 #include <stdint.h>
 
 struct server;
+
+#define BACKGROUND_STEP_NS (500 * NS_PER_MS) // How long a task works before the next has its turn.
+#define BACKGROUND_REST_NS (60 * NS_PER_SECOND)
 
 // Does a short step of whatever is due, and logs its failures. Returns how long the task can rest:
 // 0 if it has more to do. It may be called sooner than that.

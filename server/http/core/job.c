@@ -2,6 +2,7 @@
 
 #include "parser/base/clock.h"
 #include "parser/base/numbers.h"
+#include "parser/merge/merged_set.h"
 #include "parser/query/selection.h"
 #include "server/http/core/cache_key.h"
 #include "server/http/core/job_output.h"
@@ -86,6 +87,15 @@ static bool read_index(const struct job *job, size_t position, index_reader *rea
     return store_read_index(job->request->server->store, &trace, read, context, err);
 }
 
+// For a trace that failed with `err`. Returns whether the job goes on without it.
+static bool leave_out(const struct job *job, const struct error *err)
+{
+    if (!job->last_left_out || !error_is_fault_of_trace(err))
+        return false;
+    *job->last_left_out = *err;
+    return true;
+}
+
 // Downloading a file, rebuilding an index and reading a mapping have slots of their own. They are
 // done here, so that the job's slot does not wait for them.
 static bool prepare(const struct job *job, struct cache_key *key_out, struct error *err)
@@ -99,7 +109,7 @@ static bool prepare(const struct job *job, struct cache_key *key_out, struct err
     key_add_text(&hash, job->variant);
     for (size_t i = 0; i < job->trace_count; i++) {
         hash_trace(&hash, &job->traces[i]);
-        if (!read_index(job, i, hash_index, &hash, err))
+        if (!read_index(job, i, hash_index, &hash, err) && !leave_out(job, err))
             return false;
     }
     *key_out = job->is_shared ? key_finish(&hash) : (struct cache_key){""};
@@ -153,7 +163,7 @@ static bool run_steps(void *context, struct error *err)
     bool is_done = cancel_check(err) && (!job->start || job->start(job, err));
     for (size_t i = 0; is_done && i < job->trace_count; i++) {
         job->position = i;
-        is_done = job_read_trace(job, err);
+        is_done = job_read_trace(job, err) || leave_out(job, err);
     }
     is_done = is_done && (!job->finish || job->finish(job, err));
     if (job->clean_up)

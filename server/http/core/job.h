@@ -30,6 +30,10 @@ struct job {
 
     const struct stored_file *other_file; // Borrowed. If not NULL, the steps will open it.
 
+    // If not NULL, a trace that is itself at fault, such as a deleted or a damaged one, is left
+    // out, and the reason is kept here. Not for a shared job.
+    struct error *last_left_out;
+
     // For traces without a mapping of their own. The step `start` may set it.
     struct input fallback_mapping;
     const struct excerpt *whole_mapping; // The same, if it has been read already. Borrowed.

@@ -65,3 +65,9 @@ void log_notice(const char *message)
     (void)fprintf(stderr, "time=%s message=\"%s\"\n", format_timestamp(calendar_now_ms()).text,
                   quote(span_of(message)).text);
 }
+
+void log_background_failure(const struct error *err)
+{
+    if (err->kind != ERROR_NOT_FOUND && err->kind != ERROR_BUSY)
+        log_notice(err->message);
+}

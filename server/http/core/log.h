@@ -6,3 +6,7 @@
 void log_request(const struct request *request, uint64_t duration_ns, bool is_complete);
 
 void log_notice(const char *message);
+
+// For work that is tried again by itself. Having nothing to do, no free slot or a server that is
+// stopping is not worth a line.
+void log_background_failure(const struct error *err);

@@ -4,9 +4,6 @@
 #include "server/http/core/log.h"
 #include "server/store/store.h"
 
-#define STEP_NS (500 * NS_PER_MS)
-#define REST_NS (60 * NS_PER_SECOND)
-
 // Fails with ERROR_NOT_FOUND if there is nothing to do.
 static bool measure_next(struct store *store, struct error *err)
 {
@@ -31,12 +28,11 @@ static bool measure_next(struct store *store, struct error *err)
 uint64_t measuring_task(struct server *server)
 {
     struct error err;
-    for (uint64_t end_ns = steady_now_ns() + STEP_NS; steady_now_ns() < end_ns;) {
+    for (uint64_t end_ns = steady_now_ns() + BACKGROUND_STEP_NS; steady_now_ns() < end_ns;) {
         if (measure_next(server->store, &err))
             continue;
-        if (err.kind != ERROR_NOT_FOUND && err.kind != ERROR_BUSY && !error_is_cancellation(&err))
-            log_notice(err.message);
-        return REST_NS;
+        log_background_failure(&err);
+        return BACKGROUND_REST_NS;
     }
     return 0;
 }

@@ -2,13 +2,11 @@
 
 #include "parser/base/clock.h"
 #include "parser/compare/run_selection.h"
+#include "parser/merge/merged_set.h"
 #include "server/http/core/log.h"
 #include "server/http/core/server_state.h"
 #include "server/store/history/step_causes.h"
 #include "server/store/store.h"
-
-#define WORK_NS (500 * NS_PER_MS)
-#define REST_NS (60 * NS_PER_SECOND)
 
 struct new_run {
     const struct stored_file *trace;
@@ -40,10 +38,10 @@ static bool add_stored_run(void *context, const struct trend_trace *listed,
     content_id_parse(span_of(listed->id), &id);
     CLEANUP(stored_file_deinit) struct stored_file trace = {0};
     struct new_run run = {&trace, *query, runs, side};
+    // A trace that lacks what the query asks for ends this attempt; other faulty ones are left out.
     return (catalog_get(server->store->catalog, &trace_kind, &id, &trace, err) &&
             store_read_index(server->store, &trace, read_run, &run, err)) ||
-           err->kind == ERROR_NOT_FOUND || err->kind == ERROR_DAMAGED ||
-           err->kind == ERROR_UNSUPPORTED;
+           (error_is_fault_of_trace(err) && err->kind != ERROR_NO_MATCH);
 }
 
 // It holds as much memory as any comparison, so it takes a comparison's slot.
@@ -93,12 +91,6 @@ bool step_find_cause(struct server *server, const char *step_id,
     return true;
 }
 
-static void log_failure(const struct error *err)
-{
-    if (err->kind != ERROR_NOT_FOUND && err->kind != ERROR_BUSY && !error_is_cancellation(err))
-        log_notice(err->message);
-}
-
 // Goes on from after `*previous`, which it advances. Returns whether there is more to do.
 static bool explain_for_a_while(struct server *server, const char *project,
                                 struct content_id *previous)
@@ -107,15 +99,15 @@ static bool explain_for_a_while(struct server *server, const char *project,
     CLEANUP(rows_deinit) struct rows ids = {0};
     if (!history_list_steps_to_explain(server->store->catalog, project, previous->text, &ids,
                                        &err)) {
-        log_failure(&err);
+        log_background_failure(&err);
         return false;
     }
-    const uint64_t end_ns = steady_now_ns() + WORK_NS;
+    const uint64_t end_ns = steady_now_ns() + BACKGROUND_STEP_NS;
     for (size_t row = 0; row < ids.count && (!row || steady_now_ns() < end_ns); row++) {
         struct step_explanation unused;
         content_id_parse(span_of(rows_text(&ids, row, 0)), previous);
         if (!step_find_cause(server, previous->text, &unused, &err))
-            log_failure(&err);
+            log_background_failure(&err);
     }
     return ids.count && cancel_check(&err);
 }
@@ -135,11 +127,12 @@ uint64_t step_cause_task(struct server *server)
     struct error err;
     if (!*pass->previous.text) {
         if (!history_read_version(server->store->catalog, &version, &err)) {
-            log_failure(&err);
-            return REST_NS;
+            log_background_failure(&err);
+            return BACKGROUND_REST_NS;
         }
-        if (version == pass->version && steady_now_ns() < pass->started_ns + 10 * REST_NS)
-            return REST_NS;
+        if (version == pass->version &&
+            steady_now_ns() < pass->started_ns + 10 * BACKGROUND_REST_NS)
+            return BACKGROUND_REST_NS;
         *pass = (struct cause_pass){.version = version, .started_ns = steady_now_ns()};
     }
     if (!explain_for_a_while(server, NULL, &pass->previous))

@@ -5,18 +5,14 @@
 #include "server/http/core/log.h"
 #include "server/store/store.h"
 
-#define STEP_NS (500 * NS_PER_MS)
-#define REST_NS (60 * NS_PER_SECOND)
-
 // Returns whether there is more to do at once.
 static bool refresh_for_a_step(struct server *server, uint64_t below_version)
 {
     struct error err;
-    for (uint64_t end_ns = steady_now_ns() + STEP_NS; steady_now_ns() < end_ns;) {
+    for (uint64_t end_ns = steady_now_ns() + BACKGROUND_STEP_NS; steady_now_ns() < end_ns;) {
         if (store_refresh_next_summary(server->store, below_version, &err))
             continue;
-        if (err.kind != ERROR_NOT_FOUND && err.kind != ERROR_BUSY && !error_is_cancellation(&err))
-            log_notice(err.message);
+        log_background_failure(&err);
         return false;
     }
     return true;
@@ -24,7 +20,7 @@ static bool refresh_for_a_step(struct server *server, uint64_t below_version)
 
 uint64_t summary_task(struct server *server)
 {
-    return refresh_for_a_step(server, INDEX_VERSION) ? 0 : REST_NS;
+    return refresh_for_a_step(server, INDEX_VERSION) ? 0 : BACKGROUND_REST_NS;
 }
 
 void server_refresh_summaries(struct server *server, const struct stored_file *file)

@@ -49,6 +49,14 @@ static bool measure_trace(struct job *job, const struct index *index, const stru
     return method_time_measure(&charting->times.items[job->position], index, query, err);
 }
 
+static bool has_measured_any(const method_time_list *times)
+{
+    for (size_t i = 0; i < times->count; i++)
+        if (times->items[i].is_measured)
+            return true;
+    return false;
+}
+
 bool request_chart_method(struct request *request, const char *method, struct trends *trends,
                           struct error *err)
 {
@@ -61,13 +69,21 @@ bool request_chart_method(struct request *request, const char *method, struct tr
     struct query query;
     query_init(&query);
     query.method = method;
+    struct error left_out = {0};
     struct job job = {.request = request,
                       .class = JOB_LONG_QUERY,
                       .traces = charting.traces.files.items,
                       .trace_count = charting.traces.files.count,
                       .query = &query,
                       .context = &charting,
+                      .last_left_out = &left_out,
                       .read_trace = measure_trace};
-    return job_run(&job, err) && method_times_apply(&charting.times, method, trends, err) &&
-           (trends->series.count || method_error_not_found(&charting.times, method, err));
+    if (!job_run(&job, err) || !method_times_apply(&charting.times, method, trends, err))
+        return false;
+    if (trends->series.count)
+        return true;
+    if (has_measured_any(&charting.times) || left_out.kind == ERROR_NONE)
+        return method_error_not_found(&charting.times, method, err);
+    *err = left_out;
+    return false;
 }
