@@ -160,3 +160,13 @@ test("the manual has the default of each of the server's limits", () => {
   for (const [, option, value] of rows)
     assert.match(help, RegExp(`^ +${option} .*Default: ${value}\\.$`, "m"));
 });
+
+test("OpenAPI lists the fields that each kind of upload takes in its address", async (t) => {
+  const { paths } = await getJson(await serve(t), "/api/v1/openapi.json");
+  const fieldsOf = (kind) => names(paths[`/api/v1/${kind}`].post.parameters).sort();
+  const common = ["file_name", "label", "recorded_at", "title"];
+  assert.deepEqual(fieldsOf("traces"), [...common, "app", "mapping"].sort());
+  assert.deepEqual(fieldsOf("profiles"), [...common, "mapping"].sort());
+  assert.deepEqual(fieldsOf("mappings"), common);
+  assert.deepEqual(fieldsOf("results"), common);
+});

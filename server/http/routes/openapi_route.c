@@ -20,20 +20,19 @@ static const char *const type_names[] = {
     [PARAMETER_REAL] = "number",    [PARAMETER_PERCENT] = "number",
 };
 
-enum { ANY_UPLOAD = 1, TRACE_UPLOAD = 2 };
-
-// The fields of an upload that its address can hold.
+// The fields of an upload that its address can hold. A kind of file takes those that it has.
+// clang-format off
 static const struct parameter_spec upload_parameters[] = {
-    {"title", PARAMETER_TEXT, .used_by = TRACE_UPLOAD, .help = "In place of the file's name."},
-    {"label", PARAMETER_TEXT, .used_by = TRACE_UPLOAD, .is_repeatable = true,
-     .help = "`key=value`, to store with the trace."},
-    {"app", PARAMETER_TEXT, .used_by = TRACE_UPLOAD, .is_repeatable = true,
-     .help = "The app's packages, between commas."},
-    {"mapping", PARAMETER_TEXT, .used_by = TRACE_UPLOAD, .help = "The id of a stored mapping."},
-    {"file_name", PARAMETER_TEXT, .used_by = ANY_UPLOAD,
-     .help = "For a raw body, which has no name."},
+    {"title", PARAMETER_TEXT, .help = "In place of the file's name."},
+    {"label", PARAMETER_TEXT, .is_repeatable = true,
+     .help = "`key=value`, to store with the file."},
+    {"app", PARAMETER_TEXT, .is_repeatable = true, .help = "The app's packages, between commas."},
+    {"mapping", PARAMETER_TEXT, .help = "The id of a stored mapping."},
+    {"recorded_at", PARAMETER_TEXT, .help = "An RFC 3339 time or a date. Default: now."},
+    {"file_name", PARAMETER_TEXT, .help = "For a raw body, which has no name."},
     {0},
 };
+// clang-format on
 
 // The default of a flag or a number is written as it would be in JSON.
 static json_t *describe_default(const struct parameter_spec *row)
@@ -66,15 +65,31 @@ static json_t *describe_schema(const struct parameter_spec *row)
     return row->is_repeatable ? json_pack("{s:s, s:o}", "type", "array", "items", schema) : schema;
 }
 
+static bool add_parameter(json_t *list, const struct parameter_spec *row)
+{
+    json_t *parameter =
+        json_pack("{s:s, s:s, s:b, s:s, s:o}", "name", row->name, "in", "query", "required",
+                  row->is_required, "description", row->help, "schema", describe_schema(row));
+    return json_array_append_new(list, parameter) == 0;
+}
+
 static bool add_parameters(json_t *list, const struct parameter_spec *table, uint32_t used_by)
 {
     for (const struct parameter_spec *row = table; row->name; row++)
         if (row->help && parameter_find(table, row->name, used_by) == row &&
-            json_array_append_new(list,
-                                  json_pack("{s:s, s:s, s:b, s:s, s:o}", "name", row->name, "in",
-                                            "query", "required", row->is_required, "description",
-                                            row->help, "schema", describe_schema(row))) != 0)
+            !add_parameter(list, row))
             return false;
+    return true;
+}
+
+static bool add_upload_parameters(json_t *list, const struct route *route)
+{
+    const struct file_kind *kind = request_file_kind(&(struct request){.route = route});
+    for (const struct parameter_spec *row = upload_parameters; row->name; row++) {
+        const char *field = strcmp(row->name, "label") == 0 ? "labels" : row->name;
+        if (file_kind_has_field(kind, field) && !add_parameter(list, row))
+            return false;
+    }
     return true;
 }
 
@@ -160,9 +175,7 @@ static bool describe_route(json_t *paths, const struct route *route)
     json_t *list = member_of(operation, "parameters", json_array);
     if (placeholder_of(route))
         json_array_append_new(list, reference_to("parameters", placeholder_of(route)));
-    bool is_for_traces = request_file_kind(&(struct request){.route = route}) == &trace_kind;
-    uint32_t upload = is_for_traces ? ANY_UPLOAD | TRACE_UPLOAD : ANY_UPLOAD;
-    return add_parameters(list, upload_parameters, route->flags & ROUTE_UPLOAD ? upload : 0) &&
+    return (!route_has(route, ROUTE_UPLOAD) || add_upload_parameters(list, route)) &&
            add_parameters(list, route_parameters, route->parameters) &&
            add_parameters(list, query_parameters, route->parameters);
 }
