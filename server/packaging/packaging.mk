@@ -12,7 +12,7 @@ DEB_ROOT = $(abspath $(BUILD))/deb/root
 install: $(BUILD)/artflame $(BUILD)/artflame.1 ## Install under PREFIX (/usr/local), inside DESTDIR
 	install -D -m 755 $(BUILD)/artflame "$(DESTDIR)$(PREFIX)/bin/artflame"
 	install -D -m 644 $(BUILD)/artflame.1 "$(DESTDIR)$(PREFIX)/share/man/man1/artflame.1"
-	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/doc/artflame" docs/*.md docs/*.html
+	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/doc/artflame" docs/*.md docs/*.html docs/*.png
 	sed 's|@PREFIX@|$(PREFIX)|' server/packaging/artflame.service > $(BUILD)/artflame.service
 	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/lib/systemd/system" $(BUILD)/artflame.service
 

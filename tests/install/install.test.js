@@ -60,6 +60,7 @@ test("make dist, then make install under DESTDIR and PREFIX, then uninstall", as
   await assertDoesItsMainJob(join(directory, prefix, "bin/artflame"));
   const unit = String(read(`${prefix}/lib/systemd/system/artflame.service`));
   assert.match(unit, /^ExecStart="\/opt\/flame\/bin\/artflame" serve$/m);
+  assert.ok(existsSync(join(directory, prefix, "share/doc/artflame/screenshot.png")));
   const manual = execute("groff", [
     "-man",
     "-Tutf8",
