@@ -18,10 +18,7 @@ struct page {
 
 static void write_name(const struct page *page, const char *name, bool is_in_table)
 {
-    if (page->is_markdown)
-        write_markdown_code(page->out, name, is_in_table);
-    else
-        write_terminal_text(page->out, name);
+    write_report_name(page->out, name, page->is_markdown, is_in_table);
 }
 
 static void write_method(const struct page *page, uint32_t method, bool is_in_table)

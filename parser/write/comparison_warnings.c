@@ -2,7 +2,7 @@
 
 #include "parser/base/units.h"
 
-static struct prose *add_warning(struct comparison_warnings *warnings, const char *code)
+struct prose *comparison_warnings_add(struct comparison_warnings *warnings, const char *code)
 {
     warnings->items[warnings->count].code = code;
     return &warnings->items[warnings->count++].message;
@@ -17,7 +17,7 @@ static void warn_of_apps(struct comparison_warnings *warnings, const struct runs
             first = *first->app_packages ? first : run;
             continue;
         }
-        struct prose *message = add_warning(warnings, "different_apps");
+        struct prose *message = comparison_warnings_add(warnings, "different_apps");
         prose_say(message, "The runs seem to be of different apps: ");
         prose_say_name(message, first->app_packages);
         prose_say(message, " and ");
@@ -39,10 +39,9 @@ static void warn_of_intervals(struct comparison_warnings *warnings, const struct
     }
     if (longest_ns - longest_ns / 4 > shortest_ns)
         prose_say(
-            add_warning(warnings, "different_intervals"),
+            comparison_warnings_add(warnings, "different_intervals"),
             "The runs seem to have different sampling intervals, from %s to %s. Each sample pauses "
-            "the "
-            "app, so record all runs with the same interval.",
+            "the app, so record all runs with the same interval.",
             format_duration(shortest_ns).text, format_duration(longest_ns).text);
 }
 
@@ -61,7 +60,7 @@ static void warn_of_launches(struct comparison_warnings *warnings,
     const size_t count = runs_count_timings(runs, LAUNCH);
     const bool is_tested = runs_have_timing(runs, LAUNCH);
     if (count && !is_tested)
-        prose_say(add_warning(warnings, "launch_untested"),
+        prose_say(comparison_warnings_add(warnings, "launch_untested"),
                   "Only %zu of the %zu runs %s a whole launch, so its length was not compared.",
                   count, runs_count(runs), count == 1 ? "holds" : "hold");
     if (!is_tested || comparison->verdict != VERDICT_REGRESSED ||
@@ -70,7 +69,7 @@ static void warn_of_launches(struct comparison_warnings *warnings,
     const uint64_t base_ns = mean_after_launch_ns(runs, SIDE_BASE);
     const uint64_t head_ns = mean_after_launch_ns(runs, SIDE_HEAD);
     if (head_ns > base_ns + base_ns / 10 + comparison->changes.gate.time.absolute)
-        prose_say(add_warning(warnings, "longer_recordings"),
+        prose_say(comparison_warnings_add(warnings, "longer_recordings"),
                   "The head's recordings go on for %s after the launch, and the base's for %s. To "
                   "compare only the launches, choose the range `startup`.",
                   format_duration(head_ns).text, format_duration(base_ns).text);
@@ -83,7 +82,7 @@ static void warn_of_launch_kinds(struct comparison_warnings *warnings, const str
         const char *kind = runs_at(runs, i)->launch.kind;
         first = first ? first : kind;
         if (kind && kind != first) {
-            prose_say(add_warning(warnings, "different_launches"),
+            prose_say(comparison_warnings_add(warnings, "different_launches"),
                       "The runs mix %s and %s starts. Start the app in the same way each time.",
                       first, kind);
             return;
@@ -95,7 +94,7 @@ static void warn_of_frames(struct comparison_warnings *warnings, const struct ru
 {
     const size_t count = runs_count_timings(runs, FRAME_P50);
     if (count && count < runs_count(runs))
-        prose_say(add_warning(warnings, "frames_untested"),
+        prose_say(comparison_warnings_add(warnings, "frames_untested"),
                   "Only %zu of the %zu runs %s frames, so these were not compared.", count,
                   runs_count(runs), count == 1 ? "holds" : "hold");
 }
@@ -105,7 +104,7 @@ struct comparison_warnings comparison_warnings(const struct comparison *comparis
     const struct runs *runs = comparison->runs;
     struct comparison_warnings warnings = {0};
     if (runs->choices[SIDE_BASE].has_changed || runs->choices[SIDE_HEAD].has_changed)
-        prose_say(add_warning(&warnings, "runs_changed"),
+        prose_say(comparison_warnings_add(&warnings, "runs_changed"),
                   "These are not quite the runs that this link was made for. Since then, traces "
                   "have been deleted, or have got other labels or dates.");
     warn_of_apps(&warnings, runs);
@@ -116,7 +115,7 @@ struct comparison_warnings comparison_warnings(const struct comparison *comparis
     const bool is_shrunk[] = {runs_are_shrunk(runs, SIDE_BASE), runs_are_shrunk(runs, SIDE_HEAD)};
     if (is_shrunk[SIDE_BASE] || is_shrunk[SIDE_HEAD])
         prose_say(
-            add_warning(&warnings, "shrunk_names"),
+            comparison_warnings_add(&warnings, "shrunk_names"),
             "%s shrunk names, and those methods were not tested. Give each build's traces its "
             "mapping.",
             !is_shrunk[SIDE_HEAD]   ? "The base has"

@@ -13,6 +13,9 @@ struct comparison_warnings {
     struct comparison_warning items[7];
     size_t count;
 };
+// Appends a warning to a list that started as zeros, and gives its empty message to be filled.
+struct prose *comparison_warnings_add(struct comparison_warnings *warnings, const char *code);
+
 struct comparison_warnings comparison_warnings(const struct comparison *comparison);
 
 // What is wrong with one run.

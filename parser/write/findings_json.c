@@ -1,5 +1,7 @@
 // Findings as JSON.
-#include "parser/write/findings_reports.h"
+#include "parser/findings/findings.h"
+#include "parser/write/report.h"
+#include "parser/write/shown_rows.h"
 #include "parser/write/used_frames.h"
 #include "parser/write/viewer_link.h"
 #include "parser/write/writers.h"
@@ -308,8 +310,8 @@ bool write_findings_json(const struct selection *selection, struct writer *out, 
     put_frames(&reply);
     json_put_number(&reply.json, "finding_count", findings.count);
     json_open(&reply.json, "findings", '[');
-    for (size_t i = findings_first_shown(&findings, selection->query);
-         i < findings_end_of_shown(&findings, selection->query); i++)
+    const struct shown_rows rows = shown_rows(findings.count, selection->query);
+    for (size_t i = rows.first; i < rows.end; i++)
         put_finding(&reply, &findings.items[i]);
     write_unescaped(out, "]}\n");
     return true;

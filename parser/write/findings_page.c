@@ -6,10 +6,7 @@
 
 void page_write_name(const struct page *page, const char *name)
 {
-    if (page->is_markdown)
-        write_markdown_code(page->out, name, false);
-    else
-        write_terminal_text(page->out, name);
+    write_report_name(page->out, name, page->is_markdown, false);
 }
 
 void page_write_heading(const struct page *page, const char *heading)

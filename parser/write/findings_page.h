@@ -1,6 +1,7 @@
 // The pieces of the findings' report for people, each in a terminal's form and in Markdown.
 #pragma once
-#include "parser/write/findings_reports.h"
+#include "parser/findings/findings.h"
+#include "parser/write/report.h"
 
 enum { PAGE_TIME_WIDTH = 9 };
 

@@ -1,5 +1,6 @@
 // Findings for people: in a terminal, and in Markdown.
 #include "parser/write/findings_page.h"
+#include "parser/write/shown_rows.h"
 #include "parser/write/text_table.h"
 #include "parser/write/writers.h"
 
@@ -218,9 +219,9 @@ static bool write_page(const struct selection *selection, bool is_markdown, stru
     page_write_startup(&page);
     write_late_frames(&page, &findings.frames);
     page_write_heading(&page, "Findings");
-    size_t first = findings_first_shown(&findings, selection->query);
-    for (size_t i = first; i < findings_end_of_shown(&findings, selection->query); i++) {
-        write_unescaped(out, i == first || is_markdown ? "" : "\n");
+    const struct shown_rows rows = shown_rows(findings.count, selection->query);
+    for (size_t i = rows.first; i < rows.end; i++) {
+        write_unescaped(out, i == rows.first || is_markdown ? "" : "\n");
         write_finding(&page, &findings.items[i]);
     }
     if (!findings.count)

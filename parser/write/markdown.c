@@ -1,5 +1,6 @@
 #include "parser/write/markdown.h"
 
+#include "parser/base/escape.h"
 #include "parser/base/numbers.h"
 #include "parser/base/text.h"
 #include "parser/write/prose.h"
@@ -33,6 +34,14 @@ void write_markdown_code(struct writer *out, const char *text, bool is_in_table)
     }
     write_unescaped(out, padding);
     write_backticks(out, longest_run + 1);
+}
+
+void write_report_name(struct writer *out, const char *name, bool is_markdown, bool is_in_table)
+{
+    if (is_markdown)
+        write_markdown_code(out, name, is_in_table);
+    else
+        write_terminal_text(out, name);
 }
 
 void write_markdown_prose(struct writer *out, const char *text)

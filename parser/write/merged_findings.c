@@ -4,23 +4,12 @@
 #include "parser/write/findings_page.h"
 #include "parser/write/markdown.h"
 #include "parser/write/set_parts.h"
+#include "parser/write/shown_rows.h"
 #include "parser/write/text_table.h"
 #include "parser/write/used_frames.h"
 #include "parser/write/writers.h"
 
 enum { TITLE_WIDTH = -26 };
-
-struct shown_rows {
-    size_t first;
-    size_t end;
-};
-
-static struct shown_rows shown_rows(size_t count, const struct query *query)
-{
-    const size_t first = min_u64(query->offset, count);
-    return (struct shown_rows){first,
-                               query->limit ? first + min_u64(query->limit, count - first) : count};
-}
 
 static void put_times(struct json *json, const struct tree *tree,
                       const struct merged_finding *finding)

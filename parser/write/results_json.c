@@ -3,6 +3,7 @@
 #include "parser/write/comparison_words.h"
 #include "parser/write/results_reports.h"
 #include "parser/write/results_words.h"
+#include "parser/write/shown_rows.h"
 
 static void put_text_or_null(struct json *json, const char *key, const char *text)
 {
@@ -98,8 +99,8 @@ void write_results_comparison_json(const struct results_comparison *comparison, 
     json_close(&json, ']');
     json_put_number(&json, "metric_count", comparison->rows.count);
     json_open(&json, "metrics", '[');
-    for (uint64_t i = query->offset;
-         i < comparison->rows.count && (!query->limit || i - query->offset < query->limit); i++)
+    const struct shown_rows rows = shown_rows(comparison->rows.count, query);
+    for (size_t i = rows.first; i < rows.end; i++)
         put_metric(&json, &comparison->rows.items[i]);
     write_unescaped(out, "]}\n");
 }

@@ -4,6 +4,7 @@
 #include "parser/write/markdown.h"
 #include "parser/write/results_reports.h"
 #include "parser/write/results_words.h"
+#include "parser/write/shown_rows.h"
 #include "parser/write/text_table.h"
 #include "parser/write/trend_words.h"
 
@@ -20,10 +21,7 @@ struct page {
 
 static void write_name(const struct page *page, const char *name, bool is_in_table)
 {
-    if (page->is_markdown)
-        write_markdown_code(page->out, name, is_in_table);
-    else
-        write_terminal_text(page->out, name);
+    write_report_name(page->out, name, page->is_markdown, is_in_table);
 }
 
 static bool has_several_devices(const struct results_comparison *comparison)
@@ -114,21 +112,20 @@ static void write_table(const struct page *page)
 {
     const struct query *query = page->comparison->query;
     const size_t count = page->comparison->rows.count;
-    const size_t first = min_u64(query->offset, count);
-    const size_t end = first + min_u64(query->limit ? query->limit : count, count - first);
+    const struct shown_rows rows = shown_rows(count, query);
     if (query->search && !count)
         write_unescaped(page->out, "\nNo metric matches the search.\n");
-    if (first == end)
+    if (rows.first == rows.end)
         return;
     write_char(page->out, '\n');
     write_cells(page, (const char *[]){"Outcome", "Base", "Head", "Change", "", "Interval"});
     write_unescaped(page->out, page->is_markdown
                                    ? "Benchmark | Metric |\n|---|--:|--:|--:|--:|--:|---|---|\n"
                                    : "Benchmark and metric\n");
-    for (size_t i = first; i < end; i++)
+    for (size_t i = rows.first; i < rows.end; i++)
         write_row(page, &page->comparison->rows.items[i]);
     size_t counts[METRIC_OUTCOME_COUNT] = {0};
-    for (size_t i = end; i < count; i++)
+    for (size_t i = rows.end; i < count; i++)
         counts[page->comparison->rows.items[i].outcome]++;
     char rest[300] = "";
     for (enum metric_outcome outcome = 0; outcome < METRIC_OUTCOME_COUNT; outcome++)

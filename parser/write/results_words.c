@@ -150,12 +150,6 @@ struct prose results_describe_scope(const struct results_comparison *comparison)
     return prose;
 }
 
-static struct prose *add_warning(struct comparison_warnings *warnings, const char *code)
-{
-    warnings->items[warnings->count] = (struct comparison_warning){code, {""}};
-    return &warnings->items[warnings->count++].message;
-}
-
 // A field that only one side has is no change.
 static void warn_of_conditions(struct comparison_warnings *warnings,
                                const struct results_comparison *comparison)
@@ -167,7 +161,7 @@ static void warn_of_conditions(struct comparison_warnings *warnings,
             if (!*base->conditions[k] || !*head->conditions[k] ||
                 strcmp(base->conditions[k], head->conditions[k]) == 0)
                 continue;
-            struct prose *prose = add_warning(warnings, "different_conditions");
+            struct prose *prose = comparison_warnings_add(warnings, "different_conditions");
             prose_say(prose,
                       "The sides ran under different conditions, which may explain a change: "
                       "%s went from ",
@@ -190,7 +184,7 @@ struct comparison_warnings results_warnings(const struct results_comparison *com
     const size_t vanished = comparison->outcome_counts[METRIC_VANISHED];
     if (vanished &&
         (results_comparison_tested(comparison) || comparison->outcome_counts[METRIC_UNTESTED])) {
-        struct prose *prose = add_warning(&warnings, "vanished_metrics");
+        struct prose *prose = comparison_warnings_add(&warnings, "vanished_metrics");
         prose_say(prose, "The head lacks %s metric%s of the base%s ", format_count(vanished).text,
                   plural(vanished), vanished == 1 ? ":" : ", such as");
         say_metric(prose, first_with(comparison, METRIC_VANISHED));
@@ -201,7 +195,7 @@ struct comparison_warnings results_warnings(const struct results_comparison *com
         for (size_t i = 0; i < comparison->files[side].count; i++)
             copies += comparison->files[side].items[i].duplicate != DUPLICATE_NONE;
     if (copies && comparison->measurements[SIDE_BASE].items.count)
-        prose_say(add_warning(&warnings, "duplicate_results"),
+        prose_say(comparison_warnings_add(&warnings, "duplicate_results"),
                   "%zu result file%s another, and %s left out.", copies,
                   copies == 1 ? " repeats" : "s repeat", copies == 1 ? "is" : "are");
     return warnings;

@@ -1,5 +1,6 @@
 #include "parser/write/set_parts.h"
 
+#include "parser/write/shown_rows.h"
 #include "parser/write/text_table.h"
 
 #include <inttypes.h>
@@ -61,8 +62,8 @@ void json_put_label_groups(struct json *json, const struct method_spread *spread
     json_put_text(json, "by", query->by_label);
     json_put_number(json, "group_count", spread->groups.count);
     json_open(json, "groups", '[');
-    for (uint64_t i = query->offset;
-         i < spread->groups.count && (!query->limit || i - query->offset < query->limit); i++) {
+    const struct shown_rows rows = shown_rows(spread->groups.count, query);
+    for (size_t i = rows.first; i < rows.end; i++) {
         const struct label_group *group = &spread->groups.items[i];
         json_open(json, NULL, '{');
         json_put_text(json, "value", group->value);

@@ -60,10 +60,8 @@ static void write_phase(const struct page *page, const char *title, const struct
     const char *remark = remarks[phase->status];
     if (*activity || *remark)
         write_unescaped(page->out, page->is_markdown ? " " : "  ");
-    if (*activity && page->is_markdown)
-        write_markdown_code(page->out, activity, true);
-    else
-        write_terminal_text(page->out, activity);
+    if (*activity)
+        write_report_name(page->out, activity, page->is_markdown, true);
     write_format(page->out, "%s%s%s\n", *activity && *remark ? ", " : "", remark,
                  page->is_markdown ? " |" : "");
 }

@@ -48,13 +48,8 @@ static bool serve(const struct settings *settings, struct error *err)
 
 static bool run(struct invocation *call, struct error *err)
 {
-    struct settings settings = {0};
-    bool has_served = settings_read(&call->arguments, &settings, err) && serve(&settings, err);
-    tokens_deinit(&settings.tokens);
-    free(settings.webhooks.items);
-    free(settings.changes_urls.items);
-    free(settings.source_urls.items);
-    return has_served;
+    CLEANUP(settings_deinit) struct settings settings = {0};
+    return settings_read(&call->arguments, &settings, err) && serve(&settings, err);
 }
 
 const struct command serve_command = {

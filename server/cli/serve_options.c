@@ -208,3 +208,11 @@ bool settings_read(const struct arguments *arguments, struct settings *settings,
            read_public_url(arguments_value(arguments, "public-url"), settings, err) &&
            read_access(arguments, settings, err);
 }
+
+void settings_deinit(struct settings *settings)
+{
+    tokens_deinit(&settings->tokens);
+    free(settings->webhooks.items);
+    free(settings->changes_urls.items);
+    free(settings->source_urls.items);
+}

@@ -8,7 +8,8 @@ extern const struct parameter_spec serve_access_options[];
 extern const struct parameter_spec request_limit_options[];
 extern const struct parameter_spec trace_limit_options[];
 
-// Fills `settings`, which starts as zeros and borrows from `arguments`. The caller deinitialises
-// its tokens, after a failure too.
+// Fills `settings`, which starts as zeros and borrows from `arguments`. Call settings_deinit()
+// even if this fails.
 MUST_CHECK bool settings_read(const struct arguments *arguments, struct settings *settings,
                               struct error *err);
+void settings_deinit(struct settings *settings);

@@ -13,8 +13,7 @@ const struct parameter_spec shared_store_options[] = {
     {"blobs", PARAMETER_TEXT, "URL",
      .help = "The replicas' files: s3://BUCKET or s3://BUCKET/PREFIX. The keys come from "
              "AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and AWS_SESSION_TOKEN, or else from AWS's "
-             "shared credentials "
-             "file. AWS_REGION and AWS_CA_BUNDLE are read too."},
+             "shared credentials file. AWS_REGION and AWS_CA_BUNDLE are read too."},
     {"s3-endpoint", PARAMETER_TEXT, "URL",
      .help = "The service that has the bucket, such as https://s3.example.com."},
     {"store-timeout", PARAMETER_DURATION, PARAMETER_FIELD(struct shared_settings, timeout_ns),

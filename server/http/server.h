@@ -6,5 +6,5 @@
 MUST_CHECK struct server *server_create(const struct settings *settings, struct error *err);
 void server_destroy(struct server *server); // Cuts off what still runs. Accepts NULL.
 
-// Keeps deadlines and retention until SIGTERM or SIGINT, then lets running requests finish.
+// Watches the connections until SIGTERM or SIGINT, then lets running requests finish.
 void server_run(struct server *server);

@@ -1,6 +1,6 @@
 #include "tests/fuzz/reports.h"
 
-#include "parser/write/findings_reports.h"
+#include "parser/write/report.h"
 #include "tests/fuzz/harness.h"
 
 enum { MAX_OUTPUT_BYTES = 64 << 10 };

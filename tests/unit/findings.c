@@ -1,8 +1,9 @@
 // Findings, and the search of the timeline behind them.
+#include "parser/findings/findings.h"
 #include "parser/base/random.h"
 #include "parser/findings/call_edges.h"
 #include "parser/query/search.h"
-#include "parser/write/findings_reports.h"
+#include "parser/write/report.h"
 #include "tests/unit/support/replies.h"
 
 #include <inttypes.h>

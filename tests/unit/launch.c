@@ -1,5 +1,6 @@
 // The app's launch: which activities belong to it, its phases, and `range=startup`.
-#include "parser/write/findings_reports.h"
+#include "parser/findings/findings.h"
+#include "parser/write/report.h"
 #include "tests/unit/support/replies.h"
 
 #include <inttypes.h>

@@ -8,8 +8,8 @@
 MUST_CHECK bool fields_check_text(const struct settings *settings, const char *name,
                                   struct span value, struct error *err);
 
-// Adds the form field `title`, `label`, `app`, `mapping` or `file_name` to an object for
-// fields_check(). An empty value is ignored, because browsers send those for blank inputs.
+// Adds a text field of a form or a URL to an object for fields_check(), and refuses an unknown one.
+// An empty value is ignored, because browsers send those for blank inputs.
 MUST_CHECK bool fields_add_from_form(const struct settings *settings, json_t *fields,
                                      const char *name, struct span value, struct error *err);
 

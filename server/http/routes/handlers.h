@@ -5,7 +5,10 @@
 typedef bool handler(struct request *request, struct error *err);
 
 // upload_routes.c
-handler handle_upload, handle_example, handle_system_example, handle_trends_example;
+handler handle_upload, handle_example, handle_system_example;
+
+// example_month_route.c
+handler handle_trends_example;
 
 // file_routes.c
 handler handle_list, handle_list_labels, handle_info, handle_change, handle_original, handle_delete;

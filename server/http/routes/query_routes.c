@@ -1,6 +1,6 @@
 #include "server/http/routes/handlers.h"
 
-#include "parser/write/findings_reports.h"
+#include "parser/write/report.h"
 #include "server/http/core/assets.h"
 #include "server/http/core/job.h"
 #include "server/http/core/reply.h"

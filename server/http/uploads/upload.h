@@ -2,7 +2,7 @@
 #pragma once
 #include "server/http/core/request.h"
 
-// Makes every check that the headers allow, and takes an ingest slot.
+// Makes every check that the headers allow, such as that there is room for the body.
 MUST_CHECK struct upload *upload_create(struct request *request, struct error *err);
 
 // Removes whatever was not stored. Accepts NULL.
