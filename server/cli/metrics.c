@@ -46,10 +46,12 @@ static void name_benchmark(const struct output_trace *trace, struct trace_name n
 // The results' own metrics stand, and a trace only adds others. A profiler slows the app, so the
 // numbers of its traces are kept apart.
 static bool add_trace_metrics(struct job *job, const struct output_trace *trace,
-                              const struct measurements *measured, const char *file_name,
-                              struct error *err)
+                              const struct index *index, const struct measurements *measured,
+                              const char *file_name, struct error *err)
 {
     const struct trace_name name = trace_name_parse(file_name);
+    const bool is_profiled =
+        trace->is_profiled || *name.profiler || !index_has_trait(index, TRAIT_SYSTEM);
     char benchmark[MAX_BENCHMARK_NAME_BYTES + 1];
     name_benchmark(trace, name, benchmark, sizeof benchmark);
     const struct device_name device =
@@ -57,7 +59,7 @@ static bool add_trace_metrics(struct job *job, const struct output_trace *trace,
     for (size_t i = 0; i < measured->items.count; i++) {
         char metric[MAX_METRIC_NAME_BYTES];
         (void)snprintf(metric, sizeof metric, "%s%s",
-                       *benchmark && (trace->is_profiled || *name.profiler) ? PROFILED_PREFIX : "",
+                       *benchmark && is_profiled ? PROFILED_PREFIX : "",
                        measurements_text(measured, measured->items.items[i].name));
         if (trace->file && measurements_find(&trace->file->results.measurements,
                                              (struct measurement_key){"", benchmark, metric}))
@@ -90,7 +92,7 @@ static bool add_trace(struct job *job, struct benchmark_files *files,
     trace_file_print_warnings(&trace, is_alone ? NULL : name);
     CLEANUP(measurements_deinit) struct measurements measured = {0};
     if (metrics_measure(trace.index, &trace.query, "", &measured, err))
-        return add_trace_metrics(job, listed, &measured, is_alone ? "" : name, err);
+        return add_trace_metrics(job, listed, trace.index, &measured, is_alone ? "" : name, err);
     if (!output->files.count || err->kind != ERROR_NO_MATCH)
         return false;
     print_warning(name, "Skipped. %s", err->message);

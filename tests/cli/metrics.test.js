@@ -104,6 +104,17 @@ test("a folder's traces are runs of the benchmarks that their names give", () =>
   );
 });
 
+test("a benchmark's method trace is kept apart from its system traces, whatever its name", () => {
+  mkdirSync(join(directory, "mixed"));
+  file("mixed/Start_iter000.perfetto-trace", coldLaunch().perfetto());
+  file("mixed/Start_iter001.trace", launch());
+  const launches = json("metrics", "mixed").metrics.filter(({ name }) => name.endsWith("launchMs"));
+  assert.deepEqual(
+    launches.map(({ name, runs }) => [name, runs.length]),
+    [["launchMs", 1], ["profiled.launchMs", 1]],
+  );
+});
+
 test("wrong usage and unreadable files are refused", () => {
   assert.equal(run(["metrics"]).status, 2);
   assert.equal(run(["metrics", cold, "--json", "--csv"]).status, 2);
