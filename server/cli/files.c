@@ -1,6 +1,7 @@
 #include "server/cli/files.h"
 
 #include "parser/read/read_trace.h"
+#include "parser/results/document.h"
 #include "server/cli/options.h"
 
 #include <errno.h>
@@ -65,11 +66,12 @@ bool is_folder(const char *path)
     return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-static bool is_trace_file(const char *path)
+static bool is_trace_or_results(const char *path)
 {
     struct error ignored;
     CLEANUP(close_descriptor) int fd = open(path, O_RDONLY | O_CLOEXEC);
-    return fd >= 0 && check_starts_as_trace(input_from_descriptor(&fd), &ignored);
+    return fd >= 0 && (check_starts_as_trace(input_from_descriptor(&fd), &ignored) ||
+                       input_starts_as_results(input_from_descriptor(&fd)));
 }
 
 bool would_overwrite_input(const char *output_path, const char *input_path)
@@ -80,13 +82,19 @@ bool would_overwrite_input(const char *output_path, const char *input_path)
         (strcmp(input_path, "-") == 0 ? fstat(STDIN_FILENO, &input) : stat(input_path, &input)) !=
             0)
         return false;
-    return S_ISDIR(input.st_mode) ? is_trace_file(output_path)
+    return S_ISDIR(input.st_mode) ? is_trace_or_results(output_path)
                                   : output.st_dev == input.st_dev && output.st_ino == input.st_ino;
 }
 
 // The temporary file to remove if a signal ends the command, or NULL. A command writes one at a
 // time.
 static const char *_Atomic unfinished_path;
+
+bool is_unfinished_output(const char *path)
+{
+    const char *unfinished = unfinished_path;
+    return unfinished && strcmp(basename(unfinished), basename(path)) == 0;
+}
 
 static void remove_unfinished_and_end(int number)
 {

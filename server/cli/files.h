@@ -12,7 +12,7 @@ MUST_CHECK int open_input_file(const char *path, struct error *err);
 bool is_folder(const char *path);
 
 // Whether both paths lead to one regular file, through links or not. If the input is a folder, any
-// existing trace counts as that file, since it may be the one in the folder.
+// existing trace or result file counts as that file, since it may be one in the folder.
 bool would_overwrite_input(const char *output_path, const char *input_path);
 
 // A regular file is written under a temporary name and renamed once it is complete, so a failure or
@@ -30,3 +30,6 @@ MUST_CHECK bool output_file_init(struct output_file *output, const char *path, b
 void output_file_deinit(struct output_file *output);
 
 MUST_CHECK bool output_file_commit(struct output_file *output, struct error *err);
+
+// Whether `path` ends in the temporary name of the output, which may lie in a folder being read.
+bool is_unfinished_output(const char *path);

@@ -18,7 +18,7 @@ static bool note_refusal(void *context, const char *name, const struct error *re
                          struct error *err)
 {
     struct trace_inputs *inputs = context;
-    return strcmp(reason->code, "not_a_method_trace") == 0 ||
+    return strcmp(reason->code, "not_a_method_trace") == 0 || is_unfinished_output(name) ||
            array_push(&inputs->refused, err, (struct refused_input){name, *reason});
 }
 

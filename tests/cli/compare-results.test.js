@@ -1,8 +1,10 @@
 // `artflame compare` on benchmark results.
 import assert from "node:assert/strict";
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { PARSE, launch, runsOf } from "../support/builds.js";
-import { file } from "../support/cli.js";
+import { directory, file, run } from "../support/cli.js";
 import { causes, compare, judge } from "../support/compare.js";
 import { noisyRuns, outputFiles, resultsJson } from "../support/results.js";
 import { coldLaunch } from "../support/system-traces.js";
@@ -134,4 +136,12 @@ test("names stay text in Markdown and in a terminal", () => {
   assert.match(markdown, /`` StartupBenchmark.a`\\\|<b>\ufffd@me `` \| `` x\\\|`\ufffdMs `` \|\n/);
   assert.doesNotMatch(markdown.replace(/``.*?``|`.*?`/g, ""), /<b>|@me/);
   assert.ok(!compare(...sides).stdout.includes("\x1b"));
+});
+
+test("the output may replace an earlier one in a side's folder, but not its results", () => {
+  mkdirSync(join(directory, "head"));
+  const path = file("head/benchmarkData.json", resultsJson({ benchmarks: [{ metrics: times(400) }] }));
+  const writeTo = (output) => run(["compare", "--base", ...base, "--head", "head", "--json", "-o", output]);
+  assert.match(writeTo(path).stderr, /would destroy a run/);
+  for (let attempt = 0; attempt < 2; attempt++) assert.equal(writeTo("head/verdict.json").status, 0);
 });

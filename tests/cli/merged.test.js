@@ -88,6 +88,13 @@ test("convert writes the formats of a tree, and overwrites no input", () => {
   assert.deepEqual(read(paths[2]), phones[2]);
 });
 
+test("a picture can be written into the folder that it is made of", () => {
+  mkdirSync(join(directory, "inside"));
+  phones.forEach((bytes, i) => file(`inside/${i}.trace`, bytes));
+  assert.equal(run(["convert", "inside", "-o", "inside/all.svg"]).stderr, "");
+  assert.doesNotMatch(String(read("inside/all.svg")), /left out/);
+});
+
 test("a range that lies after every trace is warned of", () => {
   assert.match(run(["top", "phones", "--from", "1h"]).stderr, /starts after the end of every trace/);
   assert.equal(run(["top", "phones", "--from", "1s"]).stderr, "");
