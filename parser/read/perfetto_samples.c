@@ -65,6 +65,14 @@ static struct span real_name(const struct perfetto_samples *samples, struct span
                : string_set_at(&samples->real_names, samples->real_name_of.items[number]);
 }
 
+static bool has_candidate(struct span candidates, struct span name)
+{
+    while (candidates.length)
+        if (spans_equal(span_split(&candidates, '|'), name))
+            return true;
+    return false;
+}
+
 // Gives the text in `key` the one in `name`. Several names become candidates, as with a mapping.
 static bool add_real_name(struct perfetto_samples *samples, struct error *err)
 {
@@ -73,7 +81,8 @@ static bool add_real_name(struct perfetto_samples *samples, struct error *err)
     if (!text_result(&samples->key, &key, err) || !text_result(&samples->name, &name, err))
         return false;
     struct span known = real_name(samples, key);
-    if (known.start && (known.length > MAX_CANDIDATE_BYTES || span_contains(known, name.start)))
+    if (known.start && (known.length > MAX_CANDIDATE_BYTES || spans_equal(known, name) ||
+                        has_candidate(known, name)))
         return true;
     if (known.start) {
         text_append(&samples->name, span_of("|"));

@@ -197,6 +197,13 @@ test("names that a tool appended apply to samples, and a huge C++ name stays man
   assert.deepEqual(names, [huge, "org.Cart.add", "org.Cart.kept", "start"]);
 });
 
+test("a shrunk name of several methods shows each once, even if one's name is part of another's", () => {
+  const trace = new SystemTrace().sample(MAIN, 100, ["a.b.c"]);
+  const methods = ["addAll", "add", "addAll"].map((name) => ({ 1: "c", 2: name }));
+  trace.packet({ 64: { 3: { 1: "a.b", 2: "org.Cart", 4: methods } } });
+  assert.deepEqual(Object.keys(totals(trace.perfetto())), ["org.Cart.add|org.Cart.addAll"]);
+});
+
 test("track events are read on their own clocks, and only while their state is whole", () => {
   const event = (time, type, flags = 2) => ({ 10: 7, 13: flags, 8: time, 11: { 9: type, 10: 1 } });
   const clocks = [
