@@ -49,6 +49,9 @@ static bool check_line_ends(const struct mapping_lines *lines, struct span text,
     text = span_trim(text);
     if (lines->has_class || !text.length || !memchr(text.start, '\r', text.length))
         return true;
+    // A CR among comments does no harm.
+    if (text.start[0] == '#' && !span_contains(text, ARROW))
+        return true;
     return error_set(err, ERROR_UNSUPPORTED, "not_a_mapping",
                      "Line %" PRIu64 " ends in CR alone, but a mapping's lines end in LF or CRLF. "
                      "Use the build's own mapping.txt, or save it with those line ends.",

@@ -50,6 +50,11 @@ test("ProGuard's overloads on one source line are not a chain", () => {
   ]);
 });
 
+test("a stray CR among the comments before the first class does no harm", () => {
+  const mapping = "# compiler: R8\r# min_api: 21\np.Cart -> a.a:\n    void add() -> a\n";
+  assert.deepEqual(restore(mapping, "a.a.a()V").names, ["p.Cart.add()V"]);
+});
+
 test("a moved method, a residual signature and an unlisted method", () => {
   const mapping = `p.Item -> a.b:
     1:2:boolean p.Checks.isFull(p.Item):5:6 -> c
