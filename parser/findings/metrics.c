@@ -119,6 +119,8 @@ static bool add_rules(const struct meter *meter, const struct findings *findings
 bool metrics_measure(const struct index *index, const struct query *query, const char *benchmark,
                      struct measurements *list, struct error *err)
 {
+    if (index->metadata.warnings[WARNING_NO_TIMES])
+        return error_set(err, ERROR_NO_MATCH, "no_records", "The trace has no records with times.");
     const struct meter meter = {findings_index(index, query), benchmark, list, err};
     struct query resolved = *query;
     CLEANUP(selection_deinit) struct selection selection = {0};

@@ -12,7 +12,7 @@
 
 #include <stdint.h>
 
-enum { INDEX_VERSION = 10 };
+enum { INDEX_VERSION = 11 };
 #define INDEX_MAGIC "artflame"
 
 // Strings are offsets into SECTION_TEXT.

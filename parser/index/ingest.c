@@ -25,8 +25,10 @@ bool ingest(const struct input *input, const struct ingest_options *options, int
 {
     CLEANUP(writer_deinit) struct writer out = {0};
     CLEANUP(recording_deinit)
-    struct recording recording = {
-        .limits = options->limits, .wanted_app = options->app, .tick_ns = 1};
+    struct recording recording = {.limits = options->limits,
+                                  .wanted_app = options->app,
+                                  .is_stored = options->is_stored,
+                                  .tick_ns = 1};
     CLEANUP(timeline_writer_deinit)
     struct timeline_writer timeline = {.out = &out, .totals_only = options->totals_only};
     CLEANUP(builder_deinit)

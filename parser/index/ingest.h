@@ -11,6 +11,9 @@ struct ingest_options {
     // Which app of a system trace to read: packages or process ids, with commas between them. If it
     // is NULL or empty, the trace decides.
     const char *app;
+    // The file was accepted before, perhaps by an earlier release. If it does not tell its unit of
+    // time, it is read without times instead of being refused.
+    bool is_stored;
 };
 
 // Writes the index of `input` to `index_fd`, an empty file that stays the caller's. After a failure

@@ -116,6 +116,8 @@ static struct mode_verdict decide_mode(const struct builder *builder)
     if (recording->traits & TRAIT_SYSTEM)
         return (struct mode_verdict){MODE_INSTRUMENTED, recording->interval_ns,
                                      "a system trace says what each record is"};
+    if (recording->warnings[WARNING_NO_TIMES])
+        return (struct mode_verdict){MODE_UNKNOWN, 0, "the records have no times"};
     return recording->traits & TRAIT_STACK_SAMPLES
                ? mode_of_stack_samples(&builder->signs, recording->interval_ns)
                : mode_detect(&builder->signs, recording->tick_ns, recording->has_wall);

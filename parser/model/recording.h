@@ -11,6 +11,7 @@
 struct recording {
     struct trace_limits limits;
     const char *wanted_app;  // See `app` in struct ingest_options.
+    bool is_stored;          // See struct ingest_options.
     const char *format_name; // Static.
     uint32_t traits;         // Bits of `enum format_trait`.
     uint32_t tick_ns;        // 1 unless the reader sets it, before the first event.

@@ -11,6 +11,12 @@ static const struct {
     const char *one;  // The message for a count of 1.
     const char *many; // What follows a larger count; NULL if the warning is not counted.
 } texts[WARNING_COUNT] = {
+    [WARNING_NO_TIMES] =
+        {"no_times",
+         "This development build of ART did not write how long a tick of its clock is, and the "
+         "file does not tell. Its threads, stacks and calls are shown, but every time is zero. "
+         "Record it again with both clocks, or on a released Android version.",
+         NULL},
     [WARNING_OVERFLOW] =
         {"overflow",
          "The trace buffer filled up, so the end of the recording is missing, and "
@@ -30,6 +36,16 @@ static const struct {
          "The records end where one thread's buffer filled up. Android 15 and 16 then stop "
          "recording without saying so, so calls are closed at each thread's last record. Record "
          "again with streaming.",
+         NULL},
+    [WARNING_NO_WALL_CLOCK] =
+        {"no_wall_clock",
+         "This development build of ART did not write how long a tick of its wall clock is, and "
+         "the file does not tell. Only CPU time is shown.",
+         NULL},
+    [WARNING_INFERRED_TICK_RATE] =
+        {"inferred_tick_rate",
+         "This development build of ART did not write how long a tick of its wall clock is. That "
+         "was inferred from the file's other times, so wall times may be off by up to 2%.",
          NULL},
     [WARNING_GUESSED_TIME_UNIT] =
         {"guessed_time_unit",

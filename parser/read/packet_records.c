@@ -23,8 +23,7 @@ static inline struct event take_android16(const struct packet_dialect *dialect,
 
 static inline uint64_t ticks_to_ns(const struct packet_dialect *dialect, uint64_t ticks)
 {
-    // At this rate the "ticks" are CPU nanoseconds already.
-    if (dialect->ticks_per_second == 1)
+    if (dialect->ticks_per_second == UNSCALED_TICKS)
         return ticks;
     ticks = saturating_sub(ticks, dialect->first_tick);
     if (LIKELY(ticks <= UINT64_MAX / NS_PER_SECOND))
@@ -64,6 +63,10 @@ size_t packet_records_decode(const struct packet_dialect *dialect, struct packet
         events_out[count].thread_id = thread_id;
         if (!cursor_ok(&local))
             break;
+    }
+    for (size_t i = 0; dialect->kept_times != KEEP_ALL_TIMES && i < count; i++) {
+        events_out[i].wall = dialect->kept_times == KEEP_CPU_TIMES ? events_out[i].cpu : 0;
+        events_out[i].cpu = 0;
     }
     *sums = local_sums;
     *in = local;

@@ -30,6 +30,8 @@ struct packets {
     bool may_continue; // The next block goes on from `sums`, if it is of the same thread.
     uint32_t thread_id;
     bool ended;
+    bool has_short_block; // A whole block holds fewer records than its header states.
+    bool has_long_block;  // Or more.
     struct dialect_signs signs;
 };
 
@@ -72,13 +74,15 @@ static bool take_records(struct packets *packets, size_t block_left, struct erro
 }
 
 // When its buffer cannot hold another record, Android 16 streams it out and starts a new block, but
-// does not reset the deltas to zero.
+// does not reset the deltas to zero. So does the rateless dialect, which marks no file as streamed.
 static bool filled_android16_buffer(const struct packets *packets, uint32_t block_bytes)
 {
     uint64_t used = (uint64_t)block_bytes + packet_header_bytes(shapes[KIND_BLOCK]);
     unsigned longest_record_bytes = packets->dialect.has_both_clocks ? 30 : 20;
-    return packets->is_streamed && !packets->dialect.ticks_per_second &&
-           used <= ANDROID16_BUFFER_BYTES && ANDROID16_BUFFER_BYTES - used < longest_record_bytes;
+    bool has_quirk = packets->dialect.is_rateless ||
+                     (packets->is_streamed && !packets->dialect.ticks_per_second);
+    return has_quirk && used <= ANDROID16_BUFFER_BYTES &&
+           ANDROID16_BUFFER_BYTES - used < longest_record_bytes;
 }
 
 static bool take_block(struct packets *packets, struct error *err)
@@ -96,7 +100,8 @@ static bool take_block(struct packets *packets, struct error *err)
     if (!take_records(packets, block.length, err))
         return false;
     uint64_t count = reader_record_count(packets->reader) - count_before;
-    packets->signs.has_short_block |= !continues && !packets->ended && count < block.id >> 32;
+    packets->has_short_block |= !continues && !packets->ended && count < block.id >> 32;
+    packets->has_long_block |= !packets->ended && count > block.id >> 32;
     return true;
 }
 
@@ -142,39 +147,110 @@ static bool take_packet(struct packets *packets, struct error *err)
     return kind == KIND_BLOCK ? take_block(packets, err) : take_text_packet(packets, kind, err);
 }
 
-// Skips from the start of the file to its summary, and reads that.
-static bool read_only_summary(struct reader *reader, struct error *err)
+// Takes the names that come before the first block.
+static bool take_leading_names(struct packets *packets, struct error *err)
 {
-    struct packet packet;
-    stream_restart(&reader->stream, reader->stream.input);
-    if (!packet_read(reader, (struct packet_shape){.kind_bytes = HEADER_BYTES}, &packet, err))
-        return false;
-    for (uint32_t kind = KIND_BLOCK; kind != KIND_SUMMARY;)
-        if (!peek_kind(&reader->stream, &kind, err) || kind > KIND_SUMMARY ||
-            !packet_read(reader, shapes[kind], &packet, err))
+    for (uint32_t kind; !packets->ended;) {
+        if (!peek_kind(&packets->reader->stream, &kind, err))
             return false;
-    return read_text_part(reader->recording, packet.body, err);
+        if (kind == KIND_BLOCK)
+            break;
+        if (!take_packet(packets, err))
+            return false;
+    }
+    return true;
+}
+
+enum verdict { VERDICT_OPEN, VERDICT_ANDROID16, VERDICT_RATELESS };
+
+// Reads on as the rateless dialect, unless that proves wrong. Its exits have a field less than
+// Android 16's, so the record count of the first whole block with an exit tells them apart.
+static bool run_survey(struct packets *packets, const struct tick_survey *survey,
+                       enum verdict *verdict_out, struct error *err)
+{
+    enum verdict verdict = VERDICT_OPEN;
+    while (!packets->ended && verdict != VERDICT_ANDROID16) {
+        bool is_damaged = !take_packet(packets, err);
+        if ((is_damaged && strcmp(err->code, "unknown_dialect") != 0) ||
+            !reader_flush(packets->reader, err))
+            return false;
+        if (verdict == VERDICT_OPEN &&
+            (is_damaged || packets->has_short_block || packets->has_long_block))
+            verdict = VERDICT_ANDROID16;
+        else if (is_damaged)
+            return false;
+        else if (survey->exits && !packets->ended)
+            verdict = VERDICT_RATELESS;
+    }
+    *verdict_out = verdict;
+    return true;
+}
+
+// Runs `trial` into `survey` and `surveyed`, and leaves the reader as it was.
+static bool survey_the_rest(struct packets trial, struct tick_survey *survey,
+                            struct recording *surveyed, enum verdict *verdict_out,
+                            struct error *err)
+{
+    struct reader *reader = trial.reader;
+    struct recording *recording = reader->recording;
+    struct event_sink sink = reader->sink;
+    uint64_t offset = stream_offset(&reader->stream);
+    reader->recording = surveyed;
+    reader->sink = tick_survey_sink(survey);
+    bool was_read = run_survey(&trial, survey, verdict_out, err);
+    reader->recording = recording;
+    reader->sink = sink;
+    return was_read && stream_return_to(&reader->stream, offset, err);
+}
+
+// A header without a tick rate leaves the dialect open. The stream is at the first block.
+static bool choose_dialect(struct packets *packets, struct error *err)
+{
+    struct stream *stream = &packets->reader->stream;
+    struct recording *recording = packets->reader->recording;
+    size_t header_bytes = packet_header_bytes(shapes[KIND_BLOCK]);
+    if (!stream_fill(stream, header_bytes + MAX_PACKET_RECORD_BYTES, err))
+        return false;
+    struct span records =
+        span_after(cursor_peek(&stream->window), min_u64(header_bytes, stream_left(stream)));
+    struct packets trial = *packets;
+    trial.dialect.is_rateless = true;
+    trial.dialect.ticks_per_second = UNSCALED_TICKS;
+    bool fits_android16 = dialect_starts_with_named_call(packets->dialect, records, recording);
+    bool fits_rateless = dialect_starts_with_named_call(trial.dialect, records, recording);
+    if (fits_android16 && !fits_rateless)
+        return true;
+
+    struct tick_survey survey = {0};
+    CLEANUP(recording_deinit)
+    struct recording surveyed = {.limits = recording->limits, .tick_ns = 1};
+    enum verdict verdict;
+    if (!survey_the_rest(trial, &survey, &surveyed, &verdict, err))
+        return false;
+    bool looks_rateless =
+        (fits_rateless && !fits_android16) || *recording_property(&surveyed, "is_streaming");
+    if (verdict == VERDICT_ANDROID16 || !survey.records ||
+        (verdict == VERDICT_OPEN && !looks_rateless))
+        return true;
+    return dialect_complete_rateless(&packets->dialect, &survey, &surveyed, recording, err);
 }
 
 static bool take_packets(struct packets *packets, struct error *err)
 {
     struct recording *recording = packets->reader->recording;
-    bool has_tick_rate = packets->dialect.ticks_per_second;
     recording->warnings[WARNING_TRUNCATED] = 1; // Until the summary.
-    while (!packets->ended) {
-        if (take_packet(packets, err))
-            continue;
-        // Records of another dialect can fail to decode long before the summary that names it.
-        struct error later;
-        bool has_summary = !has_tick_rate && err->kind == ERROR_DAMAGED &&
-                           read_only_summary(packets->reader, &later);
-        if (has_summary && !dialect_from_summary(recording, &later))
-            *err = later;
+    if (!take_leading_names(packets, err) ||
+        (!packets->ended && !packets->dialect.ticks_per_second && !choose_dialect(packets, err)))
         return false;
-    }
-    return has_tick_rate || (recording->warnings[WARNING_TRUNCATED]
-                                 ? dialect_from_signs(&packets->signs, recording, err)
-                                 : dialect_from_summary(recording, err));
+    while (!packets->ended)
+        if (!take_packet(packets, err))
+            return false;
+    if (packets->dialect.ticks_per_second)
+        return true;
+    dialect_find_time_unit(&packets->signs, recording);
+    return !packets->has_short_block || !*recording_property(recording, "is_streaming") ||
+           error_other_dialect(err, "The records do not fit the summary that ends",
+                               stream_offset(&packets->reader->stream));
 }
 
 static bool read_header(struct packets *packets, struct error *err)
@@ -182,7 +258,7 @@ static bool read_header(struct packets *packets, struct error *err)
     struct cursor header = cursor_part(&packets->reader->stream.window, HEADER_BYTES, "the header");
     cursor_take(&header, strlen("SLOW"), "the magic number");
     uint32_t version = cursor_number(&header, 2, "the version");
-    cursor_take(&header, 8, "the start time");
+    packets->dialect.start_ns = cursor_wide_number(&header, 8, "the start time");
     packets->is_streamed = version & STREAMED_VERSION_BITS;
     packets->dialect.has_both_clocks =
         (version & ~(uint32_t)STREAMED_VERSION_BITS) == TWO_CLOCKS_VERSION;
@@ -198,13 +274,18 @@ static bool read_packets(struct reader *reader, struct error *err)
     if (!read_header(&packets, err) || !take_packets(&packets, err))
         return false;
 
-    bool has_both = packets.dialect.has_both_clocks;
-    set_recording_clocks(recording, has_both);
-    if (!has_both && packets.dialect.ticks_per_second == 1) {
+    const struct packet_dialect *dialect = &packets.dialect;
+    set_recording_clocks(recording, dialect->has_both_clocks);
+    bool has_cpu_ticks = !dialect->has_both_clocks && dialect->ticks_per_second == UNSCALED_TICKS &&
+                         dialect->kept_times == KEEP_ALL_TIMES;
+    if (has_cpu_ticks || dialect->kept_times == KEEP_CPU_TIMES) {
         recording->has_wall = false;
         recording->has_cpu = true;
     }
-    recording->may_stop_silently = !packets.is_streamed && !packets.dialect.ticks_per_second;
+    // Its time starts at the first record, which is some unknown time into the stated length.
+    if (dialect->is_rateless)
+        recording->stated_duration_ns = 0;
+    recording->may_stop_silently = !packets.is_streamed && !dialect->ticks_per_second;
     return true;
 }
 

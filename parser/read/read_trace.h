@@ -12,7 +12,6 @@ MUST_CHECK bool read_trace(struct input input, struct recording *recording, stru
 MUST_CHECK bool check_starts_as_trace(struct input input, struct error *err);
 
 // The same, and it also unpacks a gzipped trace to its end, to learn its size. Even after a
-// failure,
-// `*unpacked_bytes_out` tells how much was unpacked, which is 0 without gzip.
+// failure, `*unpacked_bytes_out` tells how much was unpacked, which is 0 without gzip.
 MUST_CHECK bool measure_gzipped_trace(struct input input, uint64_t max_unpacked_bytes,
                                       uint64_t *unpacked_bytes_out, struct error *err);

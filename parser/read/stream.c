@@ -57,12 +57,23 @@ bool stream_fill(struct stream *stream, size_t bytes, struct error *err)
     return true;
 }
 
-bool stream_skip_to_end(struct stream *stream, struct error *err)
+static bool skip_to(struct stream *stream, uint64_t offset, struct error *err)
 {
     do {
-        cursor_take_up_to(&stream->window, SIZE_MAX);
+        cursor_take_up_to(&stream->window, min_u64(offset - stream_offset(stream), SIZE_MAX));
         if (!stream_fill(stream, 1, err))
             return false;
-    } while (stream_left(stream));
+    } while (stream_left(stream) && stream_offset(stream) < offset);
     return true;
+}
+
+bool stream_return_to(struct stream *stream, uint64_t offset, struct error *err)
+{
+    stream_restart(stream, stream->input);
+    return skip_to(stream, offset, err);
+}
+
+bool stream_skip_to_end(struct stream *stream, struct error *err)
+{
+    return skip_to(stream, UINT64_MAX, err);
 }

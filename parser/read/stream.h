@@ -34,5 +34,8 @@ static inline uint64_t stream_offset(const struct stream *stream)
 // pointers into the window. Memory grows only with bytes that really arrive.
 MUST_CHECK bool stream_fill(struct stream *stream, size_t bytes, struct error *err);
 
+// Goes back to an earlier offset, by reading the input again from its start.
+MUST_CHECK bool stream_return_to(struct stream *stream, uint64_t offset, struct error *err);
+
 // Reads and discards all that is left.
 MUST_CHECK bool stream_skip_to_end(struct stream *stream, struct error *err);

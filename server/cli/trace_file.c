@@ -20,7 +20,8 @@ static bool read_index(struct trace_file *trace, struct input source, const char
         return false;
     struct progress progress;
     struct input input = progress_start(&progress, source, name, size_bytes);
-    struct ingest_options options = {DEFAULT_TRACE_LIMITS, !with_timeline, app};
+    struct ingest_options options = {
+        .limits = DEFAULT_TRACE_LIMITS, .totals_only = !with_timeline, .app = app};
     const struct index *index =
         ingest(&input, &options, index_fd, err) ? index_open(index_fd, err) : NULL;
     progress_end(&progress);

@@ -83,8 +83,8 @@ static bool index_original(const struct rebuilding *job, int original_fd, struct
 {
     struct store *store = job->store;
     struct input input = input_from_descriptor(&original_fd);
-    struct ingest_options options = {.limits = store->settings.trace_limits,
-                                     .app = job->wanted->app};
+    struct ingest_options options = {
+        .limits = store->settings.trace_limits, .app = job->wanted->app, .is_stored = true};
     CLEANUP(scratch_file_deinit) struct scratch_file file = {0};
     store_remove_index(store, &job->wanted->name);
     if (!scratch_file_init(&file, store->scratch_fd, err) ||

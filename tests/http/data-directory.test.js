@@ -59,6 +59,39 @@ test("the summaries that release 0.1.0 stored are refreshed without a request fo
   }
 });
 
+/** Two calls in Android 17's records, under a header without a tick rate and with one clock. */
+function ratelessTrace() {
+  const header = Buffer.alloc(32);
+  header.write("SLOW\x04", "latin1");
+  const method = "a.B\trun\t()V\tB.java\n";
+  const name = [1, 8, 0, 0, 0, 0, 0, 0, 0, method.length, 0, ...Buffer.from(method)];
+  const block = [2, 1, 0, 0, 0, 4, 0, 0, 6, 0, 0, 0, ...[4, 8, 41, 39, 0, 41]];
+  return Buffer.concat([header, Buffer.from([...name, ...block])]);
+}
+
+test("a trace that release 0.1.0 stored opens, even if it does not tell its unit of time", async (t) => {
+  const bytes = ratelessTrace();
+  const id = idOf(bytes);
+  const dataDir = temporaryFolder();
+  cpSync(new URL("format-2", FIXTURES), dataDir, { recursive: true });
+  writeFileSync(join(dataDir, "originals", id), bytes);
+  const insert = `INSERT INTO traces (id, sequence, uploaded_at_ms, size_bytes, summary, pinned)
+    SELECT '${id}', 1000, uploaded_at_ms, ${bytes.length}, summary, 1 FROM traces LIMIT 1`;
+  execFileSync("sqlite3", [join(dataDir, "catalog.sqlite"), insert]);
+  const server = await serve(t, { dataDir });
+  const { duration_ns, warnings } = await getJson(server, `${TRACES}/${id}`);
+  assert.deepEqual([duration_ns, warnings[0].code], [0, "no_times"]);
+  const { methods } = await getJson(server, `${TRACES}/${id}/methods?thread=all`);
+  assert.deepEqual(
+    methods.map(({ name, calls }) => [name, calls]),
+    [["a.B.run", 2]],
+  );
+  for (const view of ["flame", "timeline", "findings", "export?format=gecko"])
+    assert.equal((await send(server, "GET", `${TRACES}/${id}/${view}`)).status, 200, view);
+  const refusal = await send(await serve(t), "POST", TRACES, { body: bytes });
+  assert.match(refusal.text, /without a tick rate/);
+});
+
 test("a label that release 0.1.0 stored with spaces can be found and changed", async (t) => {
   const dataDir = temporaryFolder();
   cpSync(new URL("format-2", FIXTURES), dataDir, { recursive: true });

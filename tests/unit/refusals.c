@@ -112,19 +112,6 @@ TEST(a_time_that_is_impossible_in_microseconds_is_refused)
                 "impossible_time");
 }
 
-LOOP_TEST(android_17s_records_without_a_tick_rate_are_refused_by_name, 40)
-{
-    enum { TICK_RATE_AT = 22 };
-    struct synth_trace *trace = random_trace((uint64_t)_i, 1 + 5 * (size_t)_i, BALANCED);
-    trace->properties = "is_streaming=true\n";
-    struct span bytes = encode(trace, _i % 2 ? "android17" : "android17-wall");
-    for (size_t i = 0; i < 8; i++)
-        bytes = with_byte(bytes, TICK_RATE_AT + i, 0);
-    expect_error(refusal(bytes), ERROR_UNSUPPORTED, "unknown_dialect", "without a tick rate");
-    if (trace->records.count > 10)
-        expect_text(refusal(without_summary(bytes)).code, "unknown_dialect");
-}
-
 TEST(gzip_with_a_wrong_checksum_is_refused)
 {
     const char *formats[] = {"regular", "streaming", "android16"};
