@@ -74,11 +74,10 @@ function splitCandidates(name) {
 }
 
 /**
- * Leaves out the return type, template arguments and parameters.
+ * Leaves out template arguments and parameters.
  * @param {string} name
- * @returns {NameParts}
  */
-function splitCppName(name) {
+export function bareCppName(name) {
   let bare = "";
   let depth = 0;
   for (const character of name.replaceAll("(anonymous namespace)::", "")) {
@@ -86,6 +85,16 @@ function splitCppName(name) {
     else if (depth === 0) bare += character;
     else if (">)".includes(character)) depth--;
   }
+  return bare;
+}
+
+/**
+ * Leaves out the return type too.
+ * @param {string} name
+ * @returns {NameParts}
+ */
+function splitCppName(name) {
+  const bare = bareCppName(name);
   const scopes = (bare.split(" ").findLast((word) => word.includes("::")) ?? bare).split("::");
   const prefix = scopes
     .slice(0, -2)
