@@ -24,6 +24,14 @@ const CLOCK_HINTS = {
 };
 
 /**
+ * Its own, or else the one that its labels give it.
+ * @param {Trace} trace
+ */
+function appliedMapping({ mapping, mapping_by_labels }) {
+  return mapping ?? mapping_by_labels?.id ?? null;
+}
+
+/**
  * Takes the names that another mapping has replaced out of the view.
  * @param {Session} session
  */
@@ -54,13 +62,13 @@ export function mountTitle(session, title, badges) {
 
   /** @param {Trace} saved */
   async function onSaved(saved) {
-    if (saved.mapping !== session.trace.mapping) await forgetOldNames(session);
+    const hasNewNames = appliedMapping(saved) !== appliedMapping(session.trace);
+    if (hasNewNames) await forgetOldNames(session);
     // A new app package or mapping changes the categories, and so the numbers in every view.
-    if (saved.app !== session.trace.app || saved.mapping !== session.trace.mapping)
-      location.reload();
+    if (saved.app !== session.trace.app || hasNewNames) location.reload();
     // The rest of the reply is about the stored app and the default source, which may not be shown.
-    const { title, labels, pinned } = saved;
-    session.trace = { ...session.trace, title, labels, pinned };
+    const { title, labels, pinned, mapping, mapping_by_labels } = saved;
+    session.trace = { ...session.trace, title, labels, pinned, mapping, mapping_by_labels };
     render();
     session.refresh();
   }

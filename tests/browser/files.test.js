@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { chooseFromMenu, expectText, findLabel, useSite } from "../support/browser.js";
+import { chooseFromMenu, expectParam, expectText, findLabel, onFrame, useSite } from "../support/browser.js";
 import { MAPPING, shrunkTrace } from "../support/shrunk.js";
 import { smallSimpleperf } from "../support/simpleperf.js";
 import { smallTrace } from "../support/traces.js";
@@ -32,6 +32,24 @@ test("a mapping is attached from the viewer, and a wrong file is explained", asy
   await findLabel(page, "Cart.total");
   await page.getByRole("tab", { name: "Summary" }).click();
   await expectText(page.getByRole("region", { name: "Recording" }), /3 of 3 methods resolved/);
+});
+
+test("a label that gives the open trace a mapping, or takes it away, changes the names", async (t) => {
+  const page = await site.newPage(t);
+  const { url } = await site.server.upload(shrunkTrace({ properties: { from: "the field" } }));
+  await fetch(`${site.server.url}/api/v1/mappings?label=version=7`, { method: "POST", body: `${MAPPING}# 7\n` });
+  await page.goto(url);
+  await onFrame(page, "a.b", "click");
+  await page.getByLabel("Edit title, labels and mapping").click();
+  await page.getByLabel("Labels", { exact: true }).fill("version=7");
+  await Promise.all([page.waitForEvent("load"), page.getByRole("button", { name: "Save" }).click()]);
+  await findLabel(page, "Cart.total");
+  await expectParam(page, "method", null);
+
+  await page.getByLabel("Edit title, labels and mapping").click();
+  await page.getByLabel("Remove version=7").click();
+  await Promise.all([page.waitForEvent("load"), page.getByRole("button", { name: "Save" }).click()]);
+  await findLabel(page, "a.b");
 });
 
 test("a zip's traces are listed, each with the chosen mapping", async (t) => {
