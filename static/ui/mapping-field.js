@@ -4,7 +4,7 @@ import { listAll } from "../api/lists.js";
 import { page } from "../api/page.js";
 import { sendUpload } from "../api/upload.js";
 import { formatDay, formatSize } from "../logic/format.js";
-import { describeMappingByLabels, labelTexts } from "../logic/trace-labels.js";
+import { describeMappingByLabels, labelSetText, labelSetTexts } from "../logic/trace-labels.js";
 import { element } from "./dom.js";
 
 /** @import { Mapping, MappingByLabels } from "../api/types.js" */
@@ -12,10 +12,10 @@ import { element } from "./dom.js";
 const NEW_FILE = "file";
 
 /** @param {Mapping} mapping */
-function describe({ id, title, file_name, labels, size_bytes, uploaded_at }) {
-  const day = formatDay(uploaded_at);
+function describe({ id, title, file_name, labels, other_labels = [], size_bytes, uploaded_at }) {
   const name = title ?? file_name ?? "mapping";
-  return [name, ...labelTexts(labels), formatSize(size_bytes), day, id.slice(0, 8)].join(" · ");
+  const sets = [labelSetText(labels), ...labelSetTexts(other_labels)].filter(Boolean).join(", or ");
+  return [name, sets, formatSize(size_bytes), formatDay(uploaded_at), id.slice(0, 8)].filter(Boolean).join(" · ");
 }
 
 export class MappingField {

@@ -71,6 +71,10 @@ test("a mapping that comes again applies by both labels, and Edit takes the seco
   await expectText(lines(page), /with version=5.0, or with version=5.0.1: 1 trace so far/);
   const row = page.locator("#mappings li").first();
   await expectText(row, /applies to 1 trace .* version=5.0 or version=5.0.1/);
+  await page.locator("#traces").getByLabel(/^Edit/).first().click();
+  const choice = page.getByRole("dialog").locator("option", { hasText: "Five ·" });
+  await expectText(choice, /^Five · version=5.0, or version=5.0.1 · /);
+  await page.getByRole("button", { name: "Cancel", exact: true }).click();
   await page.getByLabel("Edit Five").click();
   await page.getByLabel("Also to those with version=5.0.1").uncheck();
   await page.getByRole("button", { name: "Save" }).click();
