@@ -4,11 +4,11 @@
 import { Loader } from "../api/loader.js";
 import { signed } from "../logic/changes.js";
 import { counted } from "../logic/format.js";
-import { formatValue } from "../logic/trends.js";
+import { formatValue, shortBenchmark } from "../logic/trends.js";
 import { element, fill } from "../ui/dom.js";
 import { failedList } from "../ui/widgets.js";
 import { WindowedTable, sortHead } from "../ui/windowed-table.js";
-import { dots, shortBenchmark } from "./parts.js";
+import { dots } from "./parts.js";
 import { SearchField } from "./search-field.js";
 
 /** @import { MetricChange, ResultsComparison } from "./results.js" */

@@ -13,12 +13,6 @@ export const SIDE_LABELS = { base: "Base", head: "Head" };
 /** @type {Record<Measure, string>} */
 export const MEASURE_LABELS = { calls: "Calls", self: "Self time", total: "Total time" };
 
-/**
- * Without its package.
- * @param {string} benchmark
- */
-export const shortBenchmark = (benchmark) => benchmark.replace(/^([a-z0-9_]+\.)+(?=[A-Z])/, "");
-
 /** @param {Change} change */
 export function changeText(change) {
   return element(

@@ -1,10 +1,11 @@
 // A comparison of benchmark results: the verdict, the traces that explain it, and each metric.
 
 import { page } from "../api/page.js";
+import { shortBenchmark } from "../logic/trends.js";
 import { element } from "../ui/dom.js";
 import { filterLine } from "./choice.js";
 import { MetricTable } from "./metric-table.js";
-import { SIDES, SIDE_LABELS, shortBenchmark } from "./parts.js";
+import { SIDES, SIDE_LABELS } from "./parts.js";
 import { causeList, verdictCard, warningNotice, withCode } from "./verdict.js";
 
 /** @import { Cause, Side } from "../api/answer-types.js" */

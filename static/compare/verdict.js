@@ -180,6 +180,7 @@ function runList(comparison, side) {
 }
 
 /**
+ * A run has at most one warning.
  * @param {Run[]} runs
  * @param {Side} side
  */

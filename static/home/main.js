@@ -1,8 +1,9 @@
 // The page at /: uploads, and the lists of stored files.
 
+import { fileTitle } from "../api/files.js";
 import { page } from "../api/page.js";
 import { counted } from "../logic/format.js";
-import { profileKind, profileTitle } from "../logic/profile-items.js";
+import { profileKind } from "../logic/profile-items.js";
 import { applyTheme, byId } from "../ui/dom.js";
 import { openLinkList } from "../ui/link-list.js";
 import { FileSection } from "./file-section.js";
@@ -19,15 +20,15 @@ byId("public-links").addEventListener("click", openLinkList);
 const lists = [
   new TraceList(reloadLists),
   new FileSection("results", "Benchmark results", reloadLists, (results) => ({
-    title: profileTitle(results),
+    title: fileTitle(results),
     details: describeResults(results),
   })),
   new FileSection("profiles", "Compilation profiles", reloadLists, (profile) => ({
-    title: profileTitle(profile),
+    title: fileTitle(profile),
     details: [...profileKind(profile), counted(profile.total.methods, "method")],
   })),
   new FileSection("mappings", "Mappings", reloadLists, (mapping) => ({
-    title: profileTitle(mapping),
+    title: fileTitle(mapping),
     details: [`applies to ${counted(mapping.trace_count, "trace")}`],
   })),
 ];

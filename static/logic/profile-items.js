@@ -26,11 +26,6 @@ export function groupOf(flags) {
 }
 
 /** @param {ListedProfile} profile */
-export function profileTitle({ title, file_name, id }) {
-  return title || file_name || id.slice(0, 8);
-}
-
-/** @param {ListedProfile} profile */
 export function profileKind({ format, container, version }) {
   const places = { dm: ".dm file", apk: "APK", aab: "AAB" };
   if (format === "text") return ["text rules"];

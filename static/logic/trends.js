@@ -52,6 +52,11 @@ export function shortCommit(commit) {
   return /^[0-9a-f]{12,}$/i.test(commit) ? commit.slice(0, 8) : commit;
 }
 
+/** @param {string} benchmark It loses the package that it starts with. */
+export function shortBenchmark(benchmark) {
+  return benchmark.replace(/^([a-z0-9_]+\.)+(?=[A-Z])/, "");
+}
+
 /**
  * "StartupBenchmark.cold": the title without the metric.
  * @param {SeriesName} series

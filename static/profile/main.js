@@ -1,9 +1,10 @@
 // The page at /p/ID: what a compilation profile holds.
 
+import { fileTitle } from "../api/files.js";
 import { page } from "../api/page.js";
 import { profileUrl } from "../api/profiles.js";
 import { requestJson } from "../api/request.js";
-import { groupOf, profileKind, profileTitle, readItem } from "../logic/profile-items.js";
+import { groupOf, profileKind, readItem } from "../logic/profile-items.js";
 import { askToDelete } from "../ui/delete.js";
 import { applyTheme, byId, download, element, fill, iconButton } from "../ui/dom.js";
 import { editFile } from "../ui/edit-file.js";
@@ -53,7 +54,7 @@ function start(profile, contents) {
       ),
     page.canWrite &&
       iconButton("trash", "Delete", () =>
-        askToDelete({ ...profile, title: profileTitle(profile) }, () =>
+        askToDelete({ ...profile, title: fileTitle(profile) }, () =>
           location.assign(`${page.base}/`),
         ),
       ),

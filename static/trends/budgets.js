@@ -1,6 +1,6 @@
 // The stored budgets: their list, those of one series, and the forms that add and remove one.
 
-import { isGone } from "../api/files.js";
+import { requestDeletion } from "../api/files.js";
 import { page } from "../api/page.js";
 import { requestJson } from "../api/request.js";
 import { budgetsUrl } from "../api/trends.js";
@@ -84,10 +84,7 @@ function removeButton({ id, budget }, onChanged) {
       destructive: true,
       content: [element("p", {}, element("code", {}, budget), " will be checked for no series.")],
       async submit() {
-        // Someone else may have removed it already.
-        await requestJson(`${budgetsUrl()}/${id}`, { method: "DELETE" }).catch((error) =>
-          isGone(error) ? null : Promise.reject(error),
-        );
+        await requestDeletion(`${budgetsUrl()}/${id}`);
         toast("Budget removed");
         setTimeout(onChanged);
       },

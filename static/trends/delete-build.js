@@ -1,8 +1,8 @@
 // Asks before a bad build is deleted.
 
-import { isGone } from "../api/files.js";
+import { requestDeletion } from "../api/files.js";
 import { page } from "../api/page.js";
-import { requestJson, withParams } from "../api/request.js";
+import { withParams } from "../api/request.js";
 import { counted } from "../logic/format.js";
 import { placeOf } from "../logic/trends.js";
 import { openForm } from "../ui/dialog.js";
@@ -30,11 +30,7 @@ export function askToDeleteBuild({ project, branch }, { build }, onDeleted) {
     async submit() {
       // An empty value means "without", where leaving it out would mean "any".
       const names = Object.entries({ build, project: project ?? "", branch: branch ?? "" });
-      const url = withParams(`${page.base}/api/v1/builds`, names);
-      // Someone else may have deleted it already.
-      const reply = await requestJson(url, { method: "DELETE" }).catch((error) =>
-        isGone(error) ? null : Promise.reject(error),
-      );
+      const reply = await requestDeletion(withParams(`${page.base}/api/v1/builds`, names));
       const kept = reply?.kept_file_count;
       toast(`Build ${build} deleted${kept ? `, apart from ${counted(kept, "file")}` : ""}`);
       // The form closes first, so that the focus goes back to a button that still exists.

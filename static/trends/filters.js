@@ -1,5 +1,6 @@
 // The controls that choose series, a time and a method.
 
+import { shortBenchmark } from "../logic/trends.js";
 import { openForm } from "../ui/dialog.js";
 import { element, fill } from "../ui/dom.js";
 import { LabelInput } from "../ui/label-input.js";
@@ -17,9 +18,6 @@ const MENUS = [
   ["metric", "Metric", "All metrics"],
 ];
 
-/** @param {string} benchmark Without the package that it starts with. */
-const shortName = (benchmark) => benchmark.replace(/^([a-z0-9_]+\.)+(?=[A-Z])/, "");
-
 /**
  * Null if there is nothing to choose.
  * @param {string[]} menu A row of MENUS.
@@ -29,7 +27,7 @@ function menu([name, label, allText], offered) {
   const current = chosen(name);
   const values = [...new Set([...offered.map((value) => value ?? ""), current ?? []].flat())];
   if (values.length < 2 && current === null) return null;
-  const texts = values.map((value) => (name === "benchmark" ? shortName(value) : value));
+  const texts = values.map((value) => (name === "benchmark" ? shortBenchmark(value) : value));
   const shown = new Set(texts).size === texts.length ? texts : values;
   /** @type {HTMLSelectElement} */
   const select = element(

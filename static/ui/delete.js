@@ -1,7 +1,6 @@
 // Asks before something stored is deleted.
 
-import { fileUrl, isGone } from "../api/files.js";
-import { requestJson } from "../api/request.js";
+import { fileUrl, requestDeletion } from "../api/files.js";
 import { openForm } from "./dialog.js";
 import { element } from "./dom.js";
 
@@ -25,12 +24,7 @@ export function askToDelete({ kind, id, title, labels }, onDeleted) {
     destructive: true,
     content: [element("p", {}, warning)],
     async submit() {
-      try {
-        await requestJson(fileUrl({ kind, id }), { method: "DELETE" });
-      } catch (error) {
-        // Someone else may have been quicker.
-        if (!isGone(error)) throw error;
-      }
+      await requestDeletion(fileUrl({ kind, id }));
       onDeleted();
     },
   });

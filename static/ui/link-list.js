@@ -1,6 +1,6 @@
 // The dialog that lists the signed links that work, and ends one.
 
-import { isGone } from "../api/files.js";
+import { requestDeletion } from "../api/files.js";
 import { page } from "../api/page.js";
 import { requestJson } from "../api/request.js";
 import { formatDateTime } from "../logic/format.js";
@@ -48,9 +48,7 @@ function askToEnd(link, onEnded) {
     destructive: true,
     content: [element("p", {}, warning)],
     async submit() {
-      await requestJson(`${page.base}/api/v1/links/${link.id}`, { method: "DELETE" }).catch(
-        (error) => isGone(error) || Promise.reject(error),
-      );
+      await requestDeletion(`${page.base}/api/v1/links/${link.id}`);
       onEnded();
     },
   });

@@ -21,6 +21,14 @@ export function segmented(label, choices, chosen, onChoice) {
   return element("div", { class: "segmented", role: "group", "aria-label": label }, buttons);
 }
 
+/**
+ * @param {string} title
+ * @param {...Child} content
+ */
+export function section(title, ...content) {
+  return element("section", { "aria-label": title }, element("h2", {}, title), content);
+}
+
 /** @param {[name: string, value: Child | Child[]][]} entries Those without a value are left out. */
 export function definitionList(entries) {
   const items = entries.flatMap(([name, value]) =>

@@ -1,12 +1,12 @@
 // Choosing a compilation profile: it colours the charts, and its coverage replaces their legend.
 
+import { fileTitle } from "../api/files.js";
 import { listAll } from "../api/lists.js";
 import { Loader } from "../api/loader.js";
 import { page } from "../api/page.js";
 import { messageOf, requestJson } from "../api/request.js";
 import { Coverage, STANDING_LABELS } from "../logic/coverage.js";
 import { counted, formatCount, formatDuration, formatPercent } from "../logic/format.js";
-import { profileTitle } from "../logic/profile-items.js";
 import { element, fill } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { swatch } from "../views/method-parts.js";
@@ -30,7 +30,7 @@ async function mountChoice(session, place) {
   const select = element("select", { "aria-label": "Colour by" });
   select.addEventListener("change", () => session.update({ profile: select.value || null }));
   fill(place, select);
-  const choices = new Map(profiles.map((profile) => [profile.id, profileTitle(profile)]));
+  const choices = new Map(profiles.map((profile) => [profile.id, fileTitle(profile)]));
   session.subscribe(() => {
     const { profile } = session.state;
     if (profile && !choices.has(profile)) choices.set(profile, profile.slice(0, 8));

@@ -11,6 +11,7 @@ import { NO_SELECTION } from "../logic/state.js";
 import { showsSections, worded } from "../logic/words.js";
 import { element, fill, iconButton, linkButton } from "../ui/dom.js";
 import { menuButton } from "../ui/menu.js";
+import { section } from "../ui/widgets.js";
 import { applyTransform, frameMenu, stackIsInverted } from "../views/frame-menu.js";
 import { methodHeading, methodLine, numbers, onAllPaths } from "../views/method-parts.js";
 import { shareNote } from "../views/set-parts.js";
@@ -294,14 +295,6 @@ function moveAmongRows(place, event) {
   if (!step || index < 0) return;
   event.preventDefault();
   rows[index + step]?.focus();
-}
-
-/**
- * @param {string} title
- * @param {...Child} content
- */
-function section(title, ...content) {
-  return element("section", { "aria-label": title }, element("h2", {}, title), content);
 }
 
 /** @param {MethodRow} row */

@@ -7,6 +7,7 @@ import { queryParams } from "../logic/selection.js";
 import { toParams } from "../logic/state.js";
 import { valuesOf } from "../logic/trace-set.js";
 import { element, fill, linkButton } from "../ui/dom.js";
+import { section } from "../ui/widgets.js";
 import { describeShare, spreadCells, spreadHeads } from "../views/set-parts.js";
 
 /** @import { LabelGroup, SetMethodReply, TraceSet } from "../api/set-types.js" */
@@ -97,6 +98,5 @@ export function methodSpread(session) {
   }
 
   session.subscribe(update);
-  const title = "Across the traces";
-  return element("section", { "aria-label": title }, element("h2", {}, title), content);
+  return section("Across the traces", content);
 }

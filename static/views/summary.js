@@ -9,7 +9,7 @@ import { labelTexts } from "../logic/trace-labels.js";
 import { showsSections, worded } from "../logic/words.js";
 import { element, fill } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { definitionList } from "../ui/widgets.js";
+import { definitionList, section } from "../ui/widgets.js";
 import { findingList, findingsParams, startupTable, systemLists } from "./findings.js";
 import { swatch, timeCells } from "./method-parts.js";
 import { choiceList, noteList, spreadFindingList, spreadStartupTable } from "./set-summary.js";
@@ -19,7 +19,6 @@ import { loadTotals } from "./totals.js";
 /** @import { FindingsReply } from "../api/answer-types.js" */
 /** @import { SetFindingsReply } from "../api/set-types.js" */
 /** @import { FlameReply, Trace } from "../api/types.js" */
-/** @import { Child } from "../ui/dom.js" */
 /** @import { Session } from "./session.js" */
 
 /** @type {Record<string, string>} */
@@ -117,14 +116,6 @@ class SummaryView {
     );
     fill(this.#startup, startupTable(session, reply));
   }
-}
-
-/**
- * @param {string} title
- * @param {...Child} content
- */
-function section(title, ...content) {
-  return element("section", { "aria-label": title }, element("h2", {}, title), content);
 }
 
 /** @param {Session} session */
