@@ -289,6 +289,28 @@ test("two builds with equal results each get them, and a rerun adds runs", async
   assert.deepEqual(await history(server), ["1=301"]);
 });
 
+test("equal results for another build leave the first one's branch, labels and date alone", async (t) => {
+  const server = await serve(t);
+  const trace = { body: runTrace("alone") };
+  const uploadBoth = async (query) => {
+    assert.equal((await post(server, outputOf(300), query)).status, 201);
+    const reply = await send(server, "POST", `${TRACES}?label=benchmark=alone&${query}`, trace);
+    assert.ok(reply.json.build.has_changed);
+  };
+  const files = async () =>
+    [...(await listed(server, "results")), ...(await listed(server, "traces"))]
+      .map(({ id, labels }) => [id, labels])
+      .sort();
+  await uploadBoth("label=build=1");
+  const before = [await files(), await allSeries(server, `label=branch=&metric=${METRIC}`)];
+  await uploadBoth(`label=build=2&label=branch=fix&label=commit=abc&recorded_at=${day(2)}`);
+  assert.deepEqual([await files(), await allSeries(server, `label=branch=&metric=${METRIC}`)], before);
+  assert.deepEqual(await history(server, `label=branch=fix&metric=${METRIC}`), ["2=301"]);
+  const alone = await allSeries(server, "benchmark=alone&metric=busyMs");
+  assert.deepEqual(alone.map(({ branch, builds }) => `${branch} ${builds.map(({ build }) => build)}`).sort(), ["fix 2", "null 1"]);
+  assert.ok(alone.every(({ branch, builds }) => builds[0].recorded_at.startsWith("2026-03-02") === (branch === "fix")));
+});
+
 test("a late build takes its place, and a build follows its edited labels and date", async (t) => {
   const server = await serve(t);
   const ids = {};

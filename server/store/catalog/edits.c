@@ -172,12 +172,17 @@ static bool change_file(struct sql *sql, const struct stored_file *file,
 }
 
 static bool fill_in_uploaded(struct sql *sql, const struct stored_file *file,
-                             const struct file_changes *changes, struct stored_file *after_out,
-                             struct error *err)
+                             const struct stored_file *before, const struct file_changes *changes,
+                             struct stored_file *after_out, struct error *err)
 {
     json_auto_t *fields = changes->fields ? json_copy(changes->fields) : json_object();
     if (!fields)
         return error_no_memory(err);
+    // A branch or a date from another build's upload would move the build that the file is in.
+    if (table_is_source_elsewhere(before, json_object_get(fields, "labels"))) {
+        json_object_del(fields, "labels");
+        json_object_del(fields, "recorded_at");
+    }
     const struct file_changes own = {.fields = fields, .max_labels = changes->max_labels};
     return (file->kind != &mapping_kind || table_add_label_set(sql, &file->id, fields, err)) &&
            change_file(sql, file, &own, KEEP_EXISTING, after_out, err);
@@ -265,7 +270,7 @@ bool catalog_put(struct database *catalog, const struct new_file *new_file,
            insert_as_newest(sql, file, changes, is_new_out, err) &&
            tie_to_results(sql, file, err) &&
            (!new_file->hold || table_hold_new_file(sql, new_file->hold, &file->id, err)) &&
-           fill_in_uploaded(sql, file, changes, file_out, err) &&
+           fill_in_uploaded(sql, file, &before, changes, file_out, err) &&
            keep_copied_summary(sql, file, err) &&
            enter_history(sql, &before, new_file, changes, file_out, err) && sql_commit(sql, err);
 }

@@ -29,10 +29,18 @@ static bool names_other_place(const json_t *sent_labels, const struct stored_fil
     static const char *const keys[] = {"project", "branch", "build", "device"};
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         const json_t *sent = json_object_get(sent_labels, keys[i]);
-        if (sent && !json_equal(sent, json_object_get(file->labels, keys[i])))
+        const json_t *stored = json_object_get(file->labels, keys[i]);
+        if (sent && stored && !json_equal(sent, stored))
             return true;
     }
     return false;
+}
+
+bool table_is_source_elsewhere(const struct stored_file *file, const json_t *sent_labels)
+{
+    return (file->kind == &results_kind || file->results_id.text[0] ||
+            stored_file_is_measured_trace(file)) &&
+           names_other_place(sent_labels, file);
 }
 
 // An upload that names no build may have files that are in one already.

@@ -36,6 +36,10 @@ MUST_CHECK bool table_match_mappings(struct sql *sql, const struct file_kind *ki
 MUST_CHECK bool table_set_search_text(struct sql *sql, const struct stored_file *file,
                                       struct error *err);
 
+// Whether the file is in a build already, and the labels of an upload name another build or device.
+// `file` is all zeros if it is new.
+bool table_is_source_elsewhere(const struct stored_file *file, const json_t *sent_labels);
+
 // Brings the history into line with a change to a file. `before` is all zeros for a new file, and
 // `upload` is NULL for an edit.
 MUST_CHECK bool table_follow_change(struct sql *sql, const struct stored_file *before,
