@@ -37,7 +37,7 @@ function askToAdd(series, onChanged) {
   const subject = series && [series.benchmark, series.metric].filter(Boolean).join(":");
   const budget = element("input", {
     value: subject ? `${subject}=` : "",
-    placeholder: "cold:timeToInitialDisplayMs=500",
+    placeholder: "coldStart:timeToInitialDisplayMs=500",
     required: true,
     spellcheck: "false",
     autocapitalize: "off",
