@@ -12,7 +12,7 @@ static bool build(struct input input, struct builder *builder, struct error *err
     CLEANUP(thread_queues_deinit)
     struct thread_queues queues = {.recording = builder->recording,
                                    .sink = worker_queue_sink(&worker)};
-    bool was_read = read_trace(input, builder->recording, thread_queues_sink(&queues), err) &&
+    bool was_read = read_trace(input, &queues, err) &&
                     thread_queues_finish(&queues, err);
     // If both fail, the reader's error wins: it can tell when bad records mean another dialect.
     struct error later_error;

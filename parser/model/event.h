@@ -1,8 +1,5 @@
 // What every reader turns its records into.
 #pragma once
-#include "parser/base/error.h"
-
-#include <stddef.h>
 #include <stdint.h>
 
 // The low two bits of a record's method word, in every ART layout.
@@ -22,10 +19,4 @@ struct event {
     uint64_t method_id;
     uint32_t thread_id;
     uint32_t action;
-};
-
-// Takes events in file order.
-struct event_sink {
-    bool (*take)(void *context, const struct event *events, size_t count, struct error *err);
-    void *context;
 };

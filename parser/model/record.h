@@ -2,7 +2,10 @@
 // it is half the size of an event: it has no thread, and its times are gaps since the record
 // before.
 #pragma once
+#include "parser/base/error.h"
 #include "parser/model/event.h"
+
+#include <stddef.h>
 
 enum { ACTION_BITS = 2, MAX_SHORT_GAP = UINT32_MAX >> ACTION_BITS };
 
@@ -64,4 +67,6 @@ struct record_block {
     uint32_t thread_id;
     uint64_t first_wall; // The times of the thread's first event, whose gaps are zero.
     uint64_t first_cpu;
+    uint64_t blocks_before; // Of all threads, like the next.
+    uint64_t records_before;
 };

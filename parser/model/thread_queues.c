@@ -6,17 +6,6 @@
 // growing, and a trace with very many busy threads gets shorter blocks.
 enum { FIRST_CAPACITY = 32, MAX_TOTAL_CAPACITY = 1 << 20 };
 
-struct thread_queue {
-    struct record *records;
-    struct record *next;
-    struct record *end;
-    uint32_t thread_id;
-    uint64_t wall; // The latest times, as events state them.
-    uint64_t cpu;
-    uint64_t first_wall;
-    uint64_t first_cpu;
-};
-
 void thread_queues_deinit(struct thread_queues *queues)
 {
     for (size_t i = 0; i < queues->queues.count; i++)
@@ -58,7 +47,10 @@ static bool flush_queue(struct thread_queues *queues, struct thread_queue *queue
                                  .thread_number = (uint32_t)(queue - queues->queues.items),
                                  .thread_id = queue->thread_id,
                                  .first_wall = queue->first_wall,
-                                 .first_cpu = queue->first_cpu};
+                                 .first_cpu = queue->first_cpu,
+                                 .blocks_before = queues->delivered_blocks++,
+                                 .records_before = queues->delivered_records};
+    queues->delivered_records += block.count;
     queue->next = queue->records;
     return !block.count || queues->sink.take(queues->sink.context, &block, err);
 }
@@ -99,9 +91,7 @@ static uint64_t advance_clock(struct recording *recording, uint64_t *clock, uint
     return gap;
 }
 
-// The slow path: the event's thread is not in the cache, its queue is full, or a gap is unusual.
-static __attribute__((noinline)) bool
-take_event_slowly(struct thread_queues *queues, const struct event *event, struct error *err)
+bool thread_queues_add_slowly(struct thread_queues *queues, const struct event *event, struct error *err)
 {
     struct recording *recording = queues->recording;
     if (event->action == ACTION_UNUSED) {
@@ -125,38 +115,6 @@ take_event_slowly(struct thread_queues *queues, const struct event *event, struc
         *queue->next++ = record_of_long_gaps(gaps);
     *queue->next++ = is_long ? record_of(event, 0, 0) : record_of(event, gaps.wall, gaps.cpu);
     return true;
-}
-
-// The usual case; false if it is not that.
-static inline bool take_event_quickly(struct thread_queue *queue, const struct event *event)
-{
-    uint64_t wall_gap = event->wall - queue->wall;
-    uint64_t cpu_gap = event->cpu - queue->cpu;
-    if (UNLIKELY(queue->thread_id != event->thread_id || queue->next == queue->end ||
-                 (wall_gap | cpu_gap) > MAX_SHORT_GAP || event->action == ACTION_UNUSED))
-        return false;
-    struct record record = record_of(event, wall_gap, cpu_gap);
-    queue->wall += wall_gap;
-    queue->cpu += cpu_gap;
-    *queue->next++ = record;
-    return true;
-}
-
-static bool take_events(void *context, const struct event *events, size_t count, struct error *err)
-{
-    struct thread_queues *queues = context;
-    for (const struct event *event = events; event < events + count; event++) {
-        struct thread_queue *queue = queues->recent[event->thread_id % RECENT_THREADS];
-        if (!LIKELY(queue && take_event_quickly(queue, event)) &&
-            !take_event_slowly(queues, event, err))
-            return false;
-    }
-    return true;
-}
-
-struct event_sink thread_queues_sink(struct thread_queues *queues)
-{
-    return (struct event_sink){take_events, queues};
 }
 
 bool thread_queues_finish(struct thread_queues *queues, struct error *err)

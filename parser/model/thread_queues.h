@@ -12,6 +12,17 @@ struct queue_sink {
     void *context;
 };
 
+struct thread_queue {
+    struct record *next;
+    struct record *end;
+    uint64_t wall; // The latest times, as events state them.
+    uint64_t cpu;
+    uint32_t thread_id;
+    struct record *records;
+    uint64_t first_wall;
+    uint64_t first_cpu;
+};
+
 enum { RECENT_THREADS = 1024 };
 
 // Set the first two members and zero the rest.
@@ -22,12 +33,36 @@ struct thread_queues {
     struct id_map numbers;
     struct thread_queue *recent[RECENT_THREADS]; // A cache, by the low bits of the id.
     size_t capacity;                             // Of all queues together, in records.
+    uint64_t delivered_blocks;
+    uint64_t delivered_records;
 };
 
 void thread_queues_deinit(struct thread_queues *queues);
 
-// It skips records that are neither an enter nor an exit.
-struct event_sink thread_queues_sink(struct thread_queues *queues);
+// The slow half of thread_queues_add(): the event's thread is not in the cache, its queue is full,
+// or a gap is unusual.
+MUST_CHECK bool thread_queues_add_slowly(struct thread_queues *queues, const struct event *event,
+                                         struct error *err);
+
+// Takes the next event of the file, and skips one that is neither an enter nor an exit. Inside a
+// reader's loop, the usual event never leaves the registers.
+MUST_CHECK static inline __attribute__((always_inline)) bool
+thread_queues_add(struct thread_queues *queues, struct event event, struct error *err)
+{
+    struct thread_queue *queue = queues->recent[event.thread_id % RECENT_THREADS];
+    if (LIKELY(queue && queue->thread_id == event.thread_id && queue->next != queue->end)) {
+        uint64_t wall_gap = event.wall - queue->wall;
+        uint64_t cpu_gap = event.cpu - queue->cpu;
+        if (LIKELY((wall_gap | cpu_gap) <= MAX_SHORT_GAP && event.action != ACTION_UNUSED)) {
+            queue->wall = event.wall;
+            queue->cpu = event.cpu;
+            *queue->next++ = record_of(&event, wall_gap, cpu_gap);
+            return true;
+        }
+    }
+    const struct event copy = {event.wall, event.cpu, event.method_id, event.thread_id, event.action};
+    return thread_queues_add_slowly(queues, &copy, err);
+}
 
 // Delivers each thread's remaining events.
 MUST_CHECK bool thread_queues_finish(struct thread_queues *queues, struct error *err);

@@ -66,55 +66,39 @@ bool fixed_records_have_both_clocks(const struct fixed_records *records)
     return records->record_bytes == DUAL_BYTES;
 }
 
-// Decodes up to `max` records, and stops at a thread id of `stop_id`; returns how many. The caller
-// has checked that all `max` are in the window. It is inlined for each record size, to keep the
-// loop tight.
-static inline __attribute__((always_inline)) size_t decode_run(const uint8_t *at, size_t max,
-                                                               size_t record_bytes,
-                                                               uint32_t stop_id,
-                                                               struct event *events_out)
+// Decodes the whole records of the window, and stops at a thread id of `stop_id`. It is inlined for
+// each record size, to keep the loop tight.
+static inline __attribute__((always_inline)) bool
+decode_window(struct reader *reader, size_t record_bytes, uint32_t stop_id, struct error *err)
 {
-    size_t id_bytes = record_bytes == NARROW_BYTES ? 1 : 2;
-    size_t count = 0;
-    for (; count < max; count++, at += record_bytes) {
+    const size_t id_bytes = record_bytes == NARROW_BYTES ? 1 : 2;
+    struct thread_queues *queues = reader->queues;
+    const uint8_t *start = reader->stream.window.at;
+    const uint8_t *end = start + stream_left(&reader->stream) / record_bytes * record_bytes;
+    const uint8_t *at = start;
+    for (; at < end; at += record_bytes) {
         uint32_t thread_id = id_bytes == 1 ? *at : load_u16(at);
         if (thread_id == stop_id)
             break;
-        struct event *event = &events_out[count];
         uint32_t word = load_u32(at + id_bytes);
-        event->wall = load_u32(at + record_bytes - 4);
-        event->cpu = record_bytes == DUAL_BYTES ? load_u32(at + 6) : 0;
-        event->method_id = word & ~(uint32_t)ACTION_MASK;
-        event->thread_id = thread_id;
-        event->action = word & ACTION_MASK;
+        struct event event = {.wall = load_u32(at + record_bytes - 4),
+                              .cpu = record_bytes == DUAL_BYTES ? load_u32(at + 6) : 0,
+                              .method_id = word & ~(uint32_t)ACTION_MASK,
+                              .thread_id = thread_id,
+                              .action = word & ACTION_MASK};
+        if (!thread_queues_add(queues, event, err))
+            return false;
     }
-    return count;
-}
-
-static size_t decode_run_of_any_size(struct fixed_records *records, struct reader *reader,
-                                     size_t max)
-{
-    const uint8_t *at = reader->stream.window.at;
-    uint32_t stop_id = records->packet_mark;
-    struct event *events = reader->events + reader->event_count;
-    if (records->record_bytes == DUAL_BYTES)
-        return decode_run(at, max, DUAL_BYTES, stop_id, events);
-    if (records->record_bytes == SINGLE_BYTES)
-        return decode_run(at, max, SINGLE_BYTES, stop_id, events);
-    return decode_run(at, max, NARROW_BYTES, stop_id, events);
+    cursor_take_up_to(&reader->stream.window, (size_t)(at - start));
+    reader->recording->record_count += (size_t)(at - start) / record_bytes;
+    return true;
 }
 
 bool fixed_records_decode(struct fixed_records *records, struct reader *reader, struct error *err)
 {
-    struct stream *stream = &reader->stream;
-    size_t whole = stream_left(stream) / records->record_bytes;
-    while (whole) {
-        size_t max = min_u64(whole, EVENT_BATCH - reader->event_count);
-        size_t count = decode_run_of_any_size(records, reader, max);
-        cursor_take_up_to(&stream->window, count * records->record_bytes);
-        whole = count < max ? 0 : whole - count;
-        if (!reader_commit(reader, count, err))
-            return false;
-    }
-    return true;
+    if (records->record_bytes == DUAL_BYTES)
+        return decode_window(reader, DUAL_BYTES, records->packet_mark, err);
+    if (records->record_bytes == SINGLE_BYTES)
+        return decode_window(reader, SINGLE_BYTES, records->packet_mark, err);
+    return decode_window(reader, NARROW_BYTES, records->packet_mark, err);
 }

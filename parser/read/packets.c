@@ -33,6 +33,7 @@ struct packets {
     bool has_short_block; // A whole block holds fewer records than its header states.
     bool has_long_block;  // Or more.
     struct dialect_signs signs;
+    struct tick_survey *survey; // In a trial reading, it takes the events. Otherwise NULL.
 };
 
 static bool error_other_dialect(struct error *err, const char *what, uint64_t offset)
@@ -44,10 +45,26 @@ static bool error_other_dialect(struct error *err, const char *what, uint64_t of
                      what, offset);
 }
 
+static bool take_events(struct packets *packets, const struct event *events, size_t count,
+                        struct error *err)
+{
+    struct thread_queues *queues = packets->reader->queues;
+    dialect_signs_add(&packets->signs, events, count);
+    packets->reader->recording->record_count += count;
+    if (packets->survey) {
+        tick_survey_add(packets->survey, events, count);
+        return true;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (!thread_queues_add(queues, events[i], err))
+            return false;
+    return true;
+}
+
 static bool take_records(struct packets *packets, size_t block_left, struct error *err)
 {
-    struct reader *reader = packets->reader;
-    struct stream *stream = &reader->stream;
+    enum { EVENT_BATCH = 512 }; // They stay in the processor's first cache.
+    struct stream *stream = &packets->reader->stream;
     while (block_left && !packets->ended) {
         if (!stream_fill(stream, MAX_PACKET_RECORD_BYTES + 1, err))
             return false;
@@ -56,18 +73,17 @@ static bool take_records(struct packets *packets, size_t block_left, struct erro
         // A record that may reach past the window waits until the window has moved on.
         size_t spare_bytes = is_partial && !stream->exhausted ? MAX_PACKET_RECORD_BYTES : 0;
         struct cursor in = cursor_over(stream->window.at, available);
-        struct event *events = reader->events + reader->event_count;
+        struct event events[EVENT_BATCH];
         size_t count =
             packet_records_decode(&packets->dialect, &packets->sums, packets->thread_id, &in,
-                                  spare_bytes, EVENT_BATCH - reader->event_count, events);
+                                  spare_bytes, EVENT_BATCH, events);
         block_left -= cursor_take_up_to(&stream->window, available - cursor_left(&in)).length;
         // A file that is cut inside the block keeps its whole records.
         packets->ended = is_partial && stream->exhausted && !cursor_left(&in);
         if (!cursor_ok(&in) && !packets->ended)
             return error_other_dialect(err, "A block of records does not decode",
                                        stream_offset(stream));
-        dialect_signs_add(&packets->signs, events, count);
-        if (!reader_commit(reader, count, err))
+        if (!take_events(packets, events, count, err))
             return false;
     }
     return true;
@@ -96,10 +112,10 @@ static bool take_block(struct packets *packets, struct error *err)
         packets->sums = (struct packet_sums){0};
     packets->thread_id = (uint32_t)block.id;
     packets->may_continue = filled_android16_buffer(packets, block.length);
-    uint64_t count_before = reader_record_count(packets->reader);
+    uint64_t count_before = packets->reader->recording->record_count;
     if (!take_records(packets, block.length, err))
         return false;
-    uint64_t count = reader_record_count(packets->reader) - count_before;
+    uint64_t count = packets->reader->recording->record_count - count_before;
     packets->has_short_block |= !continues && !packets->ended && count < block.id >> 32;
     packets->has_long_block |= !packets->ended && count > block.id >> 32;
     return true;
@@ -165,21 +181,19 @@ enum verdict { VERDICT_OPEN, VERDICT_ANDROID16, VERDICT_RATELESS };
 
 // Reads on as the rateless dialect, unless that proves wrong. Its exits have a field less than
 // Android 16's, so the record count of the first whole block with an exit tells them apart.
-static bool run_survey(struct packets *packets, const struct tick_survey *survey,
-                       enum verdict *verdict_out, struct error *err)
+static bool run_survey(struct packets *packets, enum verdict *verdict_out, struct error *err)
 {
     enum verdict verdict = VERDICT_OPEN;
     while (!packets->ended && verdict != VERDICT_ANDROID16) {
         bool is_damaged = !take_packet(packets, err);
-        if ((is_damaged && strcmp(err->code, "unknown_dialect") != 0) ||
-            !reader_flush(packets->reader, err))
+        if (is_damaged && strcmp(err->code, "unknown_dialect") != 0)
             return false;
         if (verdict == VERDICT_OPEN &&
             (is_damaged || packets->has_short_block || packets->has_long_block))
             verdict = VERDICT_ANDROID16;
         else if (is_damaged)
             return false;
-        else if (survey->exits && !packets->ended)
+        else if (packets->survey->exits && !packets->ended)
             verdict = VERDICT_RATELESS;
     }
     *verdict_out = verdict;
@@ -193,13 +207,11 @@ static bool survey_the_rest(struct packets trial, struct tick_survey *survey,
 {
     struct reader *reader = trial.reader;
     struct recording *recording = reader->recording;
-    struct event_sink sink = reader->sink;
     uint64_t offset = stream_offset(&reader->stream);
     reader->recording = surveyed;
-    reader->sink = tick_survey_sink(survey);
-    bool was_read = run_survey(&trial, survey, verdict_out, err);
+    trial.survey = survey;
+    bool was_read = run_survey(&trial, verdict_out, err);
     reader->recording = recording;
-    reader->sink = sink;
     return was_read && stream_return_to(&reader->stream, offset, err);
 }
 

@@ -47,18 +47,18 @@ static bool check_the_rest(struct pipeline *pipeline, struct error *err)
     return true;
 }
 
-bool read_trace(struct input input, struct recording *recording, struct event_sink sink,
-                struct error *err)
+bool read_trace(struct input input, struct thread_queues *queues, struct error *err)
 {
+    struct recording *recording = queues->recording;
     CLEANUP(pipeline_deinit)
-    struct pipeline pipeline = {.reader = {.recording = recording, .sink = sink}};
+    struct pipeline pipeline = {.reader = {.recording = recording, .queues = queues}};
     const struct trace_format *format =
         pipeline_open(&pipeline, input, recording->limits.max_unpacked_bytes, err);
     if (!format)
         return false;
     recording->format_name = format->name;
     recording->traits = format->traits;
-    return format->read(&pipeline.reader, err) && reader_flush(&pipeline.reader, err) &&
+    return format->read(&pipeline.reader, err) &&
            check_the_rest(&pipeline, err);
 }
 

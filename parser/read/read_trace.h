@@ -1,12 +1,10 @@
 // The entry point to all readers: unpacks a file, detects its format and reads it.
 #pragma once
-#include "parser/model/event.h"
-#include "parser/model/recording.h"
+#include "parser/model/thread_queues.h"
 #include "parser/read/input.h"
 
-// Sends the trace's events to `sink` and fills `recording` with all the rest.
-MUST_CHECK bool read_trace(struct input input, struct recording *recording, struct event_sink sink,
-                           struct error *err);
+// Adds the trace's events to `queues` and fills their recording with all the rest.
+MUST_CHECK bool read_trace(struct input input, struct thread_queues *queues, struct error *err);
 
 // Checks by its first bytes that a file is a trace. If not, it fails as read_trace() would.
 MUST_CHECK bool check_starts_as_trace(struct input input, struct error *err);

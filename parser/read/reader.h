@@ -1,41 +1,14 @@
 // The interface that the reader of each format implements. A reader knows its format and nothing of
 // stacks.
 #pragma once
-#include "parser/model/event.h"
-#include "parser/model/recording.h"
+#include "parser/model/thread_queues.h"
 #include "parser/read/stream.h"
-
-// 16 KiB of events, which stay in the processor's L1 cache until the sink has them.
-enum { EVENT_BATCH = 512 };
 
 struct reader {
     struct stream stream;
-    struct recording *recording;
-    struct event_sink sink;
-    size_t event_count; // Less than EVENT_BATCH between calls of reader_commit().
-    struct event events[EVENT_BATCH];
+    struct recording *recording; // The reader counts its records there.
+    struct thread_queues *queues; // They take its events.
 };
-
-// Hands the batch to the sink.
-MUST_CHECK static inline bool reader_flush(struct reader *reader, struct error *err)
-{
-    size_t count = reader->event_count;
-    reader->event_count = 0;
-    reader->recording->record_count += count;
-    return reader->sink.take(reader->sink.context, reader->events, count, err);
-}
-
-// Adds `count` events, which the reader has written at `events + event_count`, to the batch.
-MUST_CHECK static inline bool reader_commit(struct reader *reader, size_t count, struct error *err)
-{
-    reader->event_count += count;
-    return reader->event_count < EVENT_BATCH || reader_flush(reader, err);
-}
-
-static inline uint64_t reader_record_count(const struct reader *reader)
-{
-    return reader->recording->record_count + reader->event_count;
-}
 
 // An input format. Each reader's file defines one, and formats.c lists them.
 struct trace_format {

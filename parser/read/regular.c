@@ -60,7 +60,7 @@ static bool read_regular(struct reader *reader, struct error *err)
     // Despite its name, the property counts records.
     uint64_t promised = 0;
     recording_number(recording, "num-method-calls", &promised);
-    recording->warnings[WARNING_TRUNCATED] = reader_record_count(reader) < promised;
+    recording->warnings[WARNING_TRUNCATED] = recording->record_count < promised;
     recording->warnings[WARNING_PARTIAL_RECORD] =
         cursor_take_up_to(&stream->window, SIZE_MAX).length > 0;
     recording->may_stop_silently = strcmp(recording_property(recording, "vm"), "dalvik") != 0;

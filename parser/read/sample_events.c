@@ -62,10 +62,8 @@ static uint64_t trace_time(struct sample_events *events, uint64_t device_ns)
 static bool emit(struct sample_events *events, const struct sampled_thread *thread,
                  uint64_t time_ns, enum action action, uint64_t method_id, struct error *err)
 {
-    struct reader *reader = events->reader;
-    reader->events[reader->event_count] =
-        (struct event){time_ns, thread->cpu_ns, method_id, thread->id, action};
-    return reader_commit(reader, 1, err);
+    struct event event = {time_ns, thread->cpu_ns, method_id, thread->id, action};
+    return thread_queues_add(events->reader->queues, event, err);
 }
 
 static bool change_stack(struct sample_events *events, struct sampled_thread *thread,

@@ -285,8 +285,7 @@ static bool read_simpleperf(struct reader *reader, struct error *err)
     bool is_timed = perf.is_timed && perf.earliest.event_type == perf.main_event;
     perf.events.origin_ns =
         saturating_sub(perf.earliest.time_ns, is_timed ? perf.earliest.event_count : 0);
-    if (!read_records(&perf, PASS_EVENTS, err) || !sample_events_finish(&perf.events, err) ||
-        !reader_flush(reader, err))
+    if (!read_records(&perf, PASS_EVENTS, err) || !sample_events_finish(&perf.events, err))
         return false;
     recording->warnings[WARNING_ROOTLESS_STACKS] = count_rootless_stacks(&perf);
     recording->record_count = perf.sample_count;

@@ -39,7 +39,7 @@ static bool replay_samples(struct system_reader *system, struct error *err)
         if (!sample_events_add_sample(&samples, &sample, err))
             return false;
     }
-    if (!sample_events_finish(&samples, err) || !reader_flush(system->reader, err))
+    if (!sample_events_finish(&samples, err))
         return false;
     recording->record_count = count;
     return true;
@@ -73,5 +73,5 @@ bool read_system_trace(struct reader *reader, system_pass *pass, void *context, 
     return app_events_init(&system->kept, recording, &system->survey, &system->app, err) &&
            pass(system, context, err) && app_events_finish(&system->kept, err) &&
            recording_set_number(recording, "boot-time-ns", system->kept.first_ns, err) &&
-           replay_samples(system, err) && replay_app_events(&system->kept, reader->sink, err);
+           replay_samples(system, err) && replay_app_events(&system->kept, reader->queues, err);
 }

@@ -32,10 +32,8 @@ static void add_to_stretch(struct tick_survey *survey, const struct event *event
     survey->stretch_start = *event;
 }
 
-static bool take_events(void *context, const struct event *events, size_t count, struct error *err)
+void tick_survey_add(struct tick_survey *survey, const struct event *events, size_t count)
 {
-    (void)err;
-    struct tick_survey *survey = context;
     for (const struct event *event = events; event < events + count; event++) {
         add_to_stretch(survey, event);
         survey->first_tick =
@@ -44,12 +42,6 @@ static bool take_events(void *context, const struct event *events, size_t count,
         survey->exits += event->action != ACTION_ENTER;
         survey->records++;
     }
-    return true;
-}
-
-struct event_sink tick_survey_sink(struct tick_survey *survey)
-{
-    return (struct event_sink){take_events, survey};
 }
 
 // Allows for the error of a bound.

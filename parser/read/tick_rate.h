@@ -4,6 +4,8 @@
 #pragma once
 #include "parser/model/event.h"
 
+#include <stddef.h>
+
 // All zeros is an empty one.
 struct tick_survey {
     uint64_t records;
@@ -15,7 +17,7 @@ struct tick_survey {
 };
 
 // Takes events whose `wall` is the counter's reading.
-struct event_sink tick_survey_sink(struct tick_survey *survey);
+void tick_survey_add(struct tick_survey *survey, const struct event *events, size_t count);
 
 // The ticks per second, to within 2%; or 0 if the file does not tell. The recording began at
 // `start_ns` of the monotonic clock and lasted `elapsed_ns`; either is 0 if unknown.

@@ -41,7 +41,7 @@ struct async_link {
 struct replay {
     struct app_events *kept;
     struct recording *recording;
-    struct event_sink sink;
+    struct thread_queues *queues;
     uint64_t now_ns;
     struct meaning *meanings; // By the number of the text.
     struct lane_state *lanes;
@@ -73,10 +73,10 @@ static void replay_deinit(struct replay *replay)
     milestones_deinit(&replay->milestones);
 }
 
-static bool replay_init(struct replay *replay, struct app_events *kept, struct event_sink sink,
+static bool replay_init(struct replay *replay, struct app_events *kept, struct thread_queues *queues,
                         struct error *err)
 {
-    *replay = (struct replay){kept, kept->recording, .sink = sink};
+    *replay = (struct replay){kept, kept->recording, .queues = queues};
     replay->call_text = string_set_add(&kept->texts, span_of("binder transaction"), err);
     replay->reply_text = string_set_add(&kept->texts, span_of("binder reply"), err);
     replay->meanings = allocate(kept->texts.starts.count, sizeof *replay->meanings, err);
@@ -161,7 +161,7 @@ static bool emit(struct replay *replay, uint32_t lane_number, enum action action
         replay->now_ns, thread_states_cpu_ns(&replay->threads[lane->thread].states, replay->now_ns),
         method_id, thread_id_with_source(lane->id, lane->source), action};
     replay->recording->record_count++;
-    return replay->sink.take(replay->sink.context, &event, 1, err);
+    return thread_queues_add(replay->queues, event, err);
 }
 
 static bool begin_section(struct replay *replay, uint32_t lane, uint32_t text, uint32_t server_pid,
@@ -376,12 +376,12 @@ static int compare_waits(const void *left, const void *right)
     return order ? order : compare_u64(b->end_ns, a->end_ns);
 }
 
-bool replay_app_events(struct app_events *kept, struct event_sink sink, struct error *err)
+bool replay_app_events(struct app_events *kept, struct thread_queues *queues, struct error *err)
 {
     struct system_tables *tables = &kept->recording->system;
     kept->recording->stated_duration_ns = kept->last_ns - kept->first_ns;
     CLEANUP(replay_deinit) struct replay replay = {0};
-    if (!replay_init(&replay, kept, sink, err))
+    if (!replay_init(&replay, kept, queues, err))
         return false;
     for (size_t i = 0; i < kept->events.count; i++)
         if (!take_event(&replay, &kept->events.items[i], err))
