@@ -7,9 +7,12 @@ LIBRARIES := libmicrohttpd jansson zlib sqlite3 nettle libpcre2-8 libxxhash libz
 
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes
+# Without this, GCC turns a prefetch for writing into one for reading.
+MACHINE_CFLAGS := $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),-mprfchw)
 # Hidden symbols cannot replace those of a library. libkrb5, which libpq loads, has a profile_init too.
 PROJECT_CFLAGS = -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DARTFLAME_VERSION='"$(VERSION)"' \
-	-I. -isystem $(BUILD)/generated -pthread -fvisibility=hidden $(WARNINGS) $(shell pkg-config --silence-errors --cflags $(LIBRARIES))
+	-I. -isystem $(BUILD)/generated -pthread -fvisibility=hidden $(MACHINE_CFLAGS) $(WARNINGS) \
+	$(shell pkg-config --silence-errors --cflags $(LIBRARIES))
 PROJECT_LIBS = -pthread -lm -lunistring -liberty $(shell pkg-config --libs $(LIBRARIES))
 
 PARSER_SOURCES := $(sort $(wildcard parser/*/*.c))

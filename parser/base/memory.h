@@ -40,6 +40,12 @@ static inline size_t shift_to_match(const void *address, uint64_t file_offset)
     return (size_t)((file_offset - (uintptr_t)address) % CACHE_LINE_BYTES);
 }
 
+// Hints that the memory `ahead_bytes` after `address` will soon be written. It need not exist.
+static inline void prefetch_for_writing(const void *address, size_t ahead_bytes)
+{
+    __builtin_prefetch((const char *)address + ahead_bytes, 1);
+}
+
 // Allocates `count` zeroed items; `count` may be 0. The caller frees them.
 MUST_CHECK void *allocate(size_t count, size_t item_bytes, struct error *err);
 

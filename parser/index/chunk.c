@@ -17,10 +17,6 @@ enum { COUNT_BITS = 10, MAX_EXCEPTIONS = 62 };
 enum { WORD_BYTES = 4 };
 #define EXCEPTION_WORD UINT32_MAX
 
-// A triple's length byte holds log2 of the tag's length in its top two bits, then three bits for
-// the length of each time.
-enum { MAX_LISTED_BYTES = 1 + 8 + 7 + 7 };
-
 // The checksum includes the offset, so that a valid chunk in the wrong place is noticed.
 static uint32_t checksum_of(const uint8_t *chunk, size_t bytes, uint64_t offset)
 {
@@ -36,7 +32,8 @@ static inline unsigned bytes_needed(uint64_t value)
     return (unsigned)(value > 0) + (value > 0xff);
 }
 
-// Returns the end of the list. It may write up to 8 bytes past that.
+// A triple's length byte holds log2 of the tag's length in its top two bits, then three bits for
+// the length of each time. This returns the end of the list, and may write up to 8 bytes past that.
 static uint8_t *put_list(uint8_t *lengths, const struct triple *triples, size_t count)
 {
     uint8_t *at = lengths + count;
@@ -76,9 +73,9 @@ static size_t put_words(uint8_t *words, const struct triple *triples, size_t cou
     return exception_count;
 }
 
-void chunk_write(struct writer *out, const struct triple *triples, size_t count)
+void chunk_encode(struct chunk *chunk_out, const struct triple *triples, size_t count)
 {
-    uint8_t *chunk = (uint8_t *)writer_reserve(out, HEADER_BYTES + count * MAX_LISTED_BYTES + 8);
+    uint8_t *chunk = chunk_out->bytes;
     uint8_t *body = chunk + HEADER_BYTES;
     struct triple exceptions[MAX_EXCEPTIONS];
     size_t max_exceptions = count * MAX_EXCEPTIONS / BLOCK_STEPS;
@@ -89,8 +86,14 @@ void chunk_write(struct writer *out, const struct triple *triples, size_t count)
     uint64_t counts = count | (has_words ? exception_count + 1 : 0) << COUNT_BITS;
     uint64_t header = counts << 32 | (uint64_t)(at - body) << 48;
     store_u64(chunk, header);
-    store_u64(chunk, header | checksum_of(chunk, (size_t)(at - chunk), writer_offset(out)));
-    out->at = (char *)at;
+    chunk_out->length = (size_t)(at - chunk);
+    store_u64(chunk, header | checksum_of(chunk, chunk_out->length, 0));
+}
+
+void chunk_write(struct writer *out, struct chunk *chunk)
+{
+    store_u64(chunk->bytes, load_u64(chunk->bytes) ^ (uint32_t)writer_offset(out));
+    write_bytes(out, chunk->bytes, chunk->length);
 }
 
 static bool take_list(const uint8_t *lengths, size_t count, const uint8_t *end,

@@ -13,8 +13,21 @@ struct triple {
     uint64_t cpu;
 };
 
+// A listed triple takes at most this: its lengths, then its three numbers.
+enum { MAX_LISTED_BYTES = 1 + 8 + 7 + 7 };
+
+// A chunk that has no place in the file yet. The spare bytes are for its header, and for storing the
+// last number as a whole word.
+struct chunk {
+    size_t length;
+    uint8_t bytes[BLOCK_STEPS * MAX_LISTED_BYTES + 16];
+};
+
 // `count` is from 1 to BLOCK_STEPS.
-void chunk_write(struct writer *out, const struct triple *triples, size_t count);
+void chunk_encode(struct chunk *chunk_out, const struct triple *triples, size_t count);
+
+// Appends the chunk to the file. It can be written only once.
+void chunk_write(struct writer *out, struct chunk *chunk);
 
 // Reads the chunk at `*offset` of `file` and moves `*offset` past it. Chunks end at `end`, after
 // which 8 more bytes must be readable. Returns the number of triples, or 0 if it is damaged.

@@ -217,9 +217,9 @@ bool sections_init(struct sections *sections, struct builder *builder,
     CLEANUP(section_builder_deinit)
     struct section_builder tables = {.sections = sections, .recording = builder->recording};
     for (size_t i = 0; i < builder->threads.count; i++) {
-        if (!add_thread(&tables, &builder->threads.items[i], &timeline->threads.items[i], err))
+        if (!add_thread(&tables, builder->threads.items[i], &timeline->threads.items[i], err))
             return false;
-        call_tree_deinit(&builder->threads.items[i].tree);
+        call_tree_deinit(&builder->threads.items[i]->tree);
     }
     array_sort(&sections->threads, compare_threads);
     struct mode_verdict verdict = sections_fill_metadata(sections, builder);

@@ -7,6 +7,11 @@
 // trees.
 enum { STEPS_PER_NODE = 8, MIN_CHECKPOINT_BLOCKS = 16 };
 
+void timeline_writer_init(struct timeline_writer *timeline, struct writer *out, bool totals_only)
+{
+    *timeline = (struct timeline_writer){totals_only, PTHREAD_MUTEX_INITIALIZER, .out = out};
+}
+
 void timeline_writer_deinit(struct timeline_writer *timeline)
 {
     for (size_t i = 0; i < timeline->threads.count; i++) {
@@ -14,6 +19,7 @@ void timeline_writer_deinit(struct timeline_writer *timeline)
         free(timeline->threads.items[i].checkpoints.items);
     }
     free(timeline->threads.items);
+    pthread_mutex_destroy(&timeline->mutex);
 }
 
 static bool write_checkpoint(struct writer *out, struct thread_chunks *chunks,
@@ -27,13 +33,15 @@ static bool write_checkpoint(struct writer *out, struct thread_chunks *chunks,
         size_t count = min_u64(BLOCK_STEPS, tree->nodes.count - first);
         for (size_t i = 0; i < count; i++)
             triples[i] = (struct triple){nodes[i].calls, nodes[i].self_wall, nodes[i].self_cpu};
-        chunk_write(out, triples, count);
+        struct chunk chunk;
+        chunk_encode(&chunk, triples, count);
+        chunk_write(out, &chunk);
     }
     return array_push(&chunks->checkpoints, err, checkpoint);
 }
 
-static struct index_block write_block(struct writer *out, const struct stack_step *steps,
-                                      size_t count)
+// The result has no offset yet.
+static struct index_block encode_block(struct chunk *chunk_out, const struct stack_step *steps, size_t count)
 {
     // Each step's index is packed below its level or duration, so that plain min and max find the
     // shallowest and the longest step without branches.
@@ -54,16 +62,14 @@ static struct index_block write_block(struct writer *out, const struct stack_ste
             min_u64(lowest, (uint64_t)((int64_t)after->level - INT32_MIN) << INDEX_BITS | (i + 1));
         longest = max_u64(longest, triples[i].wall << INDEX_BITS | i);
     }
-    struct index_block block = {
-        .offset = writer_offset(out),
+    chunk_encode(chunk_out, triples, count);
+    return (struct index_block){
         .start_ns = steps[0].wall,
         .start_cpu_ns = steps[0].cpu,
         .start_node = steps[0].node,
         .shallowest_node = steps[lowest & INDEX_MASK].node,
         .heaviest_node = steps[longest & INDEX_MASK].node,
     };
-    chunk_write(out, triples, count);
-    return block;
 }
 
 static size_t blocks_since_checkpoint(const struct thread_chunks *chunks)
@@ -72,17 +78,23 @@ static size_t blocks_since_checkpoint(const struct thread_chunks *chunks)
     return chunks->blocks.count - (count ? chunks->checkpoints.items[count - 1].block : 0);
 }
 
-static bool take_block(void *context, const struct step_block *block, struct error *err)
+static bool count_threads(struct timeline_writer *timeline, size_t count, struct error *err)
 {
-    struct timeline_writer *timeline = context;
-    while (timeline->threads.count <= block->thread_number)
+    while (timeline->threads.count < count)
         if (!array_push(&timeline->threads, err, (struct thread_chunks){0}))
             return false;
-    if (timeline->totals_only)
-        return true;
+    return true;
+}
 
+static bool write_block(struct timeline_writer *timeline, const struct step_block *block,
+                        struct index_block summary, struct chunk *chunk, struct error *err)
+{
+    if (!count_threads(timeline, (size_t)block->thread_number + 1, err))
+        return false;
     struct thread_chunks *chunks = &timeline->threads.items[block->thread_number];
-    if (!array_push(&chunks->blocks, err, write_block(timeline->out, block->steps, block->count)))
+    summary.offset = writer_offset(timeline->out);
+    chunk_write(timeline->out, chunk);
+    if (!array_push(&chunks->blocks, err, summary))
         return false;
     if (writer_failed(timeline->out))
         return writer_finish(timeline->out, err);
@@ -90,6 +102,19 @@ static bool take_block(void *context, const struct step_block *block, struct err
         max_u64(MIN_CHECKPOINT_BLOCKS, block->tree->nodes.count * STEPS_PER_NODE / BLOCK_STEPS);
     return blocks_since_checkpoint(chunks) < due ||
            write_checkpoint(timeline->out, chunks, block->tree, err);
+}
+
+static bool take_block(void *context, const struct step_block *block, struct error *err)
+{
+    struct timeline_writer *timeline = context;
+    if (timeline->totals_only)
+        return true;
+    struct chunk chunk;
+    struct index_block summary = encode_block(&chunk, block->steps, block->count);
+    pthread_mutex_lock(&timeline->mutex);
+    bool is_written = write_block(timeline, block, summary, &chunk, err);
+    pthread_mutex_unlock(&timeline->mutex);
+    return is_written;
 }
 
 struct block_sink timeline_writer_sink(struct timeline_writer *timeline)
@@ -100,11 +125,13 @@ struct block_sink timeline_writer_sink(struct timeline_writer *timeline)
 bool timeline_writer_finish(struct timeline_writer *timeline, const struct builder *builder,
                             struct error *err)
 {
+    if (!count_threads(timeline, builder->threads.count, err))
+        return false;
     for (size_t i = 0; i < timeline->threads.count; i++) {
         struct thread_chunks *chunks = &timeline->threads.items[i];
         bool is_current = chunks->checkpoints.count && !blocks_since_checkpoint(chunks);
         if (!is_current &&
-            !write_checkpoint(timeline->out, chunks, &builder->threads.items[i].tree, err))
+            !write_checkpoint(timeline->out, chunks, &builder->threads.items[i]->tree, err))
             return false;
     }
     return true;

@@ -10,13 +10,14 @@ struct thread_chunks {
     ARRAY(struct index_checkpoint) checkpoints;
 };
 
-// Set `out` and `totals_only`, and zero the rest.
 struct timeline_writer {
-    struct writer *out;
     bool totals_only;
+    pthread_mutex_t mutex; // Guards all below.
+    struct writer *out;
     ARRAY(struct thread_chunks) threads; // As the builder numbers them.
 };
 
+void timeline_writer_init(struct timeline_writer *timeline, struct writer *out, bool totals_only);
 void timeline_writer_deinit(struct timeline_writer *timeline);
 
 struct block_sink timeline_writer_sink(struct timeline_writer *timeline);

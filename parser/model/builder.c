@@ -1,21 +1,31 @@
 #include "parser/model/builder.h"
 
-void builder_deinit(struct builder *builder)
+void builder_init(struct builder *builder, struct recording *recording, struct block_sink sink)
 {
-    for (size_t i = 0; i < builder->threads.count; i++)
-        call_tree_deinit(&builder->threads.items[i].tree);
-    free(builder->threads.items);
+    *builder = (struct builder){recording, sink, .mutex = PTHREAD_MUTEX_INITIALIZER};
 }
 
-static struct thread_state *find_thread(struct builder *builder, const struct record_block *block,
-                                        struct error *err)
+void builder_deinit(struct builder *builder)
+{
+    for (size_t i = 0; i < builder->threads.count; i++) {
+        if (builder->threads.items[i])
+            call_tree_deinit(&builder->threads.items[i]->tree);
+        free(builder->threads.items[i]);
+    }
+    free(builder->threads.items);
+    pthread_mutex_destroy(&builder->mutex);
+}
+
+struct thread_state *builder_find_thread(struct builder *builder, const struct record_block *block,
+                                         struct error *err)
 {
     while (builder->threads.count <= block->thread_number)
-        if (!array_push(&builder->threads, err, (struct thread_state){0}))
+        if (!array_push(&builder->threads, err, NULL))
             return NULL;
-    struct thread_state *thread = &builder->threads.items[block->thread_number];
-    if (thread->record_count)
+    struct thread_state *thread = builder->threads.items[block->thread_number];
+    if (thread || !(thread = allocate(1, sizeof *thread, err)))
         return thread;
+    builder->threads.items[block->thread_number] = thread;
     *thread = (struct thread_state){.id = block->thread_id,
                                     .now = {.wall = block->first_wall, .cpu = block->first_cpu},
                                     .last_closed = NO_INDEX,
@@ -23,18 +33,8 @@ static struct thread_state *find_thread(struct builder *builder, const struct re
     return call_tree_init(&thread->tree, err) ? thread : NULL;
 }
 
-static bool count_new_path(struct builder *builder, const struct thread_state *thread,
-                           struct error *err)
-{
-    const struct trace_limits *limits = &builder->recording->limits;
-    uint64_t depth = (uint64_t)((int64_t)thread->top_level - thread->root_level);
-    return limit_check_count(++builder->path_count, min_u64(limits->max_call_paths, INT32_MAX),
-                             "distinct call paths", err) &&
-           limit_check_count(depth, limits->max_depth, "frames on one stack", err);
-}
-
 // The node for a call from `from`, which is added if it is new; NO_INDEX on failure.
-static uint32_t find_callee(struct builder *builder, struct thread_state *thread,
+static uint32_t find_callee(struct thread_state *thread,
                             struct stack_step from, uint64_t method_id, struct error *err)
 {
     uint32_t node = call_tree_find(&thread->tree, from.node, method_id);
@@ -42,22 +42,18 @@ static uint32_t find_callee(struct builder *builder, struct thread_state *thread
         return node;
     if (from.level >= thread->top_level)
         thread->top_level = from.level + 1;
-    if (!count_new_path(builder, thread, err) ||
-        !call_tree_add_child(&thread->tree, from.node, method_id, err))
+    if (!call_tree_add_child(&thread->tree, from.node, method_id, err))
         return NO_INDEX;
     return (uint32_t)thread->tree.nodes.count - 1;
 }
 
 // An exit on an empty stack ends a call that began before the recording. It becomes the caller of
 // all that the thread has done so far.
-static bool exit_empty_stack(struct builder *builder, struct thread_state *thread,
+static bool exit_empty_stack(struct thread_state *thread,
                              struct stack_step *step, uint64_t method_id, struct error *err)
 {
-    builder->signs.exits_on_empty_stack++;
-    builder->recording->warnings[WARNING_MISSING_ENTER]++;
     thread->root_level = --step->level;
-    if (!count_new_path(builder, thread, err) ||
-        !call_tree_add_root(&thread->tree, step->node, method_id, err))
+    if (!call_tree_add_root(&thread->tree, step->node, method_id, err))
         return false;
     thread->last_closed = step->node;
     step->node = (uint32_t)thread->tree.nodes.count - 1;
@@ -66,26 +62,26 @@ static bool exit_empty_stack(struct builder *builder, struct thread_state *threa
 
 // An exit closes the innermost open call of its method and all calls above that, or nothing if the
 // method is not on the stack.
-static bool take_exit(struct builder *builder, struct thread_state *thread, struct record record,
+static bool take_exit(struct thread_state *thread, struct record record,
                       struct error *err)
 {
     struct stack_step *step = &thread->now;
     const struct call_node *nodes = thread->tree.nodes.items;
     if (record.method_id == CLOCK_READING)
         return true;
-    builder->signs.unwinds += record_action(record) == ACTION_UNWIND;
+    thread->unwinds += record_action(record) == ACTION_UNWIND;
     if (nodes[step->node].parent == NO_INDEX)
-        return exit_empty_stack(builder, thread, step, record.method_id, err);
+        return exit_empty_stack(thread, step, record.method_id, err);
 
     uint64_t method_id =
         record.method_id == UNNAMED_METHOD ? nodes[step->node].method_id : record.method_id;
     bool is_open = nodes[step->node].method_id == method_id;
     if (!is_open && !call_tree_is_open(&thread->tree, step->node, method_id, &is_open, err))
         return false;
-    builder->recording->warnings[WARNING_STRAY_EXIT] += !is_open;
+    thread->stray_exits += !is_open;
     while (is_open) {
         is_open = nodes[step->node].method_id != method_id;
-        builder->recording->warnings[WARNING_MISSING_EXIT] += is_open;
+        thread->missing_exits += is_open;
         thread->last_closed = step->node;
         step->node = nodes[step->node].parent;
         step->level--;
@@ -99,7 +95,7 @@ static inline uint32_t *guess_of(struct call_node *nodes, uint32_t top, uint32_t
 }
 
 // Handles any record. `thread->now` is the state before it, and becomes the state after it.
-static bool take_record_slowly(struct builder *builder, struct thread_state *thread,
+static bool take_record_slowly(struct thread_state *thread,
                                struct record record, struct gaps gaps, struct error *err)
 {
     struct stack_step *now = &thread->now;
@@ -110,8 +106,8 @@ static bool take_record_slowly(struct builder *builder, struct thread_state *thr
     now->cpu += gaps.cpu;
     thread->gap_count += gaps.wall != 0;
     if (record_action(record) != ACTION_ENTER)
-        return take_exit(builder, thread, record, err);
-    uint32_t callee = find_callee(builder, thread, *now, record.method_id, err);
+        return take_exit(thread, record, err);
+    uint32_t callee = find_callee(thread, *now, record.method_id, err);
     if (callee == NO_INDEX)
         return false;
     struct call_node *nodes = thread->tree.nodes.items;
@@ -177,7 +173,7 @@ static __attribute__((noinline)) size_t take_usual_records(struct thread_state *
 }
 
 // Writes a step for each event of the block, and returns how many; 0 on failure.
-static size_t take_records(struct builder *builder, struct thread_state *thread,
+static size_t take_records(struct thread_state *thread,
                            const struct record_block *block, struct stack_step *steps_out,
                            struct error *err)
 {
@@ -192,19 +188,25 @@ static size_t take_records(struct builder *builder, struct thread_state *thread,
             return count;
         struct gaps gaps = record_action(*next) == ACTION_LONG_GAP ? record_long_gaps(*next++)
                                                                    : record_short_gaps(*next);
-        if (!take_record_slowly(builder, thread, *next++, gaps, err))
+        if (!take_record_slowly(thread, *next++, gaps, err))
             return 0;
         steps_out[count++] = thread->now;
     }
 }
 
-static void count_block(struct builder *builder, struct thread_state *thread,
-                        const struct stack_step *steps, size_t count)
+static void add_mode_signs(struct builder *builder, const struct thread_state *thread,
+                           const struct stack_step *steps, size_t count)
 {
+    pthread_mutex_lock(&builder->mutex);
     if (thread->record_count)
         mode_signs_add(&builder->signs, steps, count, thread->was_enter);
     else
         mode_signs_add(&builder->signs, steps + 1, count - 1, steps[1].level > 0);
+    pthread_mutex_unlock(&builder->mutex);
+}
+
+static void count_block(struct thread_state *thread, const struct stack_step *steps, size_t count)
+{
     thread->was_enter = steps[count].level > steps[count - 1].level;
     thread->record_count += count;
     for (size_t i = 1; i <= count && steps[i].wall == thread->first_wall; i++)
@@ -219,34 +221,48 @@ static bool check_time(const struct builder *builder, const struct thread_state 
            error_impossible_time(err, thread->id);
 }
 
-static bool take_block(void *context, const struct record_block *records, struct error *err)
+static bool count_new_paths(struct builder *builder, const struct thread_state *thread,
+                            size_t count, struct error *err)
 {
-    struct builder *builder = context;
-    struct thread_state *thread = find_thread(builder, records, err);
-    if (!thread)
-        return false;
+    const struct trace_limits *limits = &builder->recording->limits;
+    uint64_t depth = (uint64_t)((int64_t)thread->top_level - thread->root_level);
+    return !count || (limit_check_count(builder->path_count += count,
+                                        min_u64(limits->max_call_paths, INT32_MAX - BLOCK_STEPS),
+                                        "distinct call paths", err) &&
+                      limit_check_count(depth, limits->max_depth, "frames on one stack", err));
+}
+
+bool builder_take_block(struct builder *builder, struct thread_state *thread,
+                        const struct record_block *block, struct error *err)
+{
     struct stack_step steps[1 + BLOCK_STEPS];
     steps[0] = thread->now;
-    size_t count = take_records(builder, thread, records, steps + 1, err);
-    if (!count || !check_time(builder, thread, err))
+    size_t paths_before = thread->tree.nodes.count;
+    size_t count = take_records(thread, block, steps + 1, err);
+    if (!count || !count_new_paths(builder, thread, thread->tree.nodes.count - paths_before, err) ||
+        !check_time(builder, thread, err))
         return false;
-    count_block(builder, thread, steps, count);
-    struct step_block block = {records->thread_number, &thread->tree, steps, count};
-    return builder->sink.take(builder->sink.context, &block, err);
+    if (mode_examines_block(block->blocks_before, block->records_before))
+        add_mode_signs(builder, thread, steps, count);
+    count_block(thread, steps, count);
+    struct step_block built = {block->thread_number, &thread->tree, steps, count};
+    return builder->sink.take(builder->sink.context, &built, err);
 }
 
-struct queue_sink builder_sink(struct builder *builder)
+bool builder_finish(struct builder *builder, struct error *err)
 {
-    return (struct queue_sink){take_block, builder};
-}
-
-bool builder_apply_late_tick(struct builder *builder, struct error *err)
-{
-    if (!builder->recording->late_tick_ns)
-        return true;
-    builder->recording->tick_ns = builder->recording->late_tick_ns;
-    for (size_t i = 0; i < builder->threads.count; i++)
-        if (!check_time(builder, &builder->threads.items[i], err))
+    struct recording *recording = builder->recording;
+    if (recording->late_tick_ns)
+        recording->tick_ns = recording->late_tick_ns;
+    for (size_t i = 0; i < builder->threads.count; i++) {
+        const struct thread_state *thread = builder->threads.items[i];
+        builder->signs.unwinds += thread->unwinds;
+        builder->signs.exits_on_empty_stack += (uint64_t)-thread->root_level;
+        recording->warnings[WARNING_MISSING_ENTER] += (uint64_t)-thread->root_level;
+        recording->warnings[WARNING_STRAY_EXIT] += thread->stray_exits;
+        recording->warnings[WARNING_MISSING_EXIT] += thread->missing_exits;
+        if (!check_time(builder, thread, err))
             return false;
+    }
     return true;
 }

@@ -5,9 +5,6 @@
 
 #include <stdio.h>
 
-// After this many records, examining one block in BLOCK_STRIDE is enough.
-enum { ENOUGH_RECORDS = 1 << 19, BLOCK_STRIDE = 16 };
-
 static size_t bucket_of(uint64_t gap)
 {
     if (gap < 1 << GAP_BUCKET_BITS)
@@ -19,8 +16,6 @@ static size_t bucket_of(uint64_t gap)
 void mode_signs_add(struct mode_signs *signs, const struct stack_step *steps, size_t count,
                     bool began_with_enter)
 {
-    if (signs->examined_records >= ENOUGH_RECORDS && signs->later_blocks++ % BLOCK_STRIDE)
-        return;
     bool after_enter = began_with_enter;
     signs->examined_records += count;
     for (size_t i = 1; i <= count; i++) {

@@ -32,7 +32,6 @@ struct mode_signs {
         uint64_t sum; // In ticks.
     } gaps[GAP_BUCKETS];
 
-    uint64_t later_blocks; // Blocks seen after enough records had been examined.
     bool has_sampler_thread;
 };
 
@@ -41,6 +40,13 @@ struct mode_verdict {
     uint64_t interval_ns; // 0 unless sampled.
     char evidence[240];
 };
+
+// Once enough records have been examined, a few of the later blocks will do.
+static inline bool mode_examines_block(uint64_t blocks_before, uint64_t records_before)
+{
+    enum { ENOUGH_RECORDS = 1 << 19, BLOCK_STRIDE = 16 };
+    return records_before < ENOUGH_RECORDS || blocks_before % BLOCK_STRIDE == 0;
+}
 
 // Examines `steps[1]` to `steps[count]`. `steps[0]` is the record before them, and
 // `began_with_enter` tells whether it is an enter.

@@ -7,7 +7,7 @@
 
 #include <stddef.h>
 
-enum { ACTION_BITS = 2, MAX_SHORT_GAP = UINT32_MAX >> ACTION_BITS };
+enum { ACTION_BITS = 2, SHORT_GAP_BITS = 32 - ACTION_BITS, MAX_SHORT_GAP = (1 << SHORT_GAP_BITS) - 1 };
 
 // A record with this action is no event. It holds the gaps of the next record, which are too long
 // for that one.
@@ -15,20 +15,21 @@ enum { ACTION_BITS = 2, MAX_SHORT_GAP = UINT32_MAX >> ACTION_BITS };
 
 struct record {
     uint64_t method_id;
-    uint64_t gaps_and_action;
+    uint32_t wall_gap; // In ticks.
+    uint32_t cpu_gap_and_action;
 };
 
 // Both gaps are at most MAX_SHORT_GAP.
 static inline struct record record_of(const struct event *event, uint64_t wall_gap,
                                       uint64_t cpu_gap)
 {
-    return (struct record){event->method_id,
-                           wall_gap << 32 | cpu_gap << ACTION_BITS | event->action};
+    return (struct record){event->method_id, (uint32_t)wall_gap,
+                           ((uint32_t)cpu_gap << ACTION_BITS) + event->action};
 }
 
 static inline enum action record_action(struct record record)
 {
-    return (enum action)(record.gaps_and_action & ACTION_MASK);
+    return (enum action)(record.cpu_gap_and_action & ACTION_MASK);
 }
 
 struct gaps {
@@ -36,20 +37,22 @@ struct gaps {
     uint64_t cpu;
 };
 
+static inline struct gaps record_short_gaps(struct record record)
+{
+    return (struct gaps){record.wall_gap, record.cpu_gap_and_action >> ACTION_BITS};
+}
+
+// The wall gap takes the place of the method, and the CPU gap that of both short gaps.
 static inline struct record record_of_long_gaps(struct gaps gaps)
 {
-    return (struct record){gaps.wall, gaps.cpu << ACTION_BITS | ACTION_LONG_GAP};
+    return (struct record){gaps.wall, (uint32_t)(gaps.cpu >> SHORT_GAP_BITS),
+                           (uint32_t)gaps.cpu << ACTION_BITS | ACTION_LONG_GAP};
 }
 
 static inline struct gaps record_long_gaps(struct record record)
 {
-    return (struct gaps){record.method_id, record.gaps_and_action >> ACTION_BITS};
-}
-
-static inline struct gaps record_short_gaps(struct record record)
-{
-    return (struct gaps){record.gaps_and_action >> 32,
-                         (uint32_t)record.gaps_and_action >> ACTION_BITS};
+    struct gaps halves = record_short_gaps(record);
+    return (struct gaps){record.method_id, halves.wall << SHORT_GAP_BITS | halves.cpu};
 }
 
 #define error_impossible_time(err, thread_id)                                                      \
@@ -58,15 +61,17 @@ static inline struct gaps record_short_gaps(struct record record)
               "Pull the file again with 'adb pull'.",                                              \
               thread_id)
 
-// From 1 to BLOCK_STEPS records of one thread. The last one is an event. Threads are numbered as
-// they first appear, but their first blocks may come in any order.
+// From 1 to BLOCK_STEPS records of one thread, in one allocation. The last one is an event. Threads
+// are numbered as they first appear, but their first blocks may come in any order.
 struct record_block {
-    const struct record *records;
-    size_t count;
+    struct record_block *next; // For the lists of whoever owns it.
+    uint32_t capacity;
+    uint32_t count;
     uint32_t thread_number;
     uint32_t thread_id;
     uint64_t first_wall; // The times of the thread's first event, whose gaps are zero.
     uint64_t first_cpu;
     uint64_t blocks_before; // Of all threads, like the next.
     uint64_t records_before;
+    _Alignas(sizeof(struct record)) struct record records[];
 };

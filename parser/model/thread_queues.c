@@ -9,7 +9,7 @@ enum { FIRST_CAPACITY = 32, MAX_TOTAL_CAPACITY = 1 << 20 };
 void thread_queues_deinit(struct thread_queues *queues)
 {
     for (size_t i = 0; i < queues->queues.count; i++)
-        free(queues->queues.items[i].records);
+        free(queues->queues.items[i].block);
     free(queues->queues.items);
     id_map_deinit(&queues->numbers);
 }
@@ -40,40 +40,55 @@ static struct thread_queue *find_queue(struct thread_queues *queues, const struc
     return queues->recent[event->thread_id % RECENT_THREADS] = &queues->queues.items[*number];
 }
 
-static bool flush_queue(struct thread_queues *queues, struct thread_queue *queue, struct error *err)
+static size_t queue_length(const struct thread_queue *queue)
 {
-    struct record_block block = {.records = queue->records,
-                                 .count = (size_t)(queue->next - queue->records),
-                                 .thread_number = (uint32_t)(queue - queues->queues.items),
-                                 .thread_id = queue->thread_id,
-                                 .first_wall = queue->first_wall,
-                                 .first_cpu = queue->first_cpu,
-                                 .blocks_before = queues->delivered_blocks++,
-                                 .records_before = queues->delivered_records};
-    queues->delivered_records += block.count;
-    queue->next = queue->records;
-    return !block.count || queues->sink.take(queues->sink.context, &block, err);
+    return queue->block ? (size_t)(queue->next - queue->block->records) : 0;
 }
 
-static bool grow_or_flush(struct thread_queues *queues, struct thread_queue *queue,
+// Hands the queue's block to the sink, and leaves in its place a spare one or none.
+static bool deliver_block(struct thread_queues *queues, struct thread_queue *queue,
                           struct error *err)
 {
-    size_t capacity = (size_t)(queue->end - queue->records);
-    if (capacity == BLOCK_STEPS || (capacity && queues->capacity > MAX_TOTAL_CAPACITY))
-        return flush_queue(queues, queue, err);
-    size_t count = (size_t)(queue->next - queue->records);
-    size_t new_capacity = capacity ? 4 * capacity : FIRST_CAPACITY;
-    struct record *records = aligned_alloc(CACHE_LINE_BYTES, new_capacity * sizeof *records);
-    if (!records)
+    uint32_t count = (uint32_t)queue_length(queue);
+    *queue->block = (struct record_block){.capacity = queue->capacity,
+                                          .count = count,
+                                          .thread_number = (uint32_t)(queue - queues->queues.items),
+                                          .thread_id = queue->thread_id,
+                                          .first_wall = queue->first_wall,
+                                          .first_cpu = queue->first_cpu,
+                                          .blocks_before = queues->delivered_blocks++,
+                                          .records_before = queues->delivered_records};
+    queues->delivered_records += count;
+    queue->next = queue->end = NULL;
+    return queues->sink.exchange(queues->sink.context, &queue->block, err);
+}
+
+// Gives the queue a block of its capacity, and keeps the first `count` records of the one it has.
+static bool fit_block(struct thread_queue *queue, size_t count, struct error *err)
+{
+    struct record_block *block = queue->block;
+    if (!block || block->capacity != queue->capacity)
+        block = realloc(block, sizeof *block + queue->capacity * sizeof *block->records);
+    if (!block)
         return error_no_memory(err);
-    if (count)
-        memcpy(records, queue->records, count * sizeof *records);
-    free(queue->records);
-    queues->capacity += new_capacity - capacity;
-    queue->records = records;
-    queue->next = records + count;
-    queue->end = records + new_capacity;
+    for (size_t ahead = 0; ahead <= CLAIMED_AHEAD_BYTES; ahead += CACHE_LINE_BYTES)
+        prefetch_for_writing(block->records + count, ahead);
+    block->capacity = queue->capacity;
+    queue->block = block;
+    queue->next = block->records + count;
+    queue->end = block->records + queue->capacity;
     return true;
+}
+
+static bool make_room(struct thread_queues *queues, struct thread_queue *queue, struct error *err)
+{
+    if (queue->capacity == BLOCK_STEPS ||
+        (queue->capacity && queues->capacity > MAX_TOTAL_CAPACITY))
+        return deliver_block(queues, queue, err) && fit_block(queue, 0, err);
+    uint32_t capacity = queue->capacity ? 4 * queue->capacity : FIRST_CAPACITY;
+    queues->capacity += capacity - queue->capacity;
+    queue->capacity = capacity;
+    return fit_block(queue, queue_length(queue), err);
 }
 
 // Moves one of a thread's clocks on to `time`, and returns by how much. It never runs backwards,
@@ -109,7 +124,7 @@ bool thread_queues_add_slowly(struct thread_queues *queues, const struct event *
         queue->wall != event->wall || queue->cpu != event->cpu;
 
     bool is_long = max_u64(gaps.wall, gaps.cpu) > MAX_SHORT_GAP;
-    if (queue->end - queue->next < 1 + is_long && !grow_or_flush(queues, queue, err))
+    if (queue->end - queue->next < 1 + is_long && !make_room(queues, queue, err))
         return false;
     if (is_long)
         *queue->next++ = record_of_long_gaps(gaps);
@@ -119,8 +134,10 @@ bool thread_queues_add_slowly(struct thread_queues *queues, const struct event *
 
 bool thread_queues_finish(struct thread_queues *queues, struct error *err)
 {
-    for (size_t i = 0; i < queues->queues.count; i++)
-        if (!flush_queue(queues, &queues->queues.items[i], err))
+    for (size_t i = 0; i < queues->queues.count; i++) {
+        struct thread_queue *queue = &queues->queues.items[i];
+        if (queue_length(queue) && !deliver_block(queues, queue, err))
             return false;
+    }
     return true;
 }

@@ -8,22 +8,30 @@
 #include "parser/model/recording.h"
 
 struct queue_sink {
-    bool (*take)(void *context, const struct record_block *block, struct error *err);
+    // Takes `*block`, and puts there a block that it has finished with, or NULL. Whatever is there
+    // afterwards belongs to the caller, even after a failure.
+    bool (*exchange)(void *context, struct record_block **block, struct error *err);
     void *context;
 };
 
+// The two clocks lie apart. Side by side, GCC moves them through a vector register, which is slower.
 struct thread_queue {
+    uint64_t wall; // The latest time, as events state it.
     struct record *next;
     struct record *end;
-    uint64_t wall; // The latest times, as events state them.
     uint64_t cpu;
     uint32_t thread_id;
-    struct record *records;
+    uint32_t capacity; // Of its blocks.
+    struct record_block *block;
     uint64_t first_wall;
     uint64_t first_cpu;
 };
 
 enum { RECENT_THREADS = 1024 };
+
+// A block that comes back from the sink is in another core's cache. Unless its lines are claimed
+// ahead of time, filling it takes three times as long.
+enum { CLAIMED_AHEAD_BYTES = 512 };
 
 // Set the first two members and zero the rest.
 struct thread_queues {
@@ -56,7 +64,9 @@ thread_queues_add(struct thread_queues *queues, struct event event, struct error
         if (LIKELY((wall_gap | cpu_gap) <= MAX_SHORT_GAP && event.action != ACTION_UNUSED)) {
             queue->wall = event.wall;
             queue->cpu = event.cpu;
-            *queue->next++ = record_of(&event, wall_gap, cpu_gap);
+            struct record *record = queue->next++;
+            *record = record_of(&event, wall_gap, cpu_gap);
+            prefetch_for_writing(record, CLAIMED_AHEAD_BYTES);
             return true;
         }
     }
