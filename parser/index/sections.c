@@ -165,18 +165,17 @@ static bool add_thread(struct section_builder *tables, const struct thread_state
     if (!positions)
         return false;
     uint32_t tick_ns = tables->recording->tick_ns;
-    struct stack_step last = state->now;
     uint32_t whole_id = id_map_get(&tables->recording->whole_thread_ids, state->id);
     struct index_thread thread = {
         .id = whole_id == NO_INDEX ? state->id : whole_id,
         .record_count = state->record_count,
         .gap_count = state->gap_count,
         .start_ns = state->first_wall * tick_ns,
-        .end_ns = last.wall * tick_ns,
-        .end_cpu_ns = last.cpu * tick_ns,
+        .end_ns = state->end.wall * tick_ns,
+        .end_cpu_ns = state->end.cpu * tick_ns,
         .start_node = positions[0],
         .first_stack = positions[state->first_stack],
-        .end_node = positions[last.node],
+        .end_node = positions[state->now.node],
     };
     set_source(tables->recording, &thread);
     return name_thread(tables, &thread, err) &&

@@ -41,8 +41,10 @@ static bool write_checkpoint(struct writer *out, struct thread_chunks *chunks,
 }
 
 // The result has no offset yet.
-static struct index_block encode_block(struct chunk *chunk_out, const struct stack_step *steps, size_t count)
+static struct index_block encode_block(struct chunk *chunk_out, const struct step_block *block)
 {
+    const struct stack_step *steps = block->steps;
+    const size_t count = block->count;
     // Each step's index is packed below its level or duration, so that plain min and max find the
     // shallowest and the longest step without branches.
     enum { INDEX_BITS = 10, INDEX_MASK = (1 << INDEX_BITS) - 1 };
@@ -51,12 +53,14 @@ static struct index_block encode_block(struct chunk *chunk_out, const struct sta
     uint64_t longest = 0;
     uint32_t previous_node = 0;
     struct triple triples[BLOCK_STEPS];
-    for (size_t i = 0; i < count; i++) {
+    const struct record *record = block->records->records;
+    for (size_t i = 0; i < count; i++, record++) {
+        struct ticks gaps = record_take_gaps(&record);
         const struct stack_step *before = &steps[i];
         const struct stack_step *after = &steps[i + 1];
         triples[i] =
             (struct triple){step_tag(previous_node, after->node, after->level > before->level),
-                            after->wall - before->wall, after->cpu - before->cpu};
+                            gaps.wall, gaps.cpu};
         previous_node = after->node;
         lowest =
             min_u64(lowest, (uint64_t)((int64_t)after->level - INT32_MIN) << INDEX_BITS | (i + 1));
@@ -64,8 +68,8 @@ static struct index_block encode_block(struct chunk *chunk_out, const struct sta
     }
     chunk_encode(chunk_out, triples, count);
     return (struct index_block){
-        .start_ns = steps[0].wall,
-        .start_cpu_ns = steps[0].cpu,
+        .start_ns = block->records->start.wall,
+        .start_cpu_ns = block->records->start.cpu,
         .start_node = steps[0].node,
         .shallowest_node = steps[lowest & INDEX_MASK].node,
         .heaviest_node = steps[longest & INDEX_MASK].node,
@@ -89,9 +93,9 @@ static bool count_threads(struct timeline_writer *timeline, size_t count, struct
 static bool write_block(struct timeline_writer *timeline, const struct step_block *block,
                         struct index_block summary, struct chunk *chunk, struct error *err)
 {
-    if (!count_threads(timeline, (size_t)block->thread_number + 1, err))
+    if (!count_threads(timeline, (size_t)block->records->thread_number + 1, err))
         return false;
-    struct thread_chunks *chunks = &timeline->threads.items[block->thread_number];
+    struct thread_chunks *chunks = &timeline->threads.items[block->records->thread_number];
     summary.offset = writer_offset(timeline->out);
     chunk_write(timeline->out, chunk);
     if (!array_push(&chunks->blocks, err, summary))
@@ -110,7 +114,7 @@ static bool take_block(void *context, const struct step_block *block, struct err
     if (timeline->totals_only)
         return true;
     struct chunk chunk;
-    struct index_block summary = encode_block(&chunk, block->steps, block->count);
+    struct index_block summary = encode_block(&chunk, block);
     pthread_mutex_lock(&timeline->mutex);
     bool is_written = write_block(timeline, block, summary, &chunk, err);
     pthread_mutex_unlock(&timeline->mutex);

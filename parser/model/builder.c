@@ -27,9 +27,7 @@ struct thread_state *builder_find_thread(struct builder *builder, const struct r
         return thread;
     builder->threads.items[block->thread_number] = thread;
     *thread = (struct thread_state){.id = block->thread_id,
-                                    .now = {.wall = block->first_wall, .cpu = block->first_cpu},
-                                    .last_closed = NO_INDEX,
-                                    .first_wall = block->first_wall};
+                                    .last_closed = NO_INDEX, .first_wall = block->start.wall};
     return call_tree_init(&thread->tree, err) ? thread : NULL;
 }
 
@@ -96,14 +94,12 @@ static inline uint32_t *guess_of(struct call_node *nodes, uint32_t top, uint32_t
 
 // Handles any record. `thread->now` is the state before it, and becomes the state after it.
 static bool take_record_slowly(struct thread_state *thread,
-                               struct record record, struct gaps gaps, struct error *err)
+                               struct record record, struct ticks gaps, struct error *err)
 {
     struct stack_step *now = &thread->now;
     struct call_node *top = &thread->tree.nodes.items[now->node];
     top->self_wall += gaps.wall;
     top->self_cpu += gaps.cpu;
-    now->wall += gaps.wall;
-    now->cpu += gaps.cpu;
     thread->gap_count += gaps.wall != 0;
     if (record_action(record) != ACTION_ENTER)
         return take_exit(thread, record, err);
@@ -135,7 +131,7 @@ static __attribute__((noinline)) size_t take_usual_records(struct thread_state *
     uint64_t gap_count = 0;
     const struct record *record = records;
     for (; record < records + count; record++) {
-        struct gaps gaps = record_short_gaps(*record);
+        struct ticks gaps = record_short_gaps(*record);
         struct call_node *next;
         if (record_action(*record) == ACTION_ENTER) {
             next = &nodes[*guess];
@@ -158,8 +154,6 @@ static __attribute__((noinline)) size_t take_usual_records(struct thread_state *
         top->self_wall += gaps.wall;
         top->self_cpu += gaps.cpu;
         top = next;
-        now.wall += gaps.wall;
-        now.cpu += gaps.cpu;
         gap_count += gaps.wall != 0;
         *steps_out++ = now;
     }
@@ -186,30 +180,36 @@ static size_t take_records(struct thread_state *thread,
         count += taken;
         if (next == end)
             return count;
-        struct gaps gaps = record_action(*next) == ACTION_LONG_GAP ? record_long_gaps(*next++)
-                                                                   : record_short_gaps(*next);
+        struct ticks gaps = record_take_gaps(&next);
         if (!take_record_slowly(thread, *next++, gaps, err))
             return 0;
-        steps_out[count++] = thread->now;
+        steps_out[count].node = thread->now.node;
+        steps_out[count++].level = thread->now.level;
     }
 }
 
 static void add_mode_signs(struct builder *builder, const struct thread_state *thread,
-                           const struct stack_step *steps, size_t count)
+                           const struct step_block *block)
 {
+    const struct record *records = block->records->records;
     pthread_mutex_lock(&builder->mutex);
     if (thread->record_count)
-        mode_signs_add(&builder->signs, steps, count, thread->was_enter);
+        mode_signs_add(&builder->signs, records, block->steps, block->count, thread->was_enter);
     else
-        mode_signs_add(&builder->signs, steps + 1, count - 1, steps[1].level > 0);
+        mode_signs_add(&builder->signs, records + 1, block->steps + 1, block->count - 1,
+                       block->steps[1].level > 0);
     pthread_mutex_unlock(&builder->mutex);
 }
 
-static void count_block(struct thread_state *thread, const struct stack_step *steps, size_t count)
+static void count_block(struct thread_state *thread, const struct step_block *block)
 {
-    thread->was_enter = steps[count].level > steps[count - 1].level;
-    thread->record_count += count;
-    for (size_t i = 1; i <= count && steps[i].wall == thread->first_wall; i++)
+    const struct stack_step *steps = block->steps;
+    thread->was_enter = steps[block->count].level > steps[block->count - 1].level;
+    thread->record_count += block->count;
+    if (block->records->start.wall != thread->first_wall)
+        return;
+    const struct record *record = block->records->records;
+    for (size_t i = 1; i <= block->count && !record_take_gaps(&record).wall; i++, record++)
         thread->first_stack = steps[i].node;
 }
 
@@ -217,7 +217,7 @@ static bool check_time(const struct builder *builder, const struct thread_state 
                        struct error *err)
 {
     const uint64_t max_ticks = MAX_TIME_NS / builder->recording->tick_ns;
-    return max_u64(thread->now.wall, thread->now.cpu) <= max_ticks ||
+    return max_u64(thread->end.wall, thread->end.cpu) <= max_ticks ||
            error_impossible_time(err, thread->id);
 }
 
@@ -237,15 +237,16 @@ bool builder_take_block(struct builder *builder, struct thread_state *thread,
 {
     struct stack_step steps[1 + BLOCK_STEPS];
     steps[0] = thread->now;
+    thread->end = block->end;
     size_t paths_before = thread->tree.nodes.count;
     size_t count = take_records(thread, block, steps + 1, err);
     if (!count || !count_new_paths(builder, thread, thread->tree.nodes.count - paths_before, err) ||
         !check_time(builder, thread, err))
         return false;
+    struct step_block built = {block, &thread->tree, steps, count};
     if (mode_examines_block(block->blocks_before, block->records_before))
-        add_mode_signs(builder, thread, steps, count);
-    count_block(thread, steps, count);
-    struct step_block built = {block->thread_number, &thread->tree, steps, count};
+        add_mode_signs(builder, thread, &built);
+    count_block(thread, &built);
     return builder->sink.take(builder->sink.context, &built, err);
 }
 

@@ -12,6 +12,7 @@ struct thread_state {
     uint32_t id;
     struct call_tree tree;
     struct stack_step now;
+    struct ticks end; // The times of its last record.
     uint32_t last_closed; // The call that the last record ended, or NO_INDEX if it was an enter.
     bool was_enter;       // Whether the last record was an enter.
 
@@ -27,11 +28,11 @@ struct thread_state {
     uint64_t missing_exits;
 };
 
-// A thread's states after each event of one block.
+// A block of records, and the thread's stack after each of its events.
 struct step_block {
-    uint32_t thread_number;
+    const struct record_block *records;
     const struct call_tree *tree;   // It holds the totals up to the last step.
-    const struct stack_step *steps; // The state before the block, then `count` more.
+    const struct stack_step *steps; // The stack before the block, then `count` more.
     size_t count;
 };
 

@@ -13,21 +13,21 @@ static size_t bucket_of(uint64_t gap)
     return ((size_t)shift << GAP_BUCKET_BITS) + (gap >> shift);
 }
 
-void mode_signs_add(struct mode_signs *signs, const struct stack_step *steps, size_t count,
-                    bool began_with_enter)
+void mode_signs_add(struct mode_signs *signs, const struct record *record,
+                    const struct stack_step *steps, size_t count, bool began_with_enter)
 {
     bool after_enter = began_with_enter;
     signs->examined_records += count;
-    for (size_t i = 1; i <= count; i++) {
-        uint64_t gap = steps[i].wall - steps[i - 1].wall;
-        bool same_time = !gap && steps[i].cpu == steps[i - 1].cpu;
+    for (size_t i = 1; i <= count; i++, record++) {
+        struct ticks gaps = record_take_gaps(&record);
+        bool same_time = !(gaps.wall | gaps.cpu);
         signs->same_time_records += same_time;
         signs->instant_calls += same_time & after_enter & (steps[i].level < steps[i - 1].level);
         after_enter = steps[i].level > steps[i - 1].level;
-        struct gap_bucket *bucket = &signs->gaps[bucket_of(gap)];
-        bucket->count += gap != 0;
-        bucket->sum += gap;
-        signs->gap_count += gap != 0;
+        struct gap_bucket *bucket = &signs->gaps[bucket_of(gaps.wall)];
+        bucket->count += gaps.wall != 0;
+        bucket->sum += gaps.wall;
+        signs->gap_count += gaps.wall != 0;
     }
 }
 

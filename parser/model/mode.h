@@ -5,6 +5,7 @@
 // exit on an empty stack or a call of zero length.
 #pragma once
 #include "parser/model/kinds.h"
+#include "parser/model/record.h"
 #include "parser/model/step.h"
 
 #include <stdbool.h>
@@ -48,10 +49,10 @@ static inline bool mode_examines_block(uint64_t blocks_before, uint64_t records_
     return records_before < ENOUGH_RECORDS || blocks_before % BLOCK_STRIDE == 0;
 }
 
-// Examines `steps[1]` to `steps[count]`. `steps[0]` is the record before them, and
-// `began_with_enter` tells whether it is an enter.
-void mode_signs_add(struct mode_signs *signs, const struct stack_step *steps, size_t count,
-                    bool began_with_enter);
+// Examines `count` events, which start at `record` and lead to `steps[1]` and on. `steps[0]` is the
+// stack before them, and `began_with_enter` tells whether an enter led to it.
+void mode_signs_add(struct mode_signs *signs, const struct record *record,
+                    const struct stack_step *steps, size_t count, bool began_with_enter);
 
 bool is_sampler_thread_name(const char *name);
 

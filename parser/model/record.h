@@ -3,6 +3,7 @@
 // before.
 #pragma once
 #include "parser/base/error.h"
+#include "parser/base/numbers.h"
 #include "parser/model/event.h"
 
 #include <stddef.h>
@@ -32,27 +33,31 @@ static inline enum action record_action(struct record record)
     return (enum action)(record.cpu_gap_and_action & ACTION_MASK);
 }
 
-struct gaps {
-    uint64_t wall; // In ticks.
+// Readings of a thread's two clocks, or the gaps between two readings.
+struct ticks {
+    uint64_t wall;
     uint64_t cpu;
 };
 
-static inline struct gaps record_short_gaps(struct record record)
+static inline struct ticks record_short_gaps(struct record record)
 {
-    return (struct gaps){record.wall_gap, record.cpu_gap_and_action >> ACTION_BITS};
+    return (struct ticks){record.wall_gap, record.cpu_gap_and_action >> ACTION_BITS};
 }
 
 // The wall gap takes the place of the method, and the CPU gap that of both short gaps.
-static inline struct record record_of_long_gaps(struct gaps gaps)
+static inline struct record record_of_long_gaps(struct ticks gaps)
 {
     return (struct record){gaps.wall, (uint32_t)(gaps.cpu >> SHORT_GAP_BITS),
                            (uint32_t)gaps.cpu << ACTION_BITS | ACTION_LONG_GAP};
 }
 
-static inline struct gaps record_long_gaps(struct record record)
+// The gaps before the event that starts at `*record`, which it moves to that event's own record.
+static inline struct ticks record_take_gaps(const struct record **record)
 {
-    struct gaps halves = record_short_gaps(record);
-    return (struct gaps){record.method_id, halves.wall << SHORT_GAP_BITS | halves.cpu};
+    struct ticks gaps = record_short_gaps(**record);
+    if (LIKELY(record_action(**record) != ACTION_LONG_GAP))
+        return gaps;
+    return (struct ticks){(*record)++->method_id, gaps.wall << SHORT_GAP_BITS | gaps.cpu};
 }
 
 #define error_impossible_time(err, thread_id)                                                      \
@@ -69,8 +74,10 @@ struct record_block {
     uint32_t count;
     uint32_t thread_number;
     uint32_t thread_id;
-    uint64_t first_wall; // The times of the thread's first event, whose gaps are zero.
-    uint64_t first_cpu;
+    // The times before its first gaps and at its last event. Neither ever falls, or wraps. A
+    // thread's first event has gaps of zero.
+    struct ticks start;
+    struct ticks end;
     uint64_t blocks_before; // Of all threads, like the next.
     uint64_t records_before;
     _Alignas(sizeof(struct record)) struct record records[];

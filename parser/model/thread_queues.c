@@ -24,8 +24,7 @@ static bool add_queue(struct thread_queues *queues, const struct event *first, s
                       (struct thread_queue){.thread_id = first->thread_id,
                                             .wall = first->wall,
                                             .cpu = first->cpu,
-                                            .first_wall = first->wall,
-                                            .first_cpu = first->cpu});
+                                            .block_start = {first->wall, first->cpu}});
 }
 
 static struct thread_queue *find_queue(struct thread_queues *queues, const struct event *event,
@@ -50,15 +49,15 @@ static bool deliver_block(struct thread_queues *queues, struct thread_queue *que
                           struct error *err)
 {
     uint32_t count = (uint32_t)queue_length(queue);
+    struct ticks end = {queue->wall + queue->wrapped.wall, queue->cpu + queue->wrapped.cpu};
     *queue->block = (struct record_block){.capacity = queue->capacity,
                                           .count = count,
                                           .thread_number = (uint32_t)(queue - queues->queues.items),
                                           .thread_id = queue->thread_id,
-                                          .first_wall = queue->first_wall,
-                                          .first_cpu = queue->first_cpu,
-                                          .blocks_before = queues->delivered_blocks++,
+                                          .start = queue->block_start, .end = end,.blocks_before = queues->delivered_blocks++,
                                           .records_before = queues->delivered_records};
     queues->delivered_records += count;
+    queue->block_start = end;
     queue->next = queue->end = NULL;
     return queues->sink.exchange(queues->sink.context, &queue->block, err);
 }
@@ -91,19 +90,25 @@ static bool make_room(struct thread_queues *queues, struct thread_queue *queue, 
     return fit_block(queue, queue_length(queue), err);
 }
 
-// Moves one of a thread's clocks on to `time`, and returns by how much. It never runs backwards,
-// but a 32-bit time that drops by more than half its range has wrapped.
-static uint64_t advance_clock(struct recording *recording, uint64_t *clock, uint64_t time)
+// How far one of a thread's clocks moves on to `time`. It never runs backwards, but a 32-bit time
+// that drops by more than half its range has wrapped.
+static uint64_t gap_until(const struct recording *recording, uint64_t clock, uint64_t time)
 {
-    uint64_t gap = time - *clock;
-    if (time < *clock) {
-        if (!recording->has_32_bit_times || *clock - time <= UINT64_C(1) << 31)
-            return 0;
-        gap += UINT64_C(1) << 32;
-        recording->warnings[WARNING_CLOCK_WRAPPED]++;
-    }
+    if (time >= clock)
+        return time - clock;
+    bool has_wrapped = recording->has_32_bit_times && clock - time > UINT64_C(1) << 31;
+    return has_wrapped ? time + (UINT64_C(1) << 32) - clock : 0;
+}
+
+static void advance_clock(struct recording *recording, uint64_t *clock, uint64_t *wrapped,
+                          uint64_t time)
+{
+    uint64_t gap = gap_until(recording, *clock, time);
+    if (!gap)
+        return;
+    recording->warnings[WARNING_CLOCK_WRAPPED] += time < *clock;
+    *wrapped += *clock + gap - time;
     *clock = time;
-    return gap;
 }
 
 bool thread_queues_add_slowly(struct thread_queues *queues, const struct event *event, struct error *err)
@@ -118,14 +123,16 @@ bool thread_queues_add_slowly(struct thread_queues *queues, const struct event *
     struct thread_queue *queue = find_queue(queues, event, err);
     if (!queue)
         return false;
-    struct gaps gaps = {advance_clock(recording, &queue->wall, event->wall),
-                        advance_clock(recording, &queue->cpu, event->cpu)};
-    recording->warnings[WARNING_TIME_STEPPED_BACK] +=
-        queue->wall != event->wall || queue->cpu != event->cpu;
-
+    struct ticks gaps = {gap_until(recording, queue->wall, event->wall),
+                         gap_until(recording, queue->cpu, event->cpu)};
     bool is_long = max_u64(gaps.wall, gaps.cpu) > MAX_SHORT_GAP;
     if (queue->end - queue->next < 1 + is_long && !make_room(queues, queue, err))
         return false;
+
+    advance_clock(recording, &queue->wall, &queue->wrapped.wall, event->wall);
+    advance_clock(recording, &queue->cpu, &queue->wrapped.cpu, event->cpu);
+    recording->warnings[WARNING_TIME_STEPPED_BACK] +=
+        queue->wall != event->wall || queue->cpu != event->cpu;
     if (is_long)
         *queue->next++ = record_of_long_gaps(gaps);
     *queue->next++ = is_long ? record_of(event, 0, 0) : record_of(event, gaps.wall, gaps.cpu);

@@ -23,8 +23,8 @@ struct thread_queue {
     uint32_t thread_id;
     uint32_t capacity; // Of its blocks.
     struct record_block *block;
-    uint64_t first_wall;
-    uint64_t first_cpu;
+    struct ticks block_start;
+    struct ticks wrapped; // What the two clocks have lost by wrapping.
 };
 
 enum { RECENT_THREADS = 1024 };
