@@ -98,6 +98,10 @@ size_t text_repair(struct span text, char *repaired_out, uint64_t *bad_bytes)
             in += 8;
             continue;
         }
+        if (*in && *in < 0x80) {
+            *out++ = (char)*in++;
+            continue;
+        }
         size_t length = character_length(in, (size_t)(end - in));
         if (length) {
             out = mempcpy(out, in, length);

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <xxhash.h>
 
-enum { RECENT_METHODS = 1 << 12 };
+enum { MIN_RECENT_METHODS = 1 << 8, MAX_RECENT_METHODS = 1 << 15 };
 
 struct section_builder {
     struct sections *sections;
@@ -16,11 +16,24 @@ struct section_builder {
     struct id_map method_of_text; // By the offsets of its name and signature.
     // A cache in front of `method_of_id`, since neighbouring nodes share most methods. A value is
     // the method's number plus one, or 0 if the slot is empty.
-    struct id_entry recent[RECENT_METHODS];
+    struct id_entry *recent;
+    uint32_t recent_mask;
 };
+
+static bool section_builder_init(struct section_builder *tables, struct sections *sections,
+                                 struct recording *recording, struct error *err)
+{
+    uint32_t count = MIN_RECENT_METHODS;
+    while (count < min_u64(2 * recording->methods.entries.count, MAX_RECENT_METHODS))
+        count *= 2;
+    *tables = (struct section_builder){sections, recording, .recent_mask = count - 1};
+    tables->recent = allocate(count, sizeof *tables->recent, err);
+    return tables->recent && table_init(&tables->method_of_id.table, err);
+}
 
 static void section_builder_deinit(struct section_builder *tables)
 {
+    free(tables->recent);
     id_map_deinit(&tables->method_of_id);
     id_map_deinit(&tables->method_of_text);
 }
@@ -77,7 +90,7 @@ static uint32_t look_up_method(struct section_builder *tables, uint64_t id, stru
 static uint32_t method_of(struct section_builder *tables, uint64_t id, struct error *err)
 {
     struct id_entry *recent =
-        &tables->recent[table_hash_pair(&tables->method_of_id.table, id, 0) % RECENT_METHODS];
+        &tables->recent[table_hash_pair(&tables->method_of_id.table, id, 0) & tables->recent_mask];
     if (recent->id != id || !recent->value)
         *recent = (struct id_entry){id, look_up_method(tables, id, err) + 1};
     return recent->value - 1;
@@ -213,8 +226,9 @@ bool sections_init(struct sections *sections, struct builder *builder,
     *sections = (struct sections){system->text, .system = system,
                                   .metadata.has_timeline = !timeline->totals_only};
     system->text = (struct string_set){0};
-    CLEANUP(section_builder_deinit)
-    struct section_builder tables = {.sections = sections, .recording = builder->recording};
+    CLEANUP(section_builder_deinit) struct section_builder tables;
+    if (!section_builder_init(&tables, sections, builder->recording, err))
+        return false;
     for (size_t i = 0; i < builder->threads.count; i++) {
         if (!add_thread(&tables, builder->threads.items[i], &timeline->threads.items[i], err))
             return false;
