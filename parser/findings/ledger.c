@@ -89,6 +89,8 @@ bool ledger_mark_methods(struct ledger *ledger, const char *const *patterns, boo
     bool *is_match = frames_matching(&ledger->scope->selection.frames, patterns, err);
     if (!is_match || !cancel_check(err))
         return false;
+    if (!memchr(is_match, true, ledger->scope->selection.frames.count))
+        return true;
     for (uint32_t i = 1; i < tree->count;) {
         bool matches = is_match[tree->nodes[i].frame];
         if (matches)

@@ -255,12 +255,10 @@ static bool matches(const char *name, const char *pattern)
     }
     if (*pattern == '*')
         return text_ends_with(name, pattern + 1);
-    if (*name != *pattern)
-        return false;
-    struct span prefix = span_of(pattern);
-    return prefix.start[prefix.length - 1] == '*'
-               ? strncmp(name, prefix.start, prefix.length - 1) == 0
-               : is_in_package(name, prefix);
+    // Each rule tries every method, and most differ within a few letters.
+    for (; *pattern && *pattern == *name; pattern++)
+        name++;
+    return *pattern ? *pattern == '*' && !pattern[1] : is_in_package(name, span_of(""));
 }
 
 bool name_matches_any(const char *name, const char *const *patterns)

@@ -146,8 +146,7 @@ static bool work_down_to(struct backlog *backlog, size_t block_count, struct err
 static bool add_block(struct backlog *backlog, struct record_block *block, struct error *err)
 {
     struct thread_state *thread = builder_find_thread(backlog->builder, block, err);
-    if (!thread ||
-        (block->blocks_before == DIRECT_BLOCKS && !start_worker(backlog, err)))
+    if (!thread || (block->blocks_before == DIRECT_BLOCKS && !start_worker(backlog, err)))
         return false;
     while (backlog->lanes.count <= block->thread_number)
         if (!array_push(&backlog->lanes, err, (struct block_lane){0}))

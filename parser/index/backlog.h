@@ -1,8 +1,8 @@
 // The blocks of records that wait for the builder, and the two threads that work them off.
 //
-// A worker thread builds stacks while the trace is being read. Whenever it falls behind, the reading
-// thread builds too, so that both cores stay busy. Each of the trace's threads has a lane, which one
-// of the two takes at a time. Short traces are built without the worker.
+// A worker thread builds stacks while the trace is being read. Whenever it falls behind, the
+// reading thread builds too, so that both cores stay busy. Each of the trace's threads has a lane,
+// which one of the two takes at a time. Short traces are built without the worker.
 #pragma once
 #include "parser/base/cancel.h"
 #include "parser/model/builder.h"

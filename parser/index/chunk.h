@@ -16,8 +16,8 @@ struct triple {
 // A listed triple takes at most this: its lengths, then its three numbers.
 enum { MAX_LISTED_BYTES = 1 + 8 + 7 + 7 };
 
-// A chunk that has no place in the file yet. The spare bytes are for its header, and for storing the
-// last number as a whole word.
+// A chunk that has no place in the file yet. The spare bytes are for its header, and for storing
+// the last number as a whole word.
 struct chunk {
     size_t length;
     uint8_t bytes[BLOCK_STEPS * MAX_LISTED_BYTES + 16];

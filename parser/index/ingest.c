@@ -10,10 +10,8 @@ static bool build(struct input input, struct builder *builder, struct error *err
     CLEANUP(backlog_deinit) struct backlog backlog;
     backlog_init(&backlog, builder);
     CLEANUP(thread_queues_deinit)
-    struct thread_queues queues = {.recording = builder->recording,
-                                   .sink = backlog_sink(&backlog)};
-    bool was_read = read_trace(input, &queues, err) &&
-                    thread_queues_finish(&queues, err);
+    struct thread_queues queues = {.recording = builder->recording, .sink = backlog_sink(&backlog)};
+    bool was_read = read_trace(input, &queues, err) && thread_queues_finish(&queues, err);
     // If both fail, the reader's error wins: it can tell when bad records mean another dialect.
     struct error later_error;
     return backlog_finish(&backlog, was_read ? err : &later_error) && was_read &&

@@ -26,14 +26,14 @@ struct thread_state *builder_find_thread(struct builder *builder, const struct r
     if (thread || !(thread = allocate(1, sizeof *thread, err)))
         return thread;
     builder->threads.items[block->thread_number] = thread;
-    *thread = (struct thread_state){.id = block->thread_id,
-                                    .last_closed = NO_INDEX, .first_wall = block->start.wall};
+    *thread = (struct thread_state){
+        .id = block->thread_id, .last_closed = NO_INDEX, .first_wall = block->start.wall};
     return call_tree_init(&thread->tree, err) ? thread : NULL;
 }
 
 // The node for a call from `from`, which is added if it is new; NO_INDEX on failure.
-static uint32_t find_callee(struct thread_state *thread,
-                            struct stack_step from, uint64_t method_id, struct error *err)
+static uint32_t find_callee(struct thread_state *thread, struct stack_step from, uint64_t method_id,
+                            struct error *err)
 {
     uint32_t node = call_tree_find(&thread->tree, from.node, method_id);
     if (node != NO_INDEX)
@@ -47,8 +47,8 @@ static uint32_t find_callee(struct thread_state *thread,
 
 // An exit on an empty stack ends a call that began before the recording. It becomes the caller of
 // all that the thread has done so far.
-static bool exit_empty_stack(struct thread_state *thread,
-                             struct stack_step *step, uint64_t method_id, struct error *err)
+static bool exit_empty_stack(struct thread_state *thread, struct stack_step *step,
+                             uint64_t method_id, struct error *err)
 {
     thread->root_level = --step->level;
     if (!call_tree_add_root(&thread->tree, step->node, method_id, err))
@@ -60,8 +60,7 @@ static bool exit_empty_stack(struct thread_state *thread,
 
 // An exit closes the innermost open call of its method and all calls above that, or nothing if the
 // method is not on the stack.
-static bool take_exit(struct thread_state *thread, struct record record,
-                      struct error *err)
+static bool take_exit(struct thread_state *thread, struct record record, struct error *err)
 {
     struct stack_step *step = &thread->now;
     const struct call_node *nodes = thread->tree.nodes.items;
@@ -93,8 +92,8 @@ static inline uint32_t *guess_of(struct call_node *nodes, uint32_t top, uint32_t
 }
 
 // Handles any record. `thread->now` is the state before it, and becomes the state after it.
-static bool take_record_slowly(struct thread_state *thread,
-                               struct record record, struct ticks gaps, struct error *err)
+static bool take_record_slowly(struct thread_state *thread, struct record record, struct ticks gaps,
+                               struct error *err)
 {
     struct stack_step *now = &thread->now;
     struct call_node *top = &thread->tree.nodes.items[now->node];
@@ -167,9 +166,8 @@ static __attribute__((noinline)) size_t take_usual_records(struct thread_state *
 }
 
 // Writes a step for each event of the block, and returns how many; 0 on failure.
-static size_t take_records(struct thread_state *thread,
-                           const struct record_block *block, struct stack_step *steps_out,
-                           struct error *err)
+static size_t take_records(struct thread_state *thread, const struct record_block *block,
+                           struct stack_step *steps_out, struct error *err)
 {
     const struct record *next = block->records;
     const struct record *end = next + block->count;

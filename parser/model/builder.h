@@ -12,7 +12,7 @@ struct thread_state {
     uint32_t id;
     struct call_tree tree;
     struct stack_step now;
-    struct ticks end; // The times of its last record.
+    struct ticks end;     // The times of its last record.
     uint32_t last_closed; // The call that the last record ended, or NO_INDEX if it was an enter.
     bool was_enter;       // Whether the last record was an enter.
 
@@ -56,9 +56,8 @@ void builder_deinit(struct builder *builder);
 
 // The state of the block's thread, which is added if it is new; NULL on failure. It never moves.
 // Only the thread that reads the trace may call this.
-MUST_CHECK struct thread_state *builder_find_thread(struct builder *builder,
-                                                    const struct record_block *block,
-                                                    struct error *err);
+MUST_CHECK struct thread_state *
+builder_find_thread(struct builder *builder, const struct record_block *block, struct error *err);
 
 // Takes a thread's next block. Blocks of different threads may be taken at once and in any order,
 // with the same result.

@@ -8,7 +8,11 @@
 
 #include <stddef.h>
 
-enum { ACTION_BITS = 2, SHORT_GAP_BITS = 32 - ACTION_BITS, MAX_SHORT_GAP = (1 << SHORT_GAP_BITS) - 1 };
+enum {
+    ACTION_BITS = 2,
+    SHORT_GAP_BITS = 32 - ACTION_BITS,
+    MAX_SHORT_GAP = (1 << SHORT_GAP_BITS) - 1
+};
 
 // A record with this action is no event. It holds the gaps of the next record, which are too long
 // for that one.

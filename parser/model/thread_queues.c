@@ -54,7 +54,9 @@ static bool deliver_block(struct thread_queues *queues, struct thread_queue *que
                                           .count = count,
                                           .thread_number = (uint32_t)(queue - queues->queues.items),
                                           .thread_id = queue->thread_id,
-                                          .start = queue->block_start, .end = end,.blocks_before = queues->delivered_blocks++,
+                                          .start = queue->block_start,
+                                          .end = end,
+                                          .blocks_before = queues->delivered_blocks++,
                                           .records_before = queues->delivered_records};
     queues->delivered_records += count;
     queue->block_start = end;
@@ -111,7 +113,8 @@ static void advance_clock(struct recording *recording, uint64_t *clock, uint64_t
     *clock = time;
 }
 
-bool thread_queues_add_slowly(struct thread_queues *queues, const struct event *event, struct error *err)
+bool thread_queues_add_slowly(struct thread_queues *queues, const struct event *event,
+                              struct error *err)
 {
     struct recording *recording = queues->recording;
     if (event->action == ACTION_UNUSED) {

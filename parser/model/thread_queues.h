@@ -14,7 +14,8 @@ struct queue_sink {
     void *context;
 };
 
-// The two clocks lie apart. Side by side, GCC moves them through a vector register, which is slower.
+// The two clocks lie apart. Side by side, GCC moves them through a vector register, which is
+// slower.
 struct thread_queue {
     uint64_t wall; // The latest time, as events state it.
     struct record *next;
@@ -70,7 +71,8 @@ thread_queues_add(struct thread_queues *queues, struct event event, struct error
             return true;
         }
     }
-    const struct event copy = {event.wall, event.cpu, event.method_id, event.thread_id, event.action};
+    const struct event copy = {event.wall, event.cpu, event.method_id, event.thread_id,
+                               event.action};
     return thread_queues_add_slowly(queues, &copy, err);
 }
 

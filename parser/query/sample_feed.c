@@ -10,9 +10,7 @@ static bool feed_thread(struct sample_feed *feed, const struct index_thread *thr
         struct sample_batch *batch = ring_begin_put(&feed->ring);
         if (!batch)
             return false;
-        count = 0;
-        while (count < BATCH_SAMPLES && sample_walk_next(&walk, &batch->samples[count]))
-            count++;
+        count = sample_walk_take(&walk, batch->samples, BATCH_SAMPLES);
         if (!span_walk_succeeded(&walk.spans, &feed->error))
             return false;
         batch->count = count;

@@ -2,8 +2,6 @@
 
 #include "parser/base/units.h"
 
-#include <assert.h>
-
 #define USUAL_INTERVAL_NS (100 * NS_PER_US)
 
 // A short instrumented trace is sampled more finely, until it has about this many samples.
@@ -87,25 +85,36 @@ static bool next_span(struct sample_walk *walk)
     return true;
 }
 
-bool sample_walk_next(struct sample_walk *walk, struct sample *sample_out)
+// Takes as many of the current span's samples as are due and fit, and returns how many.
+static size_t take_from_span(struct sample_walk *walk, struct sample *samples_out, size_t max)
 {
-    while (walk->sampling.follows_sampler ? !walk->samples_left
-                                          : walk->due_ns >= walk->span_weight_ns)
-        if (!next_span(walk))
-            return false;
-    const struct stack_span *span = &walk->span;
-    uint64_t length_ns = span->end_ns - span->start_ns;
-    assert(walk->span_weight_ns); // A span without weight has no sample.
-    uint64_t offset_ns = length_ns == walk->span_weight_ns
-                             ? walk->due_ns
-                             : scale_u64(walk->due_ns, length_ns, walk->span_weight_ns);
-    uint64_t cpu_ns =
-        walk->cpu_before_ns +
-        (span->cpu_ns ? scale_u64(span->cpu_ns, walk->due_ns, walk->span_weight_ns) : 0);
-    *sample_out =
-        (struct sample){span->node, span->start_ns + offset_ns, cpu_ns - walk->cpu_assigned_ns};
-    walk->cpu_assigned_ns = cpu_ns;
-    walk->due_ns += walk->step_ns;
-    walk->samples_left -= walk->sampling.follows_sampler;
-    return true;
+    const struct stack_span span = walk->span;
+    const uint64_t length_ns = span.end_ns - span.start_ns;
+    const uint64_t weight_ns = walk->span_weight_ns;
+    if (walk->sampling.follows_sampler)
+        max = min_u64(max, walk->samples_left);
+    uint64_t due_ns = walk->due_ns;
+    uint64_t assigned_ns = walk->cpu_assigned_ns;
+    size_t count = 0;
+    for (; count < max && due_ns < weight_ns; count++, due_ns += walk->step_ns) {
+        uint64_t offset_ns =
+            length_ns == weight_ns ? due_ns : scale_u64(due_ns, length_ns, weight_ns);
+        uint64_t cpu_ns =
+            walk->cpu_before_ns + (span.cpu_ns ? scale_u64(span.cpu_ns, due_ns, weight_ns) : 0);
+        samples_out[count] =
+            (struct sample){span.node, span.start_ns + offset_ns, cpu_ns - assigned_ns};
+        assigned_ns = cpu_ns;
+    }
+    walk->due_ns = due_ns;
+    walk->cpu_assigned_ns = assigned_ns;
+    walk->samples_left -= walk->sampling.follows_sampler ? count : 0;
+    return count;
+}
+
+size_t sample_walk_take(struct sample_walk *walk, struct sample *samples_out, size_t max)
+{
+    size_t count = take_from_span(walk, samples_out, max);
+    while (count < max && next_span(walk))
+        count += take_from_span(walk, samples_out + count, max - count);
+    return count;
 }

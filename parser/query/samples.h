@@ -37,6 +37,7 @@ struct sample_walk {
 void sample_walk_init(struct sample_walk *walk, const struct selection *selection,
                       const struct index_thread *thread, struct sampling sampling);
 
-// False at the end. On the CPU and waiting clocks, a sample is taken each time that clock has run
-// for an interval, and still has its wall time.
-bool sample_walk_next(struct sample_walk *walk, struct sample *sample_out);
+// Takes the next `max` samples, or fewer at the end, and returns how many. On the CPU and waiting
+// clocks, a sample is taken each time that clock has run for an interval, and still has its wall
+// time.
+size_t sample_walk_take(struct sample_walk *walk, struct sample *samples_out, size_t max);

@@ -74,9 +74,8 @@ static bool take_records(struct packets *packets, size_t block_left, struct erro
         size_t spare_bytes = is_partial && !stream->exhausted ? MAX_PACKET_RECORD_BYTES : 0;
         struct cursor in = cursor_over(stream->window.at, available);
         struct event events[EVENT_BATCH];
-        size_t count =
-            packet_records_decode(&packets->dialect, &packets->sums, packets->thread_id, &in,
-                                  spare_bytes, EVENT_BATCH, events);
+        size_t count = packet_records_decode(&packets->dialect, &packets->sums, packets->thread_id,
+                                             &in, spare_bytes, EVENT_BATCH, events);
         block_left -= cursor_take_up_to(&stream->window, available - cursor_left(&in)).length;
         // A file that is cut inside the block keeps its whole records.
         packets->ended = is_partial && stream->exhausted && !cursor_left(&in);

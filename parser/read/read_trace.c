@@ -58,8 +58,7 @@ bool read_trace(struct input input, struct thread_queues *queues, struct error *
         return false;
     recording->format_name = format->name;
     recording->traits = format->traits;
-    return format->read(&pipeline.reader, err) &&
-           check_the_rest(&pipeline, err);
+    return format->read(&pipeline.reader, err) && check_the_rest(&pipeline, err);
 }
 
 bool check_starts_as_trace(struct input input, struct error *err)

@@ -6,7 +6,7 @@
 
 struct reader {
     struct stream stream;
-    struct recording *recording; // The reader counts its records there.
+    struct recording *recording;  // The reader counts its records there.
     struct thread_queues *queues; // They take its events.
 };
 

@@ -73,8 +73,8 @@ static void replay_deinit(struct replay *replay)
     milestones_deinit(&replay->milestones);
 }
 
-static bool replay_init(struct replay *replay, struct app_events *kept, struct thread_queues *queues,
-                        struct error *err)
+static bool replay_init(struct replay *replay, struct app_events *kept,
+                        struct thread_queues *queues, struct error *err)
 {
     *replay = (struct replay){kept, kept->recording, .queues = queues};
     replay->call_text = string_set_add(&kept->texts, span_of("binder transaction"), err);

@@ -22,37 +22,65 @@ struct gecko {
     struct used_frames used; // By the thread being written.
 };
 
+struct sample_rows {
+    struct stack_table *stacks;
+    bool has_cpu;
+    bool has_begun;
+    uint64_t spare_cpu_ns; // What rounding to microseconds has left for the next row.
+};
+
+// Puts what follows a row's stack.
+static inline char *put_row_times(char *at, struct sample_rows *rows, const struct sample *sample)
+{
+    at = put_decimal(at, sample->time_ns, MS_DECIMALS);
+    if (rows->has_cpu && !sample->cpu_ns)
+        return stpcpy(at, ",0,0]");
+    if (rows->has_cpu) {
+        rows->spare_cpu_ns += sample->cpu_ns;
+        at = put_u64(stpcpy(at, ",0,"), rows->spare_cpu_ns / NS_PER_US);
+        rows->spare_cpu_ns %= NS_PER_US;
+    }
+    return stpcpy(at, "]");
+}
+
+static char *put_rows(char *at, struct sample_rows *state, const struct sample_batch *batch)
+{
+    struct sample_rows rows = *state; // A copy can stay in registers while characters are stored.
+    // A loop of its own lets the processor look up many stacks at once.
+    uint32_t numbers[BATCH_SAMPLES];
+    const size_t count = batch->count;
+    for (size_t i = 0; i < count; i++)
+        numbers[i] =
+            stack_table_add(rows.stacks, rows.stacks->shape.node_of[batch->samples[i].node]);
+    // A thread that waits has long runs of one stack, whose digits are copied from the row before.
+    const char *digits = NULL;
+    size_t digit_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        at = rows.has_begun ? stpcpy(at, ",[") : stpcpy(at, "[");
+        rows.has_begun = true;
+        if (digits && numbers[i] == numbers[i - 1] && digit_count <= DIGITS_PER_WORD) {
+            store_u64((uint8_t *)at, load_u64((const uint8_t *)digits));
+        } else {
+            digits = at;
+            digit_count = (size_t)(put_stack(at, numbers[i]) - at);
+        }
+        at = put_row_times(stpcpy(at + digit_count, ","), &rows, &batch->samples[i]);
+    }
+    *state = rows;
+    return at;
+}
+
 // Nearly all of a profile is these rows, so they are put together in the writer's buffer.
 static bool write_sample_rows(struct writer *out, struct sample_feed *feed,
                               struct stack_table *stacks, bool has_cpu, struct error *err)
 {
-    uint64_t spare_cpu_ns = 0;
-    bool is_first = true;
+    struct sample_rows rows = {.stacks = stacks, .has_cpu = has_cpu};
     const struct sample_batch *batch;
     do {
         if (!(batch = sample_feed_next(feed, err)))
             return false;
         char *at = writer_reserve(out, (size_t)BATCH_SAMPLES * MAX_SAMPLE_BYTES + MAX_NUMBER_BYTES);
-        // A loop of its own lets the processor look up many stacks at once.
-        uint32_t numbers[BATCH_SAMPLES];
-        for (size_t i = 0; i < batch->count; i++)
-            numbers[i] = stack_table_add(stacks, stacks->shape.node_of[batch->samples[i].node]);
-        for (size_t i = 0; i < batch->count; i++) {
-            struct sample sample = batch->samples[i];
-            if (!is_first)
-                *at++ = ',';
-            is_first = false;
-            *at++ = '[';
-            at = put_stack(at, numbers[i]);
-            *at++ = ',';
-            at = put_decimal(at, sample.time_ns, MS_DECIMALS);
-            if (has_cpu) {
-                spare_cpu_ns += sample.cpu_ns;
-                at = put_u64(stpcpy(at, ",0,"), spare_cpu_ns / NS_PER_US);
-                spare_cpu_ns %= NS_PER_US;
-            }
-            *at++ = ']';
-        }
+        at = put_rows(at, &rows, batch);
         out->at = at;
     } while (batch->count == BATCH_SAMPLES && !writer_failed(out));
     return !writer_failed(out) || writer_finish(out, err);
