@@ -98,7 +98,9 @@ TEST(a_chunk_reads_back_whatever_the_sizes_of_its_numbers)
                 triples[i] = (struct triple){word >> i % 64, word >> (8 + i % 56), word >> 8};
         }
         CLEANUP(writer_deinit) struct writer out = memory_writer(0);
-        chunk_write(&out, triples, count);
+        struct chunk chunk;
+        chunk_encode(&chunk, triples, count);
+        chunk_write(&out, &chunk);
         uint64_t end = writer_offset(&out);
         write_unescaped(&out, "trailing");
         must(writer_finish(&out, &last_error));

@@ -1,6 +1,7 @@
 // Seeded random traces, whose numbers must equal those of a plain replay.
 #include "parser/base/numbers.h"
 #include "parser/base/random.h"
+#include "parser/base/units.h"
 #include "tests/unit/support/replay.h"
 
 #include <inttypes.h>
@@ -203,6 +204,43 @@ LOOP_TEST(any_range_equals_a_plain_replay, 8)
         check_timeline(trial_of(index, replay, filter));
         release_since(mark);
     }
+}
+
+// The 32-bit wall clock wraps in the middle, so later blocks start beyond its range.
+TEST(ranges_after_a_wrap_equal_a_plain_replay)
+{
+    uint64_t seed = 11;
+    struct synth_trace *trace = random_trace(seed, LONG_TRACE_RECORDS, BALANCED);
+    const uint64_t wrap_ns = (UINT64_C(1) << 32) * NS_PER_US;
+    const uint64_t shift_ns = wrap_ns - trace->records.items[LONG_TRACE_RECORDS / 2].wall_ns;
+    for (size_t i = 0; i < trace->records.count; i++)
+        trace->records.items[i].wall_ns += shift_ns;
+    trace->elapsed_ns += shift_ns;
+    const struct index *index = load(encode(trace, "regular"));
+    expect_contains(warnings(index), "clock_wrapped");
+    const struct replay *replay = replay_trace(trace, SYNTH_BOTH_CLOCKS);
+    for (int i = 0; i < RANGES_PER_TRACE; i++) {
+        uint64_t from_ns = shift_ns + random_below(&seed, trace->elapsed_ns - shift_ns);
+        uint64_t to_ns = from_ns + 1 + random_below(&seed, trace->elapsed_ns - from_ns);
+        check_methods(trial_of(index, replay, (struct replay_filter){0, from_ns, to_ns, i % 2}));
+    }
+}
+
+// Two threads share the building, in an order that differs from run to run.
+TEST(a_long_trace_is_described_alike_each_time_and_stops_at_a_limit)
+{
+    struct span bytes = encode(random_trace(5, 700000, UNBALANCED), "regular");
+    const struct index *index = load(bytes);
+    json_t *first = info(index, "");
+    for (int i = 0; i < 3; i++)
+        must(json_equal(info(load(bytes), ""), first));
+
+    struct ingest_options options = default_options;
+    options.limits.max_call_paths = index->counts[SECTION_NODES] - index->counts[SECTION_THREADS];
+    must(try_ingest(bytes, &options).start);
+    options.limits.max_call_paths /= 2;
+    must(!try_ingest(bytes, &options).start);
+    expect_contains(last_error.message, "distinct call paths");
 }
 
 // Bottom-up, a method's box is its self time, whether or not its narrow siblings were sorted.

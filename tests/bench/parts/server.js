@@ -1,8 +1,8 @@
 // The server: an upload until it is ready to view, then queries on the stored trace.
-import { readdirSync, statSync } from "node:fs";
+import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { startServer } from "../../support/server.js";
-import { median, summarize, timeRequest, timeUpload, watchMemory } from "../measure.js";
+import { measure, median, summarize, timeRequest, timeUpload, watchMemory } from "../measure.js";
 import { costCells, printTable, progress, size, speedup, time } from "../report.js";
 
 const QUERIES = [
@@ -64,9 +64,18 @@ async function queryRows(bench, trace, traceUrl, durationNs) {
   return rows;
 }
 
+/** No upload can be safely stored sooner than the disk takes its bytes. */
+async function timeDisk(trace, folder) {
+  const copy = join(folder, "copy");
+  const result = await measure(["dd", `if=${trace.path}`, `of=${copy}`, "bs=4M", "conv=fdatasync"]);
+  rmSync(copy, { force: true });
+  return result;
+}
+
 /** Each upload goes to a new server with an empty data directory. The last one is also queried. */
 async function measureTrace(bench, trace) {
   const uploads = [];
+  const copies = [];
   let indexBytes = 0;
   let queries = [];
   for (let run = 1; run <= bench.runs; run++) {
@@ -82,11 +91,12 @@ async function measureTrace(bench, trace) {
         return upload;
       });
       uploads.push({ ...result, peakBytes: samples.reduce((a, b) => Math.max(a, b)) });
+      copies.push(await timeDisk(trace, running.dataDir));
     } finally {
       await running.stop();
     }
   }
-  return { upload: summarize(uploads), indexBytes, queries };
+  return { upload: summarize(uploads), copy: summarize(copies), indexBytes, queries };
 }
 
 export async function server(bench) {
@@ -95,7 +105,7 @@ export async function server(bench) {
   for (const trace of bench.traces()) {
     progress(`server: ${trace.name}`);
     const peer = await bench.peer(trace);
-    const { upload, indexBytes, queries } = await measureTrace(bench, trace);
+    const { upload, copy, indexBytes, queries } = await measureTrace(bench, trace);
     const index = `${size(indexBytes)}, ${Math.round((100 * indexBytes) / trace.bytes)}% of the trace`;
     uploadRows.push([
       trace.name,
@@ -103,6 +113,7 @@ export async function server(bench) {
       speedup(upload, peer),
       upload.failure ? "" : index,
     ]);
+    uploadRows.push(["Only copying it to disk", costCells(copy)[0], "", speedup(copy, peer), ""]);
     allQueryRows.push(...queries);
   }
   printTable(
