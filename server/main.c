@@ -8,7 +8,8 @@
 static bool print_version(struct invocation *call, struct error *err)
 {
     (void)call;
-    return puts("artflame " ARTFLAME_VERSION) >= 0 || error_from_errno(err, "Writing failed");
+    return (puts("artflame " ARTFLAME_VERSION) >= 0 && fflush(stdout) == 0) ||
+           error_from_errno(err, "Writing failed");
 }
 
 static const struct command version_command = {
@@ -79,7 +80,8 @@ static enum exit_status run(const struct command *command, int argc, char **argv
                   parameters_store(query_parameters, &call.arguments.options, &call.query, &err) &&
                   command->run(&call, &err))
         return call.status;
-    print_error(err.kind == ERROR_USAGE ? NULL : call.path_at_fault, &err);
+    bool is_of_input = err.kind != ERROR_USAGE && !writer_failed(&call.output.writer);
+    print_error(is_of_input ? call.path_at_fault : NULL, &err);
     if (err.kind != ERROR_USAGE)
         return STATUS_FAILED;
     (void)fprintf(stderr, "See 'artflame %s%s--help'.\n", command->name, *command->name ? " " : "");

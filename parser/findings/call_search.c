@@ -1,5 +1,6 @@
 #include "parser/findings/call_search.h"
 
+#include "parser/base/search.h"
 #include "parser/findings/call_edges.h"
 
 // A walk forwards through some of the blocks, which hands each whole call to `take`.
@@ -222,13 +223,7 @@ static void rank_call(struct scan *scan, struct call_span call)
     struct longest_calls *calls = &ranking->calls;
     calls->total_count++;
     calls->overrun_count += length_ns(call) > ranking->deadline_ns;
-    size_t place = calls->count;
-    for (; place && length_ns(calls->items[place - 1]) < length_ns(call); place--)
-        if (place < MAX_LONGEST_CALLS)
-            calls->items[place] = calls->items[place - 1];
-    if (place < MAX_LONGEST_CALLS)
-        calls->items[place] = call;
-    calls->count = min_u64(calls->count + 1, MAX_LONGEST_CALLS);
+    keep_largest(calls, call, length_ns);
 }
 
 bool call_set_find_longest(const struct call_set *set, uint64_t deadline_ns, uint32_t budget_blocks,

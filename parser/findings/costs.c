@@ -102,7 +102,8 @@ static bool add_cost(struct findings *findings, struct ledger *ledger, const str
                      struct error *err)
 {
     const struct selection *selection = &ledger->scope->selection;
-    if (!rule_patterns(rule, selection->index))
+    if (!rule_patterns(rule, selection->index) ||
+        (rule->is_only_for_main && !findings->thread->is_main))
         return true;
     struct finding finding = {.rule = rule};
     if (!(rule->is_in_background && findings->thread->is_main

@@ -1,23 +1,19 @@
 #include "parser/findings/late_frames.h"
 
+#include "parser/base/search.h"
 #include "parser/findings/rules.h"
 
 // For a frame that is late.
-static uint64_t lateness_ns(const struct system_frame *frame)
+static uint64_t lateness_ns(struct late_frame late)
 {
+    const struct system_frame *frame = late.frame;
     return frame->has_overrun ? (uint64_t)frame->overrun_ns
                               : frame_cpu_duration_ns(frame) - FRAME_DEADLINE_NS;
 }
 
 static void rank_frame(struct late_frames *late, const struct system_frame *frame)
 {
-    size_t place = late->count;
-    for (; place && lateness_ns(late->items[place - 1].frame) < lateness_ns(frame); place--)
-        if (place < MAX_LATE_FRAMES)
-            late->items[place] = late->items[place - 1];
-    if (place < MAX_LATE_FRAMES)
-        late->items[place] = (struct late_frame){.frame = frame};
-    late->count = min_u64(late->count + 1, MAX_LATE_FRAMES);
+    keep_largest(late, (struct late_frame){.frame = frame}, lateness_ns);
 }
 
 // Blames the thread if it worked for longer than `*most_ns` in the range, and raises that.
@@ -49,12 +45,12 @@ static bool find_cause(const struct selection *selection, struct late_frame *lat
 {
     const struct system_frame *frame = late->frame;
     // A frame that is shorter than its overrun was late before it began, or after its draw.
-    const bool is_short = lateness_ns(frame) > frame_cpu_duration_ns(frame);
-    const uint64_t from_ns = saturating_sub(frame->ui_start_ns, is_short ? lateness_ns(frame) : 0);
+    const bool is_short = lateness_ns(*late) > frame_cpu_duration_ns(frame);
+    const uint64_t from_ns = saturating_sub(frame->ui_start_ns, is_short ? lateness_ns(*late) : 0);
     late->place = (struct place){.from_ns = from_ns, .to_ns = frame->draw_end_ns};
     struct place ui = {from_ns, frame->ui_end_ns, .thread_id = frame->main_thread};
     struct place draw = {frame->ui_start_ns, frame->draw_end_ns, .thread_id = frame->render_thread};
-    uint64_t most_ns = is_short ? lateness_ns(frame) / 2 : 0;
+    uint64_t most_ns = is_short ? lateness_ns(*late) / 2 : 0;
     return weigh_thread(selection, ui, late, &most_ns, err) &&
            weigh_thread(selection, draw, late, &most_ns, err);
 }

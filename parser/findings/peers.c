@@ -1,5 +1,6 @@
 #include "parser/findings/peers.h"
 
+#include "parser/base/search.h"
 #include "parser/mapping/section_renaming.h"
 
 // The order in which the waits for one peer are next to each other.
@@ -38,15 +39,14 @@ static void add_wait(struct peer *peer, const struct system_wait *wait)
         peer->longest = (struct place){.from_ns = wait->start_ns, .to_ns = wait->end_ns};
 }
 
-static void rank_peer(struct peers *peers, const struct peer *peer)
+static uint64_t waited_ns(struct peer peer)
 {
-    size_t place = peers->count;
-    for (; place && peers->items[place - 1].wall_ns < peer->wall_ns; place--)
-        if (place < MAX_SHARES)
-            peers->items[place] = peers->items[place - 1];
-    if (place < MAX_SHARES)
-        peers->items[place] = *peer;
-    peers->count = min_u64(peers->count + 1, MAX_SHARES);
+    return peer.wall_ns;
+}
+
+static void rank_peer(struct peers *peers, struct peer peer)
+{
+    keep_largest(peers, peer, waited_ns);
 }
 
 bool peers_init(struct peers *peers, const struct selection *selection, uint32_t kinds,
@@ -68,7 +68,7 @@ bool peers_init(struct peers *peers, const struct selection *selection, uint32_t
                                 selection->query->renaming, index->text + first->owner_method)};
         for (; i < count && compare_peers(first, &waits[i]) == 0; i++)
             add_wait(&peer, &waits[i]);
-        rank_peer(peers, &peer);
+        rank_peer(peers, peer);
     }
     return true;
 }

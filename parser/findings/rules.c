@@ -110,7 +110,7 @@ const struct rule cost_rules[COST_RULE_COUNT] = {
 
     {"background_gc", "Garbage collection",
      "It competes with the app for processors: allocate less during the launch and in each frame.",
-     .sections = SECTIONS("* GC"), .is_in_background = true},
+     .sections = SECTIONS("* GC"), .is_in_background = true, .is_only_for_main = true},
 
     {"jit", "JIT compilation",
      "This code ran interpreted until it was compiled: add it to the Baseline Profile.",

@@ -26,6 +26,7 @@ struct rule {
     const char *const *lists_inside; // It then lists these methods inside them,
     bool lists_callers;              // or their callers.
     bool is_in_background;           // It is looked for on the threads other than main.
+    bool is_only_for_main;           // On another thread, another rule reports the same time.
     uint32_t wait_kinds; // A bit for each wait_kind that says whom the thread waited for.
 };
 

@@ -20,6 +20,7 @@ struct thread_state *builder_find_thread(struct builder *builder, const struct r
                                          struct error *err)
 {
     while (builder->threads.count <= block->thread_number)
+        // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers.
         if (!array_push(&builder->threads, err, NULL))
             return NULL;
     struct thread_state *thread = builder->threads.items[block->thread_number];
@@ -222,12 +223,15 @@ static bool check_time(const struct builder *builder, const struct thread_state 
 static bool count_new_paths(struct builder *builder, const struct thread_state *thread,
                             size_t count, struct error *err)
 {
+    if (!count)
+        return true;
     const struct trace_limits *limits = &builder->recording->limits;
+    uint64_t path_count = atomic_fetch_add(&builder->path_count, count) + count;
     uint64_t depth = (uint64_t)((int64_t)thread->top_level - thread->root_level);
-    return !count || (limit_check_count(builder->path_count += count,
-                                        min_u64(limits->max_call_paths, INT32_MAX - BLOCK_STEPS),
-                                        "distinct call paths", err) &&
-                      limit_check_count(depth, limits->max_depth, "frames on one stack", err));
+    // A block may pass the limits before they are checked, which a level must have room for.
+    return limit_check_count(path_count, min_u64(limits->max_call_paths, INT32_MAX - BLOCK_STEPS),
+                             "distinct call paths", err) &&
+           limit_check_count(depth, limits->max_depth, "frames on one stack", err);
 }
 
 bool builder_take_block(struct builder *builder, struct thread_state *thread,

@@ -1,5 +1,6 @@
 #include "parser/results/results.h"
 
+#include "parser/base/search.h"
 #include "parser/base/text_buffer.h"
 #include "parser/base/units.h"
 #include "parser/results/document.h"
@@ -60,11 +61,6 @@ static const char *scalar_text(const json_t *value, struct short_text *buffer)
                                     : json_string_value(value);
 }
 
-static int compare_keys(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 static bool read_payload(struct results *results, json_t *payload, struct error *err)
 {
     CLEANUP(free_pointer)
@@ -74,7 +70,7 @@ static bool read_payload(struct results *results, json_t *payload, struct error 
     size_t count = 0;
     for (void *at = json_object_iter(payload); at; at = json_object_iter_next(payload, at))
         keys[count++] = json_object_iter_key(at);
-    qsort(keys, count, sizeof *keys, compare_keys);
+    qsort(keys, count, sizeof *keys, compare_texts);
     CLEANUP(text_buffer_deinit) struct text_buffer joined = {0};
     for (size_t i = 0; i < count; i++) {
         struct short_text buffer;

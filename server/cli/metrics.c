@@ -185,7 +185,7 @@ const struct command metrics_command = {
                "also be a benchmarkData.json, or a zip or folder of results and traces.",
     .examples = "artflame metrics startup.perfetto-trace\n"
                 "artflame metrics connected_android_test_additional_output --csv\n"
-                "artflame metrics output.zip --budget cold:timeToInitialDisplayMs=500",
+                "artflame metrics output.zip --budget coldStart:timeToInitialDisplayMs=500",
     .tables = {options},
     .conflicts = {{"csv", "json"}},
     .reports = FOR_INFO, // The selection alone.

@@ -204,10 +204,10 @@ test("an option that finds nothing in the trace is a warning", () => {
 });
 
 test("output that cannot be written is a failure", () => {
-  for (const command of [...READERS.map((name) => `${name} ${trace}`), "example"]) {
+  for (const command of [...READERS.map((name) => `${name} ${trace}`), "example", "version"]) {
     const { status, stderr } = shell(`artflame ${command} > /dev/full`);
     assert.equal(status, 1, command);
-    assert.match(stderr, /No space/);
+    assert.match(stderr, /^artflame: Writing failed: No space/m);
   }
   assert.equal(run(["convert", trace, "-o", "nowhere/out.json"]).status, 1);
 });

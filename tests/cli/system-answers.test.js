@@ -68,6 +68,8 @@ test("the runtime's work is found on whichever thread does it, and ranks after t
   );
   assert.deepEqual([gc.time_ns, gc.thread.name, dex.time_ns], [59e6, "worker", 10e6]);
   assert.match(gc.viewer_query, /thread=520&from_ns=1000000&to_ns=60000000/);
+  const onWorker = byRule(findingsOf(trace, "--thread", "worker"));
+  assert.deepEqual([onWorker.gc.time_ns, onWorker.background_gc], [59e6, undefined]);
   assert.deepEqual(
     [...jit.methods, ...verifying.methods].map(({ name, time_ns }) => [name, time_ns]),
     [

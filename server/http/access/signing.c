@@ -2,6 +2,7 @@
 
 #include "parser/base/clock.h"
 #include "parser/base/numbers.h"
+#include "parser/base/search.h"
 #include "server/store/base/files.h"
 
 #include <inttypes.h>
@@ -102,11 +103,6 @@ static struct signature sign(const struct secret *key, struct span subject,
     return signature;
 }
 
-static int compare_labels(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 struct signature signature_of_trace(const struct secret *key, const struct stored_file *trace,
                                     uint64_t expires_at_s)
 {
@@ -118,7 +114,7 @@ struct signature signature_of_latest(const struct secret *key, const struct file
                                      uint64_t expires_at_s)
 {
     struct file_filter sorted = *filter;
-    qsort(sorted.labels, sorted.label_count, sizeof sorted.labels[0], compare_labels);
+    qsort(sorted.labels, sorted.label_count, sizeof sorted.labels[0], compare_texts);
     return sign(key, span_of("latest"), sorted.labels, sorted.label_count, expires_at_s);
 }
 
@@ -134,7 +130,7 @@ struct signature signature_of_trends(const struct secret *key, const struct file
         parts[i] = values[i] ?: "";
     const char **labels = parts + TREND_LINK_NAME_COUNT;
     memcpy(labels, filter->labels, filter->label_count * sizeof *labels);
-    qsort(labels, filter->label_count, sizeof *labels, compare_labels);
+    qsort(labels, filter->label_count, sizeof *labels, compare_texts);
     return sign(key, span_of("trends"), parts, TREND_LINK_NAME_COUNT + filter->label_count,
                 expires_at_s);
 }

@@ -2,6 +2,7 @@
 
 #include "parser/base/clock.h"
 #include "parser/base/escape.h"
+#include "parser/base/search.h"
 
 void set_choice_deinit(struct set_choice *choice)
 {
@@ -31,11 +32,6 @@ static int compare_ids(const void *left, const void *right)
 {
     return strcmp(((const struct content_id *)left)->text,
                   ((const struct content_id *)right)->text);
-}
-
-static int compare_labels(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
 static void sort_ids(content_id_list *ids)
@@ -81,7 +77,7 @@ static bool write_url_query(struct set_choice *choice, struct error *err)
 bool set_choice_finish(struct set_choice *choice, struct error *err)
 {
     struct file_filter *filter = &choice->filter;
-    qsort(filter->labels, filter->label_count, sizeof filter->labels[0], compare_labels);
+    qsort(filter->labels, filter->label_count, sizeof filter->labels[0], compare_texts);
     sort_ids(&choice->ids);
     if (!parse_calendar_range(choice->since, choice->until, calendar_now_ms(), &filter->recorded,
                               err) ||

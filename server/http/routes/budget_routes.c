@@ -100,8 +100,9 @@ static bool read_budget(const struct request *request, json_t *body,
 {
     if (json_unpack_ex(body, NULL, JSON_VALIDATE_ONLY, "{s:o, s?o, s?o, s?o !}", "budget",
                        "project", "branch", "device") != 0)
-        return error_bad_field(err, "Send 'budget', such as \"cold:timeToInitialDisplayMs=500\", "
-                                    "and perhaps 'project', 'branch' or 'device'.");
+        return error_bad_field(err,
+                               "Send 'budget', such as \"coldStart:timeToInitialDisplayMs=500\", "
+                               "and perhaps 'project', 'branch' or 'device'.");
     return read_text(request, body, "budget", &budget_out->text, err) &&
            read_text(request, body, "project", &budget_out->project, err) &&
            read_text(request, body, "branch", &budget_out->branch, err) &&
