@@ -66,6 +66,7 @@ struct trend_series {
     bool is_lower_better;        // False for a metric without a direction.
     bool has_earlier_builds;     // `builds` is only the newest part of the history.
     bool has_stopped;            // See trend_overdue_at_ms().
+    bool is_only_for_budgets;    // It is not scanned for steps.
     uint64_t stored_build_count; // 0 unless it is stored.
 
     ARRAY(struct trend_build) builds; // Oldest first, and never empty.

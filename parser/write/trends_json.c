@@ -152,6 +152,7 @@ static void put_series(struct json *json, const struct trend_series *series)
     put_series_name(json, series);
     json_put_flag(json, "stopped", series->has_stopped);
     json_put_flag(json, "has_earlier_builds", series->has_earlier_builds);
+    json_put_flag(json, "only_for_budgets", series->is_only_for_budgets);
     put_budgets(json, series);
     json_open(json, "builds", '[');
     for (size_t i = 0; i < series->builds.count; i++)

@@ -202,6 +202,7 @@ bool settings_read(const struct arguments *arguments, struct settings *settings,
         !arguments_store(arguments, request_limit_options, settings, err) ||
         !arguments_store(arguments, trace_limit_options, settings, err))
         return false;
+    settings->store.has_webhooks = settings->webhooks.count;
     if (!settings->store.max_scratch_bytes)
         settings->store.max_scratch_bytes = default_scratch_bytes(settings);
     return shared_settings_read(arguments, &settings->store.shared, err) &&

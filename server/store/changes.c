@@ -10,11 +10,12 @@
 
 #define EXPIRY_BUDGET_NS (200 * NS_PER_MS)
 
-// Without retention rules there is nothing to hold files against, and the name stays empty.
+// Only retention and webhooks heed a hold. Without them, the name stays empty.
 static bool name_hold(const struct store *store, struct retention_hold *hold, struct error *err)
 {
-    return hold->name[0] || !retention_is_on(&store->settings.retention) ||
-           random_hex(sizeof hold->name - 1, hold->name, err);
+    const bool is_needed =
+        retention_is_on(&store->settings.retention) || store->settings.has_webhooks;
+    return hold->name[0] || !is_needed || random_hex(sizeof hold->name - 1, hold->name, err);
 }
 
 bool store_hold(struct store *store, struct retention_hold *hold, const struct content_id *id,

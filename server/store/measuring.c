@@ -11,6 +11,7 @@ struct measuring {
     const struct stored_file *trace;
     struct measurements list;
     const char *profiler;
+    bool has_only_sections;
 };
 
 static void measuring_deinit(struct measuring *job)
@@ -47,6 +48,7 @@ static bool measure_index(const struct cached_index *cached, const struct renami
     if (!index || !check_not_empty(index, err) ||
         !slots_take_patiently(&job->store->ingests, steady_now_ns(), err))
         return false;
+    job->has_only_sections = index->source == SOURCE_SECTIONS;
     bool is_measured = metrics_measure(index, &query, "", &job->list, err);
     slots_release(&job->store->ingests);
     return is_measured;
@@ -71,6 +73,7 @@ bool store_measure_trace(struct store *store, const struct stored_file *trace,
         *refusal_out = *err;
     struct file_source measured = *source;
     measured.profiler = job.profiler;
+    measured.has_only_sections = job.has_only_sections;
     return catalog_put_measurements(store->catalog, trace, &measured,
                                     is_measured ? &job.list : NULL, err);
 }

@@ -27,6 +27,7 @@ struct store_settings {
     uint64_t max_cache_bytes; // Of a replica.
     struct trace_limits trace_limits;
     struct retention retention;
+    bool has_webhooks;    // Their messages wait for the uploads that are under way.
     uint64_t max_ingests; // Uploads and rebuilds together.
     uint64_t max_wait_ns; // For a slot.
     uint64_t max_scratch_bytes;
@@ -73,8 +74,8 @@ MUST_CHECK int store_open_scratch_file(struct store *store, struct error *err);
 
 // Changes, in changes.c.
 
-// Protects the files of one upload from retention. It starts as zeros. If it has a name when the
-// upload has been answered, it must be released.
+// Protects the files of one upload from retention, and makes their branch's alerts wait. It starts
+// as zeros. If it has a name when the upload has been answered, it must be released.
 struct retention_hold {
     char name[33];
     bool has_stored_files;
@@ -120,8 +121,8 @@ bool store_failure_may_pass(const struct error *err);
 // As `struct history_source` wants it.
 const char *profiler_of_trace(const struct index *index);
 
-// Adds the metrics of a trace with the label `benchmark` to the history. If the trace itself cannot
-// be measured, this succeeds and says why in `refusal_out`, which is otherwise zeroed.
+// Adds the metrics of a benchmark's trace to the history. If the trace itself cannot be measured,
+// this succeeds and says why in `refusal_out`, which is otherwise zeroed.
 MUST_CHECK bool store_measure_trace(struct store *store, const struct stored_file *trace,
                                     const struct file_source *source, struct error *refusal_out,
                                     struct error *err);

@@ -57,6 +57,7 @@
  * @property {SeriesBudget[]} budgets The lowest first.
  * @property {boolean} stopped
  * @property {boolean} has_earlier_builds
+ * @property {boolean} only_for_budgets It is not searched for steps.
  * @property {Build[]} builds
  * @property {Step[]} steps
  */

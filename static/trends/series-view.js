@@ -82,9 +82,10 @@ function stepItem({ id, title, builds, unit }, step, onChanged) {
  */
 function stepsPanel(series, onChanged) {
   const items = series.steps.map((step) => stepItem(series, step, onChanged)).reverse();
-  return items.length
-    ? element("ul", {}, items)
-    : element("p", { class: "muted" }, "No step was found in these builds.");
+  const none = series.only_for_budgets
+    ? "The numbers of a benchmark's traces are held to budgets, and not searched for steps."
+    : "No step was found in these builds.";
+  return items.length ? element("ul", {}, items) : element("p", { class: "muted" }, none);
 }
 
 /** @param {Series} series Of a method. */

@@ -1,7 +1,11 @@
 // Stored budgets: their routes, and what uploads, charts and webhooks say about them.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { resultsJson } from "../support/results.js";
+import { launch } from "../support/builds.js";
+import { file, run } from "../support/cli.js";
+import { outputFiles, resultsJson } from "../support/results.js";
+import { coldLaunch } from "../support/system-traces.js";
+import { call } from "../support/traces.js";
 import { zip } from "../support/zip.js";
 import {
   assertFailure,
@@ -206,4 +210,98 @@ test("a step that is found later still gets its own message", async (t) => {
     messages.map((each) => [each.build, each.exceeded_budget_count, each.step_count]),
     [["11", 1, 0], ["11", 0, 1]],
   );
+});
+
+/** A build's output. Each of `readsUs` gives a method trace whose main thread reads a file that long. */
+function outputZip(build, readsUs, { ms = 300, method = "java.io.FileInputStream.read", ...benchmark } = {}) {
+  const methodTraces = readsUs.map((us, i) => launch({ run: 100 * build + i, extra: us ? [call(method, us)] : [] }));
+  return zip(outputFiles({ benchmarks: [{ metrics: { [METRIC]: [ms - build, ms, ms + 1] }, methodTraces, ...benchmark }] }));
+}
+
+const uploadOutput = (server, build, bytes) =>
+  server.upload(bytes, { labels: { build, branch: "main" }, recorded_at: dateOf(40 + build) });
+const verdicts = ({ build }) => build.exceeded_budgets.map(({ benchmark, metric, median, max }) => [benchmark, metric, median, max]);
+
+function verdictsOfCommand(bytes, budgets) {
+  const options = budgets.flatMap((budget) => ["--budget", budget]);
+  const checks = JSON.parse(run(["metrics", file("output.zip", bytes), "--json", ...options]).stdout).budgets;
+  return checks.filter(({ exceeded }) => exceeded).map(({ benchmark, name, median, max }) => [benchmark, name, median, max]);
+}
+
+test("a rule's budget holds for the traces in a benchmark's output, and is announced once", async (t) => {
+  const { server, listener } = await serveWithBudget(t);
+  const night = async (build, readsUs, options) => {
+    const bytes = outputZip(build, readsUs, options);
+    const reply = await server.upload(bytes, { labels: { build, branch: "main" } });
+    assert.deepEqual(verdicts(reply), verdictsOfCommand(bytes, [`${METRIC}=350`, "fileIoMs=0"]));
+    return reply;
+  };
+  await night(2, [0, 0, 0]);
+  const { json } = await post(server, "fileIoMs=0");
+  assert.deepEqual([json.status, json.series_count], ["met", 1]);
+  assert.deepEqual(verdicts(await night(3, [9000, 0, 0])), [], "the median counts, and not the first trace");
+  for (const hasChanged of [true, false]) {
+    const reply = await night(4, [0, 2000, 3000], { ms: 400 });
+    assert.deepEqual(verdicts(reply), [[BENCHMARK, METRIC, 400, 350], [BENCHMARK, "profiled.fileIoMs", 2, 0]]);
+    assert.equal(reply.build.has_changed, hasChanged);
+  }
+  const [{ series }] = (await night(5, [4000])).build.exceeded_budgets;
+  const [chart] = (await getJson(server, `${TRENDS}?series=${series}`)).series;
+  assert.deepEqual(
+    [chart.variant, chart.only_for_budgets, chart.budgets[0].exceeded, chart.builds.map(({ runs }) => runs)],
+    ["from traces", true, true, [[0, 0, 0], [9, 0, 0], [0, 2, 3], [4]]],
+  );
+  const messages = await messagesSoFar(server, listener);
+  assert.deepEqual(
+    messages.map(({ build, exceeded_budgets }) => [build, ...exceeded_budgets.map(({ metric }) => metric)]),
+    [["4", METRIC, "profiled.fileIoMs"]],
+  );
+});
+
+test("the numbers of a benchmark's traces are in no list, and have no steps", async (t) => {
+  const server = await serve(t);
+  for (const build of range(1, 15))
+    assert.deepEqual((await uploadOutput(server, build, outputZip(build, [build > 10 ? 9000 : 1000]))).build.new_steps, []);
+  await post(server, "profiled.fileIoMs=5");
+  assert.equal((await listed(server))[0].status, "exceeded");
+  const { total, series, steps, choices } = await getJson(server, `${TRENDS}?summary=true`);
+  assert.deepEqual([total, series.length, steps, choices.metric], [1, 1, [], [METRIC]]);
+});
+
+test("system traces add only what the results lack, and the extra one of method tracing is no run", async (t) => {
+  const server = await serve(t);
+  const traces = [20_000, 21_000, 22_000, 90_000].map((inflateUs) => coldLaunch({ inflateUs }).perfetto());
+  const bytes = outputZip(1, [0], { traces });
+  await uploadOutput(server, 1, bytes);
+  const budgets = [`${METRIC}=1`, "busyMs=0", "binderMs=0", "frameDurationCpuMs.P50=1"];
+  for (const budget of budgets) assert.equal((await post(server, budget)).status, 201);
+  const exceeded = verdicts(await uploadOutput(server, 1, bytes)).sort();
+  assert.deepEqual(exceeded, verdictsOfCommand(bytes, budgets).sort());
+  assert.deepEqual(
+    exceeded.map(([, metric]) => metric),
+    ["binderMs", "busyMs", "frameDurationCpuMs.P50", "profiled.binderMs", "profiled.busyMs", METRIC],
+  );
+});
+
+test("the numbers of a benchmark's traces follow a later mapping, and their build", async (t) => {
+  const server = await serve(t);
+  const { items } = await uploadOutput(server, 1, outputZip(1, [7000], { method: "a.b.c" }));
+  await post(server, "jsonMs=0");
+  const places = async () => (await listed(server))[0].exceeded.map(({ build, median }) => [build, median]);
+  assert.deepEqual(await places(), []);
+  const names = "com.google.gson.Gson -> a.b:\n    void fromJson() -> c\n";
+  await send(server, "POST", "/api/v1/mappings?label=build=1", { body: names });
+  await until(async () => (await places()).length);
+  await send(server, "PATCH", `/api/v1/results/${items.at(-1).id}`, { json: { labels: { branch: "next" } } });
+  assert.deepEqual([await places(), (await listed(server))[0].exceeded[0].branch], [[["1", 7]], "next"]);
+  await send(server, "DELETE", "/api/v1/builds?build=1");
+  assert.equal((await listed(server))[0].status, "unmatched");
+});
+
+test("a message waits for the end of its upload", async (t) => {
+  const { server, listener } = await serveWithBudget(t);
+  // Each file is stored by itself, and together they take longer than the outbox's poll.
+  const files = range(1, 150).map((phone) => [`${phone}/d.json`, resultsOf(2, 400, { model: `Phone ${phone}` })]);
+  await server.upload(zip(Object.fromEntries(files)), { labels: { build: 2 } });
+  assert.deepEqual((await messagesSoFar(server, listener)).map((each) => each.exceeded_budget_count), [150]);
 });

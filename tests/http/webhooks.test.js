@@ -2,14 +2,17 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { zip } from "../support/zip.js";
-import { failToServe, get, send, serve, temporaryFolder, until } from "./client.js";
+import { failToServe, get, getJson, send, serve, temporaryFolder, until } from "./client.js";
 import {
   BENCHMARK,
   dateOf,
+  levelsOf,
   METRIC,
   range,
   resultsOf,
+  TRENDS,
   uploadNight,
+  uploadNights,
   uploadSlowdown,
 } from "../support/nights.js";
 import { listen } from "../support/webhook.js";
@@ -121,6 +124,43 @@ test("a new address gets what is unsent, unless its build was deleted", async (t
   await first.stop();
   const second = await serve(t, { env: { ARTFLAME_WEBHOOK: fresh.url }, dataDir });
   assert.deepEqual((await messagesSoFar(second, fresh)).map(({ branch }) => branch), ["unsent"]);
+});
+
+test("a step that a late build moves is not announced again", async (t) => {
+  const listener = await listen(t);
+  const server = await serve(t, { args: hook(listener) });
+  const stepBuilds = async () =>
+    (await getJson(server, `${TRENDS}?label=branch=main`)).series[0].steps.map(({ build }) => build);
+  await uploadNights(server, levelsOf([12, 300], [2, null], [6, 400]), { last: 20 });
+  assert.deepEqual((await messagesSoFar(server, listener)).map(({ build }) => build), ["15"]);
+  for (const night of [14, 13]) {
+    await uploadNight(server, night, 400);
+    assert.deepEqual(await stepBuilds(), [`${night}`]);
+  }
+  await uploadNights(server, levelsOf([12, 600]), { last: 32 });
+  assert.deepEqual(await stepBuilds(), ["13", "21"]);
+  await until(() => listener.requests.at(-1).json.build === "21");
+  assert.deepEqual(listener.requests.map(({ json }) => json.build), ["15", "11", "21"]);
+});
+
+test("a step that moves before its message has gone out is announced where it is", async (t) => {
+  const listener = await listen(t);
+  const dataDir = temporaryFolder();
+  const first = await serve(t, { dataDir });
+  await uploadSlowdown(first, { nights: [...range(1, 10), ...range(12, 15), 11] });
+  await first.stop();
+  const server = await serve(t, { args: hook(listener), dataDir });
+  assert.deepEqual((await messagesSoFar(server, listener)).map(({ build }) => build), ["11"]);
+});
+
+test("a slowdown that follows deleted bad builds is news", async (t) => {
+  const listener = await listen(t);
+  const server = await serve(t, { args: hook(listener) });
+  await uploadSlowdown(server, { nights: range(1, 13) });
+  await messagesSoFar(server, listener);
+  for (const build of range(11, 13)) await send(server, "DELETE", `/api/v1/builds?branch=main&build=${build}`);
+  await uploadSlowdown(server, { nights: range(14, 17) });
+  await until(() => listener.requests.at(-1).json.build === "14");
 });
 
 test("the synthetic month and a step of long ago are no news", async (t) => {

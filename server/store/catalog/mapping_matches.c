@@ -28,8 +28,8 @@ static bool match_traces(struct sql *sql, const char *condition, struct error *e
         "     AND own.key = wanted.key AND own.value = wanted.value))"
         "   ORDER BY size DESC, recorded_at_ms DESC, sequence DESC LIMIT 1) AS best_id FROM chosen)"
         " UPDATE files SET matched_mapping_id = best_id, summary_version = %d,"
-        // Findings go by names, so a trace's own measurements are taken anew with a new mapping.
-        "   measure_after_ms = CASE WHEN best_id IS NOT NULL AND results_id IS NULL"
+        // Findings go by names, so a trace's measurements are taken anew with a new mapping.
+        "   measure_after_ms = CASE WHEN best_id IS NOT NULL"
         "   AND EXISTS (SELECT 1 FROM sources WHERE file_id = trace_id) THEN 0"
         "   ELSE measure_after_ms END FROM matches"
         " WHERE id = trace_id AND coalesce(best_id, '') <> coalesce(matched_mapping_id, '')",

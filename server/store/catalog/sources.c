@@ -16,10 +16,15 @@ static struct short_text build_upload_default_name(const struct build_upload *up
     return name;
 }
 
-bool stored_file_is_measured_trace(const struct stored_file *file)
+static bool is_trace_on_its_own(const struct stored_file *file)
 {
     return file->kind == &trace_kind && !file->results_id.text[0] &&
            label_of(file->labels, "benchmark");
+}
+
+bool stored_file_is_measured_trace(const struct stored_file *file)
+{
+    return file->results_id.text[0] || is_trace_on_its_own(file);
 }
 
 // A file that is uploaded again keeps its labels. But two builds, or two phones, can have equal
@@ -38,8 +43,7 @@ static bool names_other_place(const json_t *sent_labels, const struct stored_fil
 
 bool table_is_source_elsewhere(const struct stored_file *file, const json_t *sent_labels)
 {
-    return (file->kind == &results_kind || file->results_id.text[0] ||
-            stored_file_is_measured_trace(file)) &&
+    return (file->kind == &results_kind || stored_file_is_measured_trace(file)) &&
            names_other_place(sent_labels, file);
 }
 
@@ -102,11 +106,10 @@ bool table_follow_change(struct sql *sql, const struct stored_file *before,
 {
     CLEANUP(history_change_deinit) struct history_change own_change = {0};
     struct history_change *change = upload ? &upload->change : &own_change;
-    bool was_measured = stored_file_is_measured_trace(before);
-    bool is_measured = stored_file_is_measured_trace(after);
-    if (was_measured && !is_measured)
+    if (is_trace_on_its_own(before) && !is_trace_on_its_own(after))
         return history_remove_source(sql, &after->id, change, err);
-    if (is_measured && (!was_measured || !is_read_alike(before, after)) &&
+    if (stored_file_is_measured_trace(after) &&
+        (!stored_file_is_measured_trace(before) || !is_read_alike(before, after)) &&
         !table_set_measuring_due(sql, &after->id,
                                  upload ? calendar_now_ms() + UPLOAD_MEASURING_MS : 0, err))
         return false;
@@ -142,6 +145,20 @@ static bool replace_source(struct sql *sql, const struct stored_file *trace,
            add_source(sql, trace, source, measurements, rows_text(&builds, 0, 0), err);
 }
 
+static bool put_measurements(struct sql *sql, const struct stored_file *trace,
+                             const struct file_source *source,
+                             const struct measurements *measurements, struct error *err)
+{
+    if (!trace->results_id.text[0])
+        return !is_trace_on_its_own(trace) || replace_source(sql, trace, source, measurements, err);
+    const struct tied_trace tied = {.id = trace->id,
+                                    .measurements = measurements,
+                                    .has_only_sections = source->has_only_sections,
+                                    .results = source->results,
+                                    .build_number = source->upload->build_number};
+    return history_measure_tied_trace(sql, &tied, err);
+}
+
 bool catalog_put_measurements(struct database *catalog, const struct stored_file *trace,
                               const struct file_source *source,
                               const struct measurements *measurements, struct error *err)
@@ -152,8 +169,7 @@ bool catalog_put_measurements(struct database *catalog, const struct stored_file
         return err->kind == ERROR_NOT_FOUND;
     if (!is_read_alike(trace, &now))
         return true;
-    return (!measurements || !stored_file_is_measured_trace(&now) ||
-            replace_source(sql, &now, source, measurements, err)) &&
+    return (!measurements || put_measurements(sql, &now, source, measurements, err)) &&
            sql_run(sql, err, "UPDATE files SET measure_after_ms = NULL WHERE id = %Q",
                    trace->id.text) &&
            sql_commit(sql, err);

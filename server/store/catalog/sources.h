@@ -1,6 +1,6 @@
 // Stored files as sources of the history of measurements. A result file gives its numbers. So does
 // a trace with the label `benchmark`, unless it is tied to a result file: that has the numbers
-// already, so the trace only explains them.
+// already, so the trace explains them, and its own are only held to budgets.
 //
 // A file's numbers follow its labels and its date, and go when a user deletes it. Retention leaves
 // them.
@@ -27,6 +27,7 @@ struct file_source {
     // Only for a tied trace.
     const char *benchmark;
     struct content_id results_id;
+    bool has_only_sections; // Known once it has been measured.
 };
 
 static inline void build_upload_deinit(struct build_upload *upload)

@@ -10,13 +10,14 @@ struct build_update {
     bool is_empty; // It has no sources any more.
 };
 
-// A build has the earliest time of its sources with measurements, or else of any.
+// A build has the earliest time of its sources that are not tied to another, or else of any.
 static bool read_positions(struct sql *sql, struct build_update *update, struct error *err)
 {
     CLEANUP(rows_deinit) struct rows rows = {0};
     if (!sql_query(sql, &rows, err,
                    "SELECT recorded_at_ms, tie_break, (SELECT recorded_at_ms FROM sources"
-                   "  WHERE build = builds.number ORDER BY series_hash = 0, recorded_at_ms LIMIT 1)"
+                   "  WHERE build = builds.number ORDER BY " IS_TIED_SOURCE
+                   ", recorded_at_ms LIMIT 1)"
                    " FROM builds WHERE number = %lld",
                    update->build))
         return false;
@@ -86,8 +87,7 @@ static bool replace_points(struct sql *sql, const struct build_update *update,
     CLEANUP(sql_list_deinit) struct sql_list shorter = {0};
     CLEANUP(sql_list_deinit) struct sql_list longer = {0};
     CLEANUP(sql_list_deinit) struct sql_list points = {0};
-    for (size_t row = 0; row < removed.count; row++)
-        sql_list_add(&shorter, "%lld", rows_integer(&removed, row, 0));
+    sql_list_add_numbers(&shorter, &removed);
     for (size_t row = 0; row < measurements.count;) {
         sql_list_add(&longer, "%lld", rows_integer(&measurements, row, SERIES));
         if (!add_point(update, &measurements, &row, &points, err))
@@ -115,8 +115,7 @@ static bool move_build(struct sql *sql, const struct build_update *update,
                    sql_list_text(changed)))
         return false;
     CLEANUP(sql_list_deinit) struct sql_list series = {0};
-    for (size_t row = 0; row < rows.count; row++)
-        sql_list_add(&series, "%lld", rows_integer(&rows, row, 0));
+    sql_list_add_numbers(&series, &rows);
     bool is_earlier = position_compare(update->position, update->old_position) < 0;
     const struct position changes[] = {is_earlier ? update->position : update->old_position,
                                        is_earlier ? update->old_position : update->position};

@@ -29,7 +29,7 @@ struct history_source {
     // The result file itself, or the one that a trace is tied to. It says what the device was. NULL
     // for a trace on its own.
     const struct results *results;
-    const struct measurements *measurements; // May be empty, for a trace that only explains.
+    const struct measurements *measurements; // NULL for a tied trace.
 
     // "instrumented" or "sampled" for a method trace, and otherwise NULL or empty. A profiler slows
     // the app, so it parts one series from another, and only traces of one kind are compared.
@@ -57,6 +57,24 @@ void history_change_deinit(struct history_change *change);
 // result file that was only saved in another way becomes a source of that build, but adds no runs.
 MUST_CHECK bool history_add(struct sql *sql, const struct history_source *source,
                             struct history_change *change, struct error *err);
+
+// What was measured in a trace that is tied to a result file. It borrows everything.
+struct tied_trace {
+    struct content_id id;
+    const struct measurements *measurements;
+    bool has_only_sections; // It has neither method calls nor stack samples.
+
+    // The result file that it has just come with, and the row of their build. With NULL, it is
+    // measured anew in each build that has it.
+    const struct results *results;
+    uint64_t build_number;
+};
+
+// Gives a trace that history_add() has added the metrics that its results lack, in place of any
+// earlier ones. Their series are for budgets alone: they get no steps, and are in no list. What
+// they exceed is announced when the result file is added, since only then are all runs there.
+MUST_CHECK bool history_measure_tied_trace(struct sql *sql, const struct tied_trace *trace,
+                                           struct error *err);
 
 // Removes a file's measurements from every build. An unknown id is no failure.
 MUST_CHECK bool history_remove_source(struct sql *sql, const struct content_id *id,

@@ -14,7 +14,7 @@ enum {
     ROUND_SERIES = 500,                  // This bounds the memory.
 };
 
-enum series_column { SERIES_NUMBER, SERIES_ID, SERIES_METRIC, SERIES_UNIT };
+enum series_column { SERIES_NUMBER, SERIES_ID, SERIES_METRIC, SERIES_UNIT, SERIES_PROFILER };
 enum step_column {
     STEP_SERIES,
     STEP_ID,
@@ -31,7 +31,7 @@ struct judging {
     struct id_map series_rows; // By number.
     struct string_set old_ids; // Of the steps that were there before.
     struct history_change *change;
-    struct sql_list worse_builds; // Those to announce.
+    struct sql_list worse_steps; // The ids of those to announce.
 };
 
 static void judging_deinit(struct judging *judging)
@@ -39,7 +39,7 @@ static void judging_deinit(struct judging *judging)
     rows_deinit(&judging->series);
     id_map_deinit(&judging->series_rows);
     string_set_deinit(&judging->old_ids);
-    sql_list_deinit(&judging->worse_builds);
+    sql_list_deinit(&judging->worse_steps);
 }
 
 // What a round reads, and what it will write.
@@ -150,7 +150,7 @@ static bool add_step(struct judging *judging, struct round *round, struct verdic
     const bool is_recent =
         verdicts->is_at_end && verdicts->stretch->count - step->found_at <= RECENT_BUILDS;
     if (fresh.direction == TREND_WORSE && is_recent && !judging->change->is_quiet)
-        sql_list_add(&judging->worse_builds, "%lld", build->number);
+        sql_list_add(&judging->worse_steps, "%Q", fresh.id.text);
     return string_set_add(&judging->old_ids, span_of(fresh.id.text), err) != NO_INDEX &&
            array_push(&judging->change->new_steps, err, fresh);
 }
@@ -225,8 +225,9 @@ static bool judge_stretch(struct judging *judging, struct round *round, struct s
         .is_at_end = stretch.count - stretch.before_count < ROUND_BUILDS,
         .scan = {.unit = rows_text(series, row, SERIES_UNIT)},
     };
-    if (!sort_out_old_steps(judging, round, &verdicts, err) ||
-        !scan_stretch(judging, round, &verdicts, err))
+    if (strcmp(rows_text(series, row, SERIES_PROFILER), TIED_PROFILER) != 0 &&
+        !(sort_out_old_steps(judging, round, &verdicts, err) &&
+          scan_stretch(judging, round, &verdicts, err)))
         return false;
     if (!stretch.count)
         sql_list_add(&round->emptied, "%lld", stretch.series);
@@ -308,20 +309,19 @@ static bool judge_from(struct judging *judging, struct position position, struct
 }
 
 // For the webhooks; see store/trends/outbox.h.
-static bool raise_alerts(struct sql *sql, const struct sql_list *builds, struct error *err)
+static bool raise_alerts(struct sql *sql, const struct sql_list *steps, struct error *err)
 {
-    return !builds->count ||
+    return !steps->count ||
            sql_run(sql, err,
                    "INSERT INTO alerts SELECT (SELECT coalesce(max(number), 0) FROM alerts)"
                    "  + row_number() OVER (ORDER BY recorded_at_ms, tie_break),"
-                   " project, branch, name, %lld, 0, 'step' FROM builds WHERE number IN (%s)"
-                   // A step that has moved with its triage is no news.
-                   " AND EXISTS (SELECT 1 FROM steps LEFT JOIN triage ON step = id"
-                   "  WHERE steps.recorded_at_ms = builds.recorded_at_ms AND build = number"
-                   "  AND coalesce(status, 'open') = 'open')"
+                   " project, branch, name, %lld, 0, 'step' FROM builds WHERE number IN"
+                   // A step that was announced or marked before it moved is no news.
+                   " (SELECT build FROM steps WHERE id IN (%s)"
+                   "  AND NOT EXISTS (SELECT 1 FROM triage WHERE step = steps.id))"
                    " ON CONFLICT (build_name, project, branch, kind) DO UPDATE"
                    " SET raised_at_ms = excluded.raised_at_ms WHERE alerts.is_delivered = 0",
-                   sql_count(calendar_now_ms()), sql_list_text(builds));
+                   sql_count(calendar_now_ms()), sql_list_text(steps));
 }
 
 bool table_judge(struct sql *sql, const struct sql_list *series, const struct position *changes,
@@ -329,7 +329,7 @@ bool table_judge(struct sql *sql, const struct sql_list *series, const struct po
 {
     CLEANUP(judging_deinit) struct judging judging = {.sql = sql, .change = change};
     if (!sql_query(sql, &judging.series, err,
-                   "SELECT number, id, metric, unit FROM series WHERE number IN (%s)"
+                   "SELECT number, id, metric, unit, profiler FROM series WHERE number IN (%s)"
                    " ORDER BY number",
                    sql_list_text(series)))
         return false;
@@ -343,5 +343,5 @@ bool table_judge(struct sql *sql, const struct sql_list *series, const struct po
             return false;
     if (change->new_steps.count > known_count && !table_follow_moved_steps(sql, series, err))
         return false;
-    return raise_alerts(sql, &judging.worse_builds, err);
+    return raise_alerts(sql, &judging.worse_steps, err);
 }

@@ -1,6 +1,7 @@
 // Turns a file's labels, device and measurements into a source's row.
 #include "server/store/history/tables.h"
 
+#include "parser/results/metric_names.h"
 #include "parser/trends/hardware.h"
 #include "parser/trends/restart.h"
 
@@ -53,18 +54,18 @@ static struct conditions conditions_for(const struct history_source *source,
 }
 
 static bool add_entry(struct new_source *fresh, const struct history_source *source,
-                      const struct measurement *measurement, struct error *err)
+                      const struct measurement *measurement, const char *metric, struct error *err)
 {
     const char *benchmark = measurements_text(source->measurements, measurement->benchmark);
     struct source_entry entry = {
         .benchmark = *benchmark ? benchmark : fresh->row.benchmark,
-        .metric = measurements_text(source->measurements, measurement->name),
         .unit = measurement->unit,
     };
     CLEANUP(sql_list_deinit) struct sql_list runs = {0};
     for (size_t i = 0; i < measurement->runs.count; i++)
         sql_list_add(&runs, "%s", format_real(measurement->runs.items[i]).text);
-    return trends_keep_text(&fresh->texts, sql_list_text(&runs), &entry.runs, err) &&
+    return trends_keep_text(&fresh->texts, metric, &entry.metric, err) &&
+           trends_keep_text(&fresh->texts, sql_list_text(&runs), &entry.runs, err) &&
            trends_keep_text(&fresh->texts, conditions_for(source, measurement).text,
                             &entry.conditions, err) &&
            array_push(&fresh->row.entries, err, entry);
@@ -118,10 +119,82 @@ bool history_add(struct sql *sql, const struct history_source *source,
     if (!apply_labels(&fresh.row, source->labels, source->unnamed_build, model, err) ||
         (!is_trace && !names_build && !join_build_of_copy(sql, &fresh.row, &copied, err)))
         return false;
-    for (size_t i = 0; source->measurements && i < source->measurements->items.count; i++)
-        if (!add_entry(&fresh, source, &source->measurements->items.items[i], err))
+    for (size_t i = 0; source->measurements && i < source->measurements->items.count; i++) {
+        const struct measurement *measurement = &source->measurements->items.items[i];
+        if (!add_entry(&fresh, source, measurement,
+                       measurements_text(source->measurements, measurement->name), err))
             return false;
+    }
     return table_add_source(sql, &fresh.row, change, err);
+}
+
+// Without the result file at hand, the series that results have given stand for it.
+static bool list_metrics_of_results(struct sql *sql, const struct results *results,
+                                    const struct source_row *row, struct string_set *names_out,
+                                    struct error *err)
+{
+    for (size_t i = 0; results && i < results->measurements.items.count; i++) {
+        const struct measurement_key key =
+            measurements_key(&results->measurements, &results->measurements.items.items[i]);
+        if (strcmp(key.benchmark, row->benchmark) == 0 &&
+            string_set_add(names_out, span_of(key.name), err) == NO_INDEX)
+            return false;
+    }
+    CLEANUP(rows_deinit) struct rows rows = {0};
+    if (!results && !sql_query(sql, &rows, err,
+                               "SELECT metric FROM series WHERE benchmark = %Q AND device = %Q"
+                               " AND project = %Q AND branch = %Q AND hardware = %Q"
+                               " AND " IS_LISTED_SERIES,
+                               row->benchmark, row->device, row->build.project, row->build.branch,
+                               row->hardware))
+        return false;
+    for (size_t i = 0; i < rows.count; i++)
+        if (string_set_add(names_out, span_of(rows_text(&rows, i, 0)), err) == NO_INDEX)
+            return false;
+    return true;
+}
+
+static bool measure_tied_source(struct sql *sql, const struct tied_trace *trace, row_number build,
+                                row_number number, struct error *err)
+{
+    CLEANUP(stored_source_deinit) struct stored_source old = {0};
+    CLEANUP(string_set_deinit) struct string_set of_results = {0};
+    if (!stored_source_init(&old, sql, number, err) ||
+        !list_metrics_of_results(sql, trace->results, &old.row, &of_results, err))
+        return false;
+    // Method tracing leaves a system trace of its extra iteration too, which is no run.
+    const bool is_profiled = *old.row.profiler;
+    if (is_profiled && trace->has_only_sections)
+        return true;
+    CLEANUP(new_source_deinit) struct new_source fresh = {.row = old.row};
+    json_incref(fresh.row.labels);
+    memset(&fresh.row.entries, 0, sizeof fresh.row.entries);
+    const struct history_source source = {.measurements = trace->measurements};
+    for (size_t i = 0; i < trace->measurements->items.count; i++) {
+        const struct measurement *measurement = &trace->measurements->items.items[i];
+        char metric[MAX_METRIC_NAME_BYTES] = "";
+        text_join(metric, "", "%s%s", is_profiled ? PROFILED_PREFIX : "",
+                  measurements_text(trace->measurements, measurement->name));
+        if (string_set_find(&of_results, span_of(metric)) == NO_INDEX &&
+            !add_entry(&fresh, &source, measurement, metric, err))
+            return false;
+    }
+    return table_replace_measurements(sql, build, number, &fresh.row, err);
+}
+
+bool history_measure_tied_trace(struct sql *sql, const struct tied_trace *trace, struct error *err)
+{
+    CLEANUP(rows_deinit) struct rows found = {0};
+    if (!sql_query(sql, &found, err,
+                   "SELECT build, number FROM sources WHERE file_id = %Q AND %lld IN (0, build)"
+                   " AND " IS_TIED_SOURCE,
+                   trace->id.text, trace->results ? sql_count(trace->build_number) : 0))
+        return false;
+    for (size_t row = 0; row < found.count; row++)
+        if (!measure_tied_source(sql, trace, rows_integer(&found, row, 0),
+                                 rows_integer(&found, row, 1), err))
+            return false;
+    return true;
 }
 
 static bool is_same_place(const struct source_row *a, const struct source_row *b)

@@ -1,5 +1,6 @@
 // Adds and removes the rows of a source: its build, labels, series and measurements.
 #include "server/store/history/budgets.h"
+#include "server/store/history/triage.h"
 
 #include <xxhash.h>
 
@@ -103,12 +104,23 @@ static bool row_numbers_get(struct row_numbers *rows, size_t entry, row_number *
     return is_new;
 }
 
+// IS_TIED_SOURCE, in C.
+static bool is_tied(const struct source_row *source)
+{
+    return !source->results_hash && *source->hardware;
+}
+
+static const char *series_profiler_of(const struct source_row *source)
+{
+    return is_tied(source) ? TIED_PROFILER : source->profiler;
+}
+
 static struct content_id series_id_of(const struct source_row *source,
                                       const struct source_entry *entry)
 {
-    const char *const key[] = {source->build.project, source->build.branch, entry->benchmark,
-                               entry->metric,         source->device,       source->hardware,
-                               source->profiler};
+    const char *const key[] = {
+        source->build.project, source->build.branch, entry->benchmark,          entry->metric,
+        source->device,        source->hardware,     series_profiler_of(source)};
     return id_of_texts(key, COUNT_OF(key));
 }
 
@@ -146,7 +158,7 @@ static bool insert_measurements(struct sql *sql, const struct source_row *source
             sql_list_add(&new_series, "(%lld, %Q, %Q, %Q, %Q, %Q, %Q, %Q, %Q, %Q, %u, 0, 0, 0, 0)",
                          series, series_id_of(source, entry).text, source->build.project,
                          source->build.branch, entry->benchmark, entry->metric, entry->unit,
-                         source->device, source->hardware, source->profiler,
+                         source->device, source->hardware, series_profiler_of(source),
                          trend_metric_rank(entry->metric));
         if (row_numbers_get(&all_conditions, i, &conditions))
             sql_list_add(&new_conditions, "(%lld, %Q)", conditions, entry->conditions);
@@ -160,6 +172,23 @@ static bool insert_measurements(struct sql *sql, const struct source_row *source
            insert_values(sql, "measurements", &measurements, err) &&
            sql_run(sql, err, "UPDATE sources SET series_hash = %lld WHERE number = %lld",
                    (long long)(series_hash >> 1), number);
+}
+
+// A result file is stored after its traces, and so speaks for their series too.
+static bool check_budgets(struct sql *sql, const struct source_row *source, row_number build,
+                          struct sql_list *series, struct error *err)
+{
+    if (is_tied(source) || !series->count)
+        return true;
+    CLEANUP(rows_deinit) struct rows of_traces = {0};
+    if (source->results_hash &&
+        !sql_query(sql, &of_traces, err,
+                   "SELECT DISTINCT series FROM sources JOIN measurements ON source = number"
+                   " WHERE build = %lld AND device = %Q AND hardware = %Q AND " IS_TIED_SOURCE,
+                   build, source->device, source->hardware))
+        return false;
+    sql_list_add_numbers(series, &of_traces);
+    return table_raise_budget_alert(sql, build, source->build, series, err);
 }
 
 bool table_add_source(struct sql *sql, const struct source_row *source,
@@ -183,8 +212,21 @@ bool table_add_source(struct sql *sql, const struct source_row *source,
     return insert_source(sql, source, build, &number, err) &&
            (!source->entries.count || insert_measurements(sql, source, number, &series, err)) &&
            table_update_build(sql, build, &series, change, err) &&
-           (change->is_quiet || !series.count ||
-            table_raise_budget_alert(sql, build, source->build, &series, err));
+           (change->is_quiet || check_budgets(sql, source, build, &series, err));
+}
+
+bool table_replace_measurements(struct sql *sql, row_number build, row_number number,
+                                const struct source_row *source, struct error *err)
+{
+    CLEANUP(rows_deinit) struct rows removed = {0};
+    if (!sql_query(sql, &removed, err,
+                   "DELETE FROM measurements WHERE source = %lld RETURNING series", number))
+        return false;
+    CLEANUP(sql_list_deinit) struct sql_list series = {0};
+    sql_list_add_numbers(&series, &removed);
+    CLEANUP(history_change_deinit) struct history_change change = {.is_quiet = true};
+    return insert_measurements(sql, source, number, &series, err) &&
+           table_update_build(sql, build, &series, &change, err);
 }
 
 static bool remove_from_build(struct sql *sql, row_number build, const struct sql_list *sources,
@@ -196,15 +238,15 @@ static bool remove_from_build(struct sql *sql, row_number build, const struct sq
                    "SELECT DISTINCT series FROM measurements WHERE source IN (%s)", numbers))
         return false;
     CLEANUP(sql_list_deinit) struct sql_list series = {0};
-    for (size_t row = 0; row < measured.count; row++)
-        sql_list_add(&series, "%lld", rows_integer(&measured, row, 0));
+    sql_list_add_numbers(&series, &measured);
     change->sources += sources->count;
     return sql_run(sql, err,
                    "DELETE FROM measurements WHERE source IN (%s);"
                    "DELETE FROM source_labels WHERE source IN (%s);"
                    "DELETE FROM sources WHERE number IN (%s)",
                    numbers, numbers, numbers) &&
-           table_update_build(sql, build, &series, change, err);
+           table_update_build(sql, build, &series, change, err) &&
+           table_forget_announced_steps(sql, &series, err);
 }
 
 bool table_remove_source(struct sql *sql, row_number build, row_number source,

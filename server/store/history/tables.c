@@ -25,6 +25,12 @@ void sql_list_add(struct sql_list *list, const char *format, ...)
     va_end(arguments);
 }
 
+void sql_list_add_numbers(struct sql_list *list, const struct rows *rows)
+{
+    for (size_t row = 0; row < rows->count; row++)
+        sql_list_add(list, "%lld", rows_integer(rows, row, 0));
+}
+
 const char *sql_list_text(const struct sql_list *list)
 {
     if (!list->count)

@@ -15,6 +15,7 @@ struct sql_list {
 
 void sql_list_deinit(struct sql_list *list);
 void sql_list_add(struct sql_list *list, const char *format, ...); // As sqlite3_mprintf() does.
+void sql_list_add_numbers(struct sql_list *list, const struct rows *rows); // Their first column.
 
 // "NULL" for an empty list. If memory ran out it is empty, and so the statement fails.
 const char *sql_list_text(const struct sql_list *list);
@@ -62,6 +63,13 @@ static inline int position_compare(struct position a, struct position b)
     return order ? order : compare_u64((uint64_t)a.tie_break, (uint64_t)b.tie_break);
 }
 
+// The series of tied traces have this as their profiler, which users see as their variant.
+#define TIED_PROFILER "from traces"
+
+// Conditions on `series` and on `sources`. Only results tell a trace's hardware.
+#define IS_LISTED_SERIES "series.profiler <> '" TIED_PROFILER "'"
+#define IS_TIED_SOURCE "(sources.results_hash = 0 AND sources.hardware <> '')"
+
 // A source as the tables hold it, in sources.c. It borrows all but its array.
 
 struct source_entry {
@@ -87,6 +95,10 @@ struct source_row {
 
 MUST_CHECK bool table_add_source(struct sql *sql, const struct source_row *source,
                                  struct history_change *change, struct error *err);
+
+// Gives a source that is stored already the entries of `source`, in place of its own.
+MUST_CHECK bool table_replace_measurements(struct sql *sql, row_number build, row_number number,
+                                           const struct source_row *source, struct error *err);
 
 MUST_CHECK bool table_remove_source(struct sql *sql, row_number build, row_number source,
                                     struct history_change *change, struct error *err);

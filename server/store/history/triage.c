@@ -174,6 +174,30 @@ bool table_follow_moved_steps(struct sql *sql, const struct sql_list *series, st
     return true;
 }
 
+bool history_note_announced_steps(struct sql *sql, row_number alert, struct error *err)
+{
+    return sql_run(
+        sql, err,
+        "INSERT INTO triage SELECT steps.id, series.id, steps.recorded_at_ms, 1, 'open', '', 0"
+        " FROM alerts CROSS JOIN builds CROSS JOIN steps CROSS JOIN series"
+        " WHERE alerts.number = %lld AND kind = 'step' AND name = build_name"
+        " AND builds.project = alerts.project AND builds.branch = alerts.branch"
+        " AND steps.recorded_at_ms = builds.recorded_at_ms AND steps.build = builds.number"
+        " AND series.number = steps.series AND " IS_RISE " = 1"
+        " AND NOT EXISTS (SELECT 1 FROM deliveries WHERE alert = alerts.number)"
+        " ON CONFLICT DO NOTHING",
+        alert);
+}
+
+bool table_forget_announced_steps(struct sql *sql, const struct sql_list *series, struct error *err)
+{
+    return sql_run(sql, err,
+                   "DELETE FROM triage WHERE changed_at_ms = 0"
+                   " AND series IN (SELECT id FROM series WHERE number IN (%s))"
+                   " AND NOT EXISTS (SELECT 1 FROM steps WHERE steps.id = step)",
+                   sql_list_text(series));
+}
+
 bool table_copy_triage(struct sql *from, struct database *to, struct error *err)
 {
     CLEANUP(rows_deinit) struct rows rows = {0};

@@ -1,6 +1,8 @@
 // What people have decided about steps, and what helps them to decide.
 //
-// A decision is kept apart from its step, which judging may remove and find again.
+// A decision is kept apart from its step, which judging may remove and find again. A step that has
+// been announced gets one too, which is open and has no time, so that it is known wherever it
+// moves.
 #pragma once
 #include "server/store/history/tables.h"
 
@@ -18,6 +20,14 @@ MUST_CHECK bool history_attach_triage(struct sql *sql, struct trends *trends, st
 // after these series have been judged.
 MUST_CHECK bool table_follow_moved_steps(struct sql *sql, const struct sql_list *series,
                                          struct error *err);
+
+// Notes the steps of an alert, if every webhook has got it.
+MUST_CHECK bool history_note_announced_steps(struct sql *sql, row_number alert, struct error *err);
+
+// After measurements of these series were removed: if an announced step has gone with them, one
+// that comes in its place is news.
+MUST_CHECK bool table_forget_announced_steps(struct sql *sql, const struct sql_list *series,
+                                             struct error *err);
 
 // Adds each decision of one catalog to the other, unless that has a later one.
 MUST_CHECK bool table_copy_triage(struct sql *from, struct database *to, struct error *err);

@@ -103,8 +103,7 @@ static bool add_sources(struct conditions_text *out, struct sql *sql, struct err
                    text_of(out->sources)))
         return false;
     CLEANUP(sql_list_deinit) struct sql_list numbers = {0};
-    for (size_t row = 0; row < rows.count; row++)
-        sql_list_add(&numbers, "%s", rows_text(&rows, row, 0));
+    sql_list_add_numbers(&numbers, &rows);
     add_numbers(out->series, &numbers);
     return true;
 }
@@ -166,6 +165,8 @@ static bool add_names(sqlite3_str *out, const struct series_filter *filter, stru
         return error_no_memory(err);
     if (filter->id)
         sqlite3_str_appendf(out, " AND series.id = %Q", filter->id);
+    else
+        sqlite3_str_appendall(out, " AND " IS_LISTED_SERIES);
     if (*benchmark)
         add_benchmark(out, filter->benchmark, benchmark);
     if (*metric)

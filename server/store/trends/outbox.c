@@ -1,7 +1,7 @@
 #include "server/store/trends/outbox.h"
 
 #include "parser/base/clock.h"
-#include "server/store/history/tables.h"
+#include "server/store/history/triage.h"
 
 // The longest that an alert waits for uploads. A replica that crashed leaves its holds for a day.
 enum { MAX_WAIT_MS = 2 * 60 * 1000 };
@@ -113,7 +113,7 @@ bool outbox_mark_sent(const struct outbox *outbox, const struct delivery *delive
                    "DELETE FROM deliveries WHERE " THIS_DELIVERY ";"
                    "UPDATE alerts SET is_delivered = 1 WHERE number = %lld",
                    alert, webhook_of(outbox, delivery), alert) &&
-           sql_commit(sql, err);
+           history_note_announced_steps(sql, alert, err) && sql_commit(sql, err);
 }
 
 bool outbox_postpone(const struct outbox *outbox, const struct delivery *delivery,

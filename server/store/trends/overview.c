@@ -91,14 +91,17 @@ static bool read_choices(struct sql *sql, const struct series_selection *selecti
     CLEANUP(rows_deinit) struct rows rows = {0};
     if (!sql_query(
             sql, &rows, err,
-            "WITH places AS MATERIALIZED (SELECT DISTINCT device, project, branch FROM series)"
+            "WITH places AS MATERIALIZED (SELECT DISTINCT device, project, branch FROM series"
+            "  WHERE " IS_LISTED_SERIES ")"
             " SELECT %d, project FROM places"
             " UNION SELECT %d, branch FROM places AS series WHERE %s"
             " UNION SELECT %d, device FROM places AS series WHERE %s"
             " UNION SELECT %d, name FROM"
-            "  (SELECT DISTINCT benchmark AS name FROM series WHERE %s) AS benchmarks"
+            "  (SELECT DISTINCT benchmark AS name FROM series WHERE %s AND " IS_LISTED_SERIES ")"
+            "  AS benchmarks"
             " UNION SELECT %d, name FROM"
-            "  (SELECT DISTINCT metric AS name FROM series WHERE %s) AS metrics ORDER BY 1, 2",
+            "  (SELECT DISTINCT metric AS name FROM series WHERE %s AND " IS_LISTED_SERIES ")"
+            "  AS metrics ORDER BY 1, 2",
             TREND_CHOICE_PROJECT, TREND_CHOICE_BRANCH, project, TREND_CHOICE_DEVICE, project,
             TREND_CHOICE_BENCHMARK, project, TREND_CHOICE_METRIC, project))
         return false;
@@ -142,11 +145,11 @@ bool trends_read_overview(struct sql *sql, const struct series_filter *filter,
         return false;
     overview_out->stopped_total = selection.stopped_total;
     uint64_t series_count = 0;
-    if (!sql_number(sql, &series_count, err, "SELECT count(*) FROM series"))
+    if (!sql_number(sql, &series_count, err, "SELECT count(*) FROM series WHERE " IS_LISTED_SERIES))
         return false;
     CLEANUP(sql_free_text)
-    char *condition =
-        steps_condition(&selection, selection.total == series_count, page.steps_status);
+    char *condition = steps_condition(&selection, !filter->id && selection.total == series_count,
+                                      page.steps_status);
     struct series_page rows = {page.series_offset, page.series_limit, .enough_builds = UINT64_MAX};
     return series_read_page(sql, &selection, rows, RECENT_BUILDS, &overview_out->series, err) &&
            read_steps(sql, condition, page.steps_offset, page.steps_limit, &overview_out->steps,

@@ -24,6 +24,7 @@ bool series_read_names(struct trends *trends, const struct rows *rows, size_t ro
             return false;
     }
     series_out->is_lower_better = metric_traits_of(series_out->metric).is_lower_better;
+    series_out->is_only_for_budgets = strcmp(rows_text(rows, row, PROFILER), TIED_PROFILER) == 0;
     const struct variant variant = variant_of(
         rows_text(rows, row, HARDWARE), rows_text(rows, row, TWIN), rows_text(rows, row, PROFILER));
     return trends_keep_unless_empty(trends, variant.text, &series_out->variant, err);

@@ -14,7 +14,7 @@ struct series_filter {
     // value means that it has none. The others must all be on one of its uploads. The range also
     // chooses the builds and the steps that are read.
     struct file_filter files;
-    const char *id;
+    const char *id;        // Only this finds a series that is for budgets alone.
     const char *benchmark; // With or without its package.
     const char *metric;    // Without a percentile, it stands for all of them.
     bool has_stopped;      // If false, it does not matter.
