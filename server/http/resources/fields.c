@@ -3,6 +3,7 @@
 #include "parser/base/numbers.h"
 #include "parser/base/units.h"
 #include "parser/query/query.h"
+#include "parser/results/trace_names.h"
 #include "server/store/catalog/typed_text.h"
 
 enum { MAX_FILE_NAME_BYTES = 255 };
@@ -98,10 +99,7 @@ bool fields_add_from_form(const struct settings *settings, json_t *fields, const
 
 json_t *fields_clean_file_name(const char *path)
 {
-    const char *name = path;
-    for (const char *at = path; *at; at++)
-        if (*at == '/' || *at == '\\')
-            name = at + 1;
+    const char *name = file_name_of(path);
     char repaired[MAX_FILE_NAME_BYTES * TEXT_REPAIR_GROWTH + 1];
     uint64_t bad_bytes = 0;
     struct span start = {name, strnlen(name, MAX_FILE_NAME_BYTES)};

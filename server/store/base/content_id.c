@@ -26,10 +26,9 @@ void format_hex(const uint8_t *bytes, size_t count, char *text_out)
     text_out[BASE16_ENCODE_LENGTH(count)] = '\0';
 }
 
-bool file_digest(const struct nettle_hash *hash, int fd, uint64_t offset, uint64_t size_bytes,
-                 uint8_t *digest_out, struct error *err)
+static bool input_digest(const struct nettle_hash *hash, struct input input, uint64_t offset,
+                         uint64_t size_bytes, uint8_t *digest_out, struct error *err)
 {
-    struct input input = input_from_descriptor(&fd);
     union {
         struct sha256_ctx sha256;
         struct md5_ctx md5;
@@ -47,19 +46,18 @@ bool file_digest(const struct nettle_hash *hash, int fd, uint64_t offset, uint64
     return true;
 }
 
+bool file_digest(const struct nettle_hash *hash, int fd, uint64_t offset, uint64_t size_bytes,
+                 uint8_t *digest_out, struct error *err)
+{
+    return input_digest(hash, input_from_descriptor(&fd), offset, size_bytes, digest_out, err);
+}
+
 bool content_id_of_input(struct input input, struct content_id *id_out, struct error *err)
 {
-    struct sha256_ctx hash;
-    sha256_init(&hash);
-    uint8_t buffer[64 << 10];
-    size_t count = 1;
-    for (uint64_t offset = 0; count; offset += count) {
-        if (!input.read_at(input.context, offset, buffer, sizeof buffer, &count, err))
-            return false;
-        sha256_update(&hash, count, buffer);
-    }
-    sha256_digest(&hash, CONTENT_ID_DIGITS / 2, buffer);
-    format_hex(buffer, CONTENT_ID_DIGITS / 2, id_out->text);
+    uint8_t digest[SHA256_DIGEST_SIZE];
+    if (!input_digest(&nettle_sha256, input, 0, UINT64_MAX, digest, err))
+        return false;
+    format_hex(digest, CONTENT_ID_DIGITS / 2, id_out->text);
     return true;
 }
 

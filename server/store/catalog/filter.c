@@ -120,9 +120,9 @@ char *table_filter_condition(struct sql *sql, const struct file_kind *kind,
         sqlite3_free(sqlite3_str_finish(out));
         return NULL;
     }
-    // The concatenation keeps SQLite from preferring the index on `kind` to the rare label's.
     if (filter->tied_to)
         sqlite3_str_appendf(out, " AND results_id = %Q", filter->tied_to->text);
+    // The concatenation keeps SQLite from preferring the index on `kind` to the rare label's.
     sqlite3_str_appendf(out, " AND kind%s = %Q", has_rare_label ? " || ''" : "", kind->name);
     if (filter->recorded.since_ms)
         sqlite3_str_appendf(out, " AND recorded_at_ms >= %lld",

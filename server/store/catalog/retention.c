@@ -4,7 +4,7 @@
 // the upload runs, the hold's `until_ms` lies in the future and no rule removes those files. When
 // it has been answered, `until_ms` becomes the time of the answer. The age rule counts from then,
 // and the size rule spares the files until the next upload, so that the client finds what the reply
-// lists.
+// lists. An alert waits for the holds on its branch too; see trends/outbox.h.
 #include "server/store/catalog/tables.h"
 
 #include "parser/base/numbers.h"

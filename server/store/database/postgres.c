@@ -117,8 +117,6 @@ static const struct dialect dialect = {
     .labels_object = "coalesce(json_object_agg(key, value ORDER BY key), '{}')",
     .join_texts = "string_agg",
     .position = "strpos",
-    .as_bytes = " COLLATE \"C\"",
-    .summary_packages = "summary ->> 'app_packages'",
 };
 
 // The database runs one writer at a time, so a second connection for writing would only wait.

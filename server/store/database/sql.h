@@ -28,13 +28,11 @@ MUST_CHECK bool rows_copy(const struct rows *rows, size_t row, size_t column, ch
 
 // The few pieces of SQL that differ.
 struct dialect {
-    const char *begin_writing;    // Waits until no one else is writing, in any process.
-    const char *begin_reading;    // Starts a transaction that reads one snapshot.
-    const char *labels_object;    // Gathers `key` and `value` into a JSON object.
-    const char *join_texts;       // The aggregate that joins texts with a separator.
-    const char *position;         // The function that finds a text in another.
-    const char *as_bytes;         // A suffix for a text that limits lower() to ASCII.
-    const char *summary_packages; // The field `app_packages` of the column `summary`, as text.
+    const char *begin_writing; // Waits until no one else is writing, in any process.
+    const char *begin_reading; // Starts a transaction that reads one snapshot.
+    const char *labels_object; // Gathers `key` and `value` into a JSON object.
+    const char *join_texts;    // The aggregate that joins texts with a separator.
+    const char *position;      // The function that finds a text in another.
 };
 
 // Each role has its own connections, so that looking up one file (SQL_READER) never waits for a

@@ -31,8 +31,9 @@ struct history_source {
     const struct results *results;
     const struct measurements *measurements; // NULL for a tied trace.
 
-    // "instrumented" or "sampled" for a method trace, and otherwise NULL or empty. A profiler slows
-    // the app, so it parts one series from another, and only traces of one kind are compared.
+    // "instrumented" or "sampled" for a method trace, "profiled" for a tied system trace that was
+    // recorded under a profiler, and otherwise NULL or empty. A profiler slows the app, so it parts
+    // one series from another, and only traces of one kind are compared.
     const char *profiler;
 };
 
