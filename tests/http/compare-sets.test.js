@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { APP, PARSE, launch, runsOf } from "../support/builds.js";
-import { call, repeat } from "../support/traces.js";
+import { call, repeat, writeTrace } from "../support/traces.js";
+import { zip } from "../support/zip.js";
 import { assertFailure, get, getJson, idOf, metric, serve, TRACES } from "./client.js";
 
 const COMPARE = "/api/v1/compare";
@@ -34,6 +35,21 @@ test("labels, words and a time span choose a side", async (t) => {
   assertFailure(await failure(`${VERSIONS}&base_since=2025-01-01`), 404, "trace_not_found", /dates/);
   assertFailure(await failure(`${VERSIONS}&base_since=soon`), 400, "bad_parameter", /since/);
   assertFailure(await failure(`${VERSIONS}&head_snapshot=x`), 400, "bad_parameter", /damaged/);
+});
+
+test("a filter that matches more than a side can have is refused, unless it asks for the newest", async (t) => {
+  const server = await serve(t);
+  const tiny = (us) => writeTrace({ threads: [{ name: "main", steps: [call(PARSE, us)] }] });
+  const zipOf = (first) => zip(Object.fromEntries(Array.from({ length: 667 }, (_, i) => [`${i}.trace`, tiny(first + i)])));
+  await store(server, [1, 1001, 2001].map(zipOf), "1");
+  await store(server, [tiny(3001)], "2");
+  const dated = `${VERSIONS}&base_since=2020-01-01`;
+  assertFailure(await get(server, `${COMPARE}?${dated}`), 413, "set_too_large", /base has 2,001 traces.*runs=2000/);
+  assert.equal(await metric(server, "merged_traces_total"), 0);
+  for (const query of [VERSIONS, `${dated}&runs=10`]) {
+    const { base, base_available } = await compare(server, query);
+    assert.deepEqual([base.length, base_available], [10, 2001]);
+  }
 });
 
 test("a large comparison is read once, and its short link keeps its runs", async (t) => {

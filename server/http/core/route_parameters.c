@@ -92,7 +92,7 @@ const struct parameter_spec route_parameters[] = {
      .help = "The id of a mapping for the head's runs, instead of their own."},
     {"runs", PARAMETER_NUMBER, .used_by = FOR_COMPARE, .min = 1, .max = MAX_RUNS_PER_SIDE,
      .help = "How many of the newest matching traces a side has. Default: 10 for labels alone, and "
-             "otherwise as many as are allowed."},
+             "otherwise all, which must be at most 2000."},
     {"gate", PARAMETER_FLAG, .used_by = FOR_COMPARE,
      .help = "Answer 409 for a regression, and 422 for an inconclusive verdict."},
     {"flame", PARAMETER_FLAG, .used_by = FOR_COMPARE,

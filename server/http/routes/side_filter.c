@@ -2,6 +2,7 @@
 
 #include "parser/base/clock.h"
 #include "parser/base/escape.h"
+#include "parser/merge/merged_set.h"
 
 #include <inttypes.h>
 
@@ -56,14 +57,21 @@ bool side_filter_find_traces(const struct request *request, enum side side,
                              struct file_list *traces_out, struct error *err)
 {
     const bool has_only_labels = !has_words_or_dates(request, side);
-    const uint64_t count = request_parameter(request, "runs") ? request_number(request, "runs")
-                           : has_only_labels                  ? DEFAULT_LABELLED_RUNS
-                                                              : MAX_RUNS_PER_SIDE;
+    const bool has_count = request_parameter(request, "runs");
+    const uint64_t count = has_count         ? request_number(request, "runs")
+                           : has_only_labels ? DEFAULT_LABELLED_RUNS
+                                             : MAX_RUNS_PER_SIDE;
     struct file_filter filter;
     if (!request_side_filter(request, side, &filter, err) ||
         !catalog_list(request->server->store->catalog, &trace_kind, &filter, 0, count, traces_out,
                       err))
         return false;
+    if (!has_count && !has_only_labels && traces_out->total > MAX_RUNS_PER_SIDE)
+        return error_set(err, ERROR_TOO_LARGE, SET_TOO_LARGE,
+                         "The %s has %s traces, and a side can have at most %s. Narrow it with "
+                         "labels or a time span, or add runs=%d to take the newest.",
+                         side_names[side], format_count(traces_out->total).text,
+                         format_count(MAX_RUNS_PER_SIDE).text, MAX_RUNS_PER_SIDE);
     if (traces_out->files.count)
         return true;
     if (has_only_labels)

@@ -14,7 +14,8 @@ bool request_has_side_filter(const struct request *request, enum side side);
 MUST_CHECK bool request_side_filter(const struct request *request, enum side side,
                                     struct file_filter *filter_out, struct error *err);
 
-// Lists the newest traces that pass the filter, and fails if there is none.
+// Lists the newest traces that pass the filter, as many as `runs` asks for. Without that,
+// labels alone take a few, and words or dates all. Fails if there is none, or all are too many.
 MUST_CHECK bool side_filter_find_traces(const struct request *request, enum side side,
                                         struct file_list *traces_out, struct error *err);
 
