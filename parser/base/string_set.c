@@ -18,11 +18,9 @@ struct span string_set_at(const struct string_set *set, uint32_t number)
 static uint32_t find(const struct string_set *set, struct span text, uint32_t hash)
 {
     struct probe probe = table_probe(&set->table, hash);
-    for (uint32_t number; (number = probe_next(&probe)) != NO_INDEX;) {
-        struct span known = string_set_at(set, number);
-        if (known.length == text.length && memcmp(known.start, text.start, text.length) == 0)
+    for (uint32_t number; (number = probe_next(&probe)) != NO_INDEX;)
+        if (spans_equal(string_set_at(set, number), text))
             return number;
-    }
     return NO_INDEX;
 }
 

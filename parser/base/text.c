@@ -10,9 +10,7 @@ enum { SURROGATE_PAIR_BYTES = 6 };
 
 bool text_ends_with(const char *text, const char *suffix)
 {
-    size_t length = strlen(text);
-    size_t suffix_length = strlen(suffix);
-    return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
+    return span_ends_with(span_of(text), suffix);
 }
 
 void text_join_within(char *list, size_t capacity, const char *separator, const char *format, ...)

@@ -143,8 +143,8 @@ static bool parse_bound(const char *name, const char *text, uint64_t now_ms,
                         struct calendar_range *period_out, struct error *err)
 {
     uint64_t age_ns;
-    const struct span bound = span_trim(span_of(text ? text : ""));
-    if (!text || !bound.length)
+    const struct span bound = span_trim(span_of(text));
+    if (!bound.length)
         return true;
     struct short_text age = {""};
     if (bound.length < sizeof age.text)
@@ -161,8 +161,8 @@ bool parse_calendar_range(const char *since, const char *until, uint64_t now_ms,
 {
     struct calendar_range first = {0};
     struct calendar_range last = {0};
-    if (!parse_bound("since", since, now_ms, &first, err) ||
-        !parse_bound("until", until, now_ms, &last, err))
+    if (!parse_bound("since", since ? since : "", now_ms, &first, err) ||
+        !parse_bound("until", until ? until : "", now_ms, &last, err))
         return false;
     if (last.until_ms && last.until_ms <= first.since_ms)
         return error_set(err, ERROR_USAGE, "bad_parameter",

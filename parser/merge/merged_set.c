@@ -176,11 +176,8 @@ static bool add_selection(struct merged_set *set, struct member_name name,
 static bool add_trace(struct merged_set *set, struct member_name name, const struct index *index,
                       const struct query *query, struct error *err)
 {
-    struct query own = *query;
+    struct query own = query_without_filters(query);
     own.hide_idle = false;
-    own.categories = 0;
-    own.transforms.count = 0;
-    own.search = NULL;
     if (set->content == SET_FINDINGS)
         index = findings_index(index, query);
     else

@@ -37,28 +37,38 @@ static bool list_packages(struct unseen_packages *unseen, const struct frames *f
     return true;
 }
 
-bool unseen_packages_note(struct unseen_packages *unseen, const struct trace_file *trace,
-                          struct error *err)
+// In a system trace, the option names a process, which the reader has checked.
+static bool names_packages(const struct trace_file *trace)
 {
-    // In a system trace, the option names a process, which the reader has checked.
-    if (!trace->query.apps.count || index_is_system_trace(trace->index) ||
-        (unseen->has_seen_trace && !unseen->names.count))
-        return true;
-    CLEANUP(frames_deinit) struct frames frames = {0};
-    if (!frames_init(&frames, trace->index, &trace->query, err) ||
-        (!unseen->has_seen_trace && !list_packages(unseen, &frames, err)))
+    return trace->query.apps.count && !index_is_system_trace(trace->index);
+}
+
+static bool note_frames(struct unseen_packages *unseen, const struct frames *frames,
+                        struct error *err)
+{
+    if (!unseen->has_seen_trace && !list_packages(unseen, frames, err))
         return false;
     unseen->has_seen_trace = true;
     size_t kept = 0;
     for (size_t i = 0; i < unseen->names.count; i++) {
         char *name = unseen->names.items[i];
-        if (has_package(&frames, span_of(name)))
+        if (has_package(frames, span_of(name)))
             free(name);
         else
             unseen->names.items[kept++] = name;
     }
     unseen->names.count = kept;
     return true;
+}
+
+bool unseen_packages_note(struct unseen_packages *unseen, const struct trace_file *trace,
+                          struct error *err)
+{
+    if (!names_packages(trace) || (unseen->has_seen_trace && !unseen->names.count))
+        return true;
+    CLEANUP(frames_deinit) struct frames frames = {0};
+    return frames_init(&frames, trace->index, &trace->query, err) &&
+           note_frames(unseen, &frames, err);
 }
 
 static void warn_of_packages(const struct unseen_packages *unseen, const char *lack)
@@ -92,15 +102,14 @@ bool trace_file_warn_of_query(const struct trace_file *trace, struct error *err)
     if (query->from_ns > index->metadata.duration_ns)
         print_warning(NULL, "The range starts after the end of the trace, which lasts %s.",
                       format_duration(index->metadata.duration_ns).text);
-    CLEANUP(unseen_packages_deinit) struct unseen_packages unseen = {0};
-    if (!unseen_packages_note(&unseen, trace, err))
-        return false;
-    warn_of_packages(&unseen, "the trace has no");
-    if (!query->transforms.count)
+    if (!names_packages(trace) && !query->transforms.count)
         return true;
     CLEANUP(frames_deinit) struct frames frames = {0};
-    if (!frames_init(&frames, index, query, err))
+    CLEANUP(unseen_packages_deinit) struct unseen_packages unseen = {0};
+    if (!frames_init(&frames, index, query, err) ||
+        (names_packages(trace) && !note_frames(&unseen, &frames, err)))
         return false;
+    warn_of_packages(&unseen, "the trace has no");
     warn_of_transforms(&frames, query);
     return true;
 }

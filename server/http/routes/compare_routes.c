@@ -5,6 +5,7 @@
 #include "server/http/core/assets.h"
 #include "server/http/core/reply.h"
 #include "server/http/routes/compare_results.h"
+#include "server/http/routes/merged_routes.h"
 #include "server/http/routes/side_filter.h"
 #include "server/http/routes/stored_runs.h"
 
@@ -87,13 +88,7 @@ static bool check_side(const struct request *request, enum side side, struct err
 
 bool handle_compare_progress(struct request *request, struct error *err)
 {
-    const struct merge_progress progress =
-        merger_progress(&request->server->scheduler.merger, request_comparison_key(request).text);
-    return reply_json(request, MHD_HTTP_OK,
-                      json_pack("{s:b, s:I, s:I}", "merging", progress.merge_count > 0, "done",
-                                (json_int_t)progress.done_count, "total",
-                                (json_int_t)progress.total_count),
-                      err);
+    return answer_merge_progress(request, request_comparison_key(request).text, err);
 }
 
 bool handle_compare(struct request *request, struct error *err)

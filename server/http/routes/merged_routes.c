@@ -184,6 +184,18 @@ bool answer_merged_info(struct request *request, struct error *err)
                                 (struct job_reply){.content_type = JSON_TYPE}, err);
 }
 
+bool answer_merge_progress(struct request *request, const char *choice, struct error *err)
+{
+    const struct merge_progress progress =
+        choice ? merger_progress(&request->server->scheduler.merger, choice)
+               : (struct merge_progress){0};
+    return reply_json(request, MHD_HTTP_OK,
+                      json_pack("{s:b, s:I, s:I}", "merging", progress.merge_count > 0, "done",
+                                (json_int_t)progress.done_count, "total",
+                                (json_int_t)progress.total_count),
+                      err);
+}
+
 bool handle_merge_progress(struct request *request, struct error *err)
 {
     CLEANUP(set_choice_deinit) struct set_choice choice = {0};
@@ -191,12 +203,5 @@ bool handle_merge_progress(struct request *request, struct error *err)
     if (request_is_for_merged(request) ? !set_choice_init(&choice, request, err)
                                        : !request_find_trace(request, &trace, err))
         return false;
-    const struct merge_progress progress =
-        choice.url_query ? merger_progress(&request->server->scheduler.merger, choice.url_query)
-                         : (struct merge_progress){0};
-    return reply_json(request, MHD_HTTP_OK,
-                      json_pack("{s:b, s:I, s:I}", "merging", progress.merge_count > 0, "done",
-                                (json_int_t)progress.done_count, "total",
-                                (json_int_t)progress.total_count),
-                      err);
+    return answer_merge_progress(request, choice.url_query, err);
 }

@@ -10,3 +10,8 @@ MUST_CHECK bool answer_merged_report(struct request *request, const struct repor
                                      struct error *err);
 
 MUST_CHECK bool answer_merged_info(struct request *request, struct error *err);
+
+// For the running merges or comparisons of this choice of traces. NULL stands for one that has
+// none.
+MUST_CHECK bool answer_merge_progress(struct request *request, const char *choice,
+                                      struct error *err);
