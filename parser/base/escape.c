@@ -3,11 +3,13 @@
 #include "parser/base/numbers.h"
 
 #include <ctype.h>
+#include <unistr.h>
 
-// Up to U+00BF, the last byte of a character in UTF-8 is its code point.
 static void write_json_escape(struct writer *out, const char *character, size_t length)
 {
-    write_format(out, "\\u%04x", (uint8_t)character[length - 1]);
+    ucs4_t code_point;
+    u8_mbtouc(&code_point, (const uint8_t *)character, length);
+    write_format(out, "\\u%04x", (unsigned)code_point);
 }
 
 static bool is_plain_in_json(const char *text)

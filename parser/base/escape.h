@@ -1,5 +1,5 @@
 // Writes text from traces and users so that it stays text, one function per destination.
-// The text must be valid UTF-8. None of them writes a control character (C0, DEL or C1) from the
+// The text must be valid UTF-8. None of them writes a control character (see text.h) from the
 // text, because any output can end up in a terminal.
 #pragma once
 #include "parser/base/text.h"

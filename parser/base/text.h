@@ -119,13 +119,29 @@ size_t text_repair(struct span text, char *repaired_out, uint64_t *bad_bytes);
 // Text that holds a NUL does not count as UTF-8.
 bool text_is_utf8(struct span text);
 
-// The length in bytes of the control character (C0, DEL or C1) at `text`, or 0 if there is none.
+// 3 for a bidirectional embedding, override or isolate (U+202A to U+202E, U+2066 to U+2069) at
+// `text`, which would reorder all that follows it on its line. Otherwise 0.
+static inline size_t text_bidi_control_length(const char *text)
+{
+    const uint8_t *bytes = (const uint8_t *)text;
+    if (bytes[0] != 0xe2)
+        return 0;
+    const bool is_embedding = bytes[1] == 0x80 && bytes[2] >= 0xaa && bytes[2] <= 0xae;
+    const bool is_isolate = bytes[1] == 0x81 && bytes[2] >= 0xa6 && bytes[2] <= 0xa9;
+    return is_embedding || is_isolate ? 3 : 0;
+}
+
+// The length in bytes of the control character (C0, DEL, C1 or bidirectional) at `text`, or 0 if
+// there is none.
 static inline size_t text_control_length(const char *text)
 {
     const uint8_t *bytes = (const uint8_t *)text;
-    if (bytes[0] < 0x20 || bytes[0] == 0x7f)
+    if (bytes[0] < 0x7f)
+        return bytes[0] < 0x20;
+    if (bytes[0] == 0x7f)
         return 1;
-    return bytes[0] == 0xc2 && bytes[1] >= 0x80 && bytes[1] < 0xa0 ? 2 : 0;
+    return bytes[0] == 0xc2 && bytes[1] >= 0x80 && bytes[1] < 0xa0 ? 2
+                                                                   : text_bidi_control_length(text);
 }
 
 // Replaces control characters and bad bytes with '?', in place.

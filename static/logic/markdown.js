@@ -9,7 +9,7 @@ import { worded } from "./words.js";
 
 /** @param {string} text */
 function oneLine(text) {
-  return text.replace(/[\p{Cc}\u2028\u2029]/gu, " ");
+  return text.replace(/[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu, " ");
 }
 
 /** @param {string} text */

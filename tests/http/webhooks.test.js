@@ -176,7 +176,7 @@ test("names stay text, a long list is cut, and a workflow of Teams gets a card",
   const url = `${listener.url}/workflows/1/triggers/manual/paths/invoke?api-version=1&sig=x`;
   const args = ["--webhook", url, "--no-auth", "--public-url", "https://perf.example/art"];
   const server = await serve(t, { args });
-  const name = "<!channel> `@all` [a](b)";
+  const name = "<!channel> `@all` [a](b) \u202eevil";
   for (const night of range(1, 14)) {
     const levels = range(10, 69).map((number) => [`part${number}Ms`, night > 10 ? 400 : 300]);
     const options = { labels: { build: `${night}&${name}` }, benchmark: { name } };
@@ -185,7 +185,7 @@ test("names stay text, a long list is cut, and a workflow of Teams gets a card",
   await until(() => listener.requests.length);
   const [{ json }] = listener.requests;
   assert.deepEqual([json.build, json.step_count, json.steps.length], [`11&${name}`, 60, 50]);
-  assert.doesNotMatch(json.text, /[<>@]|\]\(/);
+  assert.doesNotMatch(json.text, /[<>@\u202e]|\]\(/);
   assert.match(json.text, /And 55 more\.\nhttps:\/\/perf\.example\/art\/trends\?/);
   assert.equal(new URL(json.steps[0].url).searchParams.get("build"), json.build);
   const [{ contentType, content }] = json.attachments;

@@ -24,8 +24,10 @@ bool fields_check_text(const struct settings *settings, const char *name, struct
     if (!check_length(settings, name, value.length, err))
         return false;
     bool is_text = text_is_utf8(value);
+    // People paste bidirectional controls unawares, so those are only kept out of the outputs.
     for (size_t i = 0; is_text && i < value.length; i++)
-        is_text = !text_control_length(value.start + i);
+        is_text =
+            !text_control_length(value.start + i) || text_bidi_control_length(value.start + i);
     return is_text ||
            error_bad_field(err, "The field '%.64s' must be one line of UTF-8 text.", name);
 }

@@ -33,7 +33,8 @@ static bool begin_text(struct writer *out)
 // escape. So the characters that could become markup are replaced by ones that look alike.
 static void write_chat_text(struct writer *out, const char *text, bool keeps_backticks)
 {
-    for (; *text; text++) {
+    while (*text) {
+        const size_t control = text_control_length(text);
         if (*text == '<' || *text == '>')
             write_unescaped(out, *text == '<' ? "‹" : "›");
         else if (*text == '@')
@@ -42,10 +43,11 @@ static void write_chat_text(struct writer *out, const char *text, bool keeps_bac
             write_unescaped(out, "] ");
         else if (*text == '`' && !keeps_backticks)
             write_char(out, '\'');
-        else if ((uint8_t)*text < ' ')
+        else if (control)
             write_char(out, ' ');
         else
             write_char(out, *text);
+        text += control ? control : 1;
     }
 }
 
