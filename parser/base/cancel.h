@@ -3,11 +3,12 @@
 // A thread works under one token at a time, or under none. The token is kept with the thread, so
 // that no function needs a parameter for it. Reading an input, flushing a writer and allocating a
 // large array all fail once it is cancelled. A long loop that does none of these calls
-// cancel_check() itself.
+// cancel_check() itself, and a long sort uses sort.h.
 #pragma once
 #include "parser/base/error.h"
 
 #include <stdatomic.h>
+#include <stddef.h>
 
 // All zeros is a token that has not been cancelled.
 struct cancel_token {
@@ -25,6 +26,12 @@ struct cancel_token *cancel_token_current(void);
 
 // Fails with ERROR_BUSY if the calling thread's token has been cancelled. It costs a few loads.
 MUST_CHECK bool cancel_check(struct error *err);
+
+// For each turn of a loop whose steps are too small to check them all. `step` counts the turns.
+MUST_CHECK static inline bool cancel_check_step(size_t step, struct error *err)
+{
+    return step % 4096 != 4095 || cancel_check(err);
+}
 
 // Whether `err` comes from cancel_check().
 bool error_is_cancellation(const struct error *err);

@@ -26,27 +26,34 @@ double percentile_of(double *values, size_t count, unsigned percent)
                : values[below];
 }
 
-// Hoare's selection.
+// Hoare's quickselect, for values of any arithmetic type.
+#define SELECT_RANK(values, count, rank)                                                           \
+    for (ptrdiff_t low = 0, high = (ptrdiff_t)(count)-1, place = (ptrdiff_t)(rank); low < high;) { \
+        const __typeof__(*(values)) pivot = (values)[place];                                       \
+        ptrdiff_t left = low;                                                                      \
+        ptrdiff_t right = high;                                                                    \
+        while (left <= right) {                                                                    \
+            while ((values)[left] < pivot)                                                         \
+                left++;                                                                            \
+            while ((values)[right] > pivot)                                                        \
+                right--;                                                                           \
+            if (left <= right) {                                                                   \
+                const __typeof__(pivot) swapped = (values)[left];                                  \
+                (values)[left++] = (values)[right];                                                \
+                (values)[right--] = swapped;                                                       \
+            }                                                                                      \
+        }                                                                                          \
+        low = right < place ? left : low;                                                          \
+        high = place < left ? right : high;                                                        \
+    }
+
 double select_median(double *values, size_t count)
 {
-    const ptrdiff_t middle = (ptrdiff_t)(count / 2);
-    for (ptrdiff_t low = 0, high = (ptrdiff_t)count - 1; low < high;) {
-        const double pivot = values[middle];
-        ptrdiff_t left = low;
-        ptrdiff_t right = high;
-        while (left <= right) {
-            while (values[left] < pivot)
-                left++;
-            while (values[right] > pivot)
-                right--;
-            if (left <= right) {
-                double swapped = values[left];
-                values[left++] = values[right];
-                values[right--] = swapped;
-            }
-        }
-        low = right < middle ? left : low;
-        high = middle < left ? right : high;
-    }
-    return values[middle];
+    SELECT_RANK(values, count, count / 2)
+    return values[count / 2];
+}
+
+void select_rank(uint64_t *values, size_t count, size_t rank)
+{
+    SELECT_RANK(values, count, rank)
 }

@@ -1,6 +1,7 @@
 // Medians and percentiles. No value may be NaN.
 #pragma once
 #include <stddef.h>
+#include <stdint.h>
 
 // In ascending order.
 void sort_doubles(double *values, size_t count);
@@ -10,3 +11,7 @@ double percentile_of(double *values, size_t count, unsigned percent);
 
 // The upper median of one or more values, without sorting them. It reorders them.
 double select_median(double *values, size_t count);
+
+// Moves the value of this rank to its place in sorted order, with none greater before it and none
+// smaller after it.
+void select_rank(uint64_t *values, size_t count, size_t rank);

@@ -144,10 +144,13 @@ static int compare_features(const void *left, const void *right)
 }
 
 // Self times first. At most MATTERS_DIVISOR of them fit into a run, so only totals are ever cut.
-static size_t choose_features(const struct runs *runs, struct feature *features_out)
+static bool choose_features(const struct runs *runs, struct feature *features_out,
+                            size_t *count_out, struct error *err)
 {
     size_t count = 0;
     for (uint32_t method = 0; method < runs->methods.count; method++) {
+        if (!cancel_check(err))
+            return false;
         // A frame is a tiny share of a run, and matters all the same.
         if (is_timing(method) && runs_have_timing(runs, method))
             features_out[count++] = (struct feature){method, MEASURE_TOTAL, INFINITY};
@@ -160,7 +163,8 @@ static size_t choose_features(const struct runs *runs, struct feature *features_
         }
     }
     qsort(features_out, count, sizeof *features_out, compare_features);
-    return min_u64(count, MAX_FEATURES);
+    *count_out = min_u64(count, MAX_FEATURES);
+    return true;
 }
 
 // Added to each time before its logarithm is taken, so that zero has one, and so that one sample
@@ -199,9 +203,9 @@ bool judge_times(struct changes *changes, struct error *err)
     const struct runs *runs = changes->runs;
     CLEANUP(free_pointer)
     struct feature *features = allocate(2 * runs->methods.count, sizeof *features, err);
-    if (!features)
+    size_t count = 0;
+    if (features == NULL || !choose_features(runs, features, &count, err))
         return false;
-    size_t count = choose_features(runs, features);
     CLEANUP(free_pointer) double *values = allocate(count * runs_count(runs), sizeof *values, err);
     CLEANUP(free_pointer) struct feature_result *results = allocate(count, sizeof *results, err);
     if (!values || !results)
@@ -211,6 +215,8 @@ bool judge_times(struct changes *changes, struct error *err)
     struct permutation_samples samples = {
         values, runs->sides[SIDE_BASE].count, runs->sides[SIDE_HEAD].count, {0}};
     for (size_t i = 0; i < count; i++) {
+        if (!cancel_check(err))
+            return false;
         samples.family_sizes[features[i].measure == MEASURE_TOTAL]++;
         const bool is_of_frames = features[i].method >= FRAME_P50 && is_timing(features[i].method);
         uint64_t times_ns[MAX_TESTED_RUNS];

@@ -1,5 +1,6 @@
 #include "parser/compare/ranking.h"
 
+#include "parser/base/sort.h"
 #include "parser/query/search.h"
 
 #include <math.h>
@@ -154,10 +155,10 @@ bool rankings_init(struct rankings *rankings, const struct changes *changes,
         if (!(lists[i]->items = allocate(runs->methods.count, sizeof(uint32_t), err)))
             return false;
     struct ranking *all = &rankings->all;
-    if (!list_matches(all, runs, query, err))
+    struct sorting by = {changes, causes, query->order, query->change_column};
+    if (!list_matches(all, runs, query, err) ||
+        !sort_cancellable(all->items, all->count, sizeof *all->items, compare_methods, &by, err))
         return false;
-    qsort_r(all->items, all->count, sizeof *all->items, compare_methods,
-            &(struct sorting){changes, causes, query->order, query->change_column});
     for (const uint32_t *method = all->items; method < all->items + all->count; method++) {
         if (is_only_on(runs, *method, SIDE_HEAD))
             rankings->added.items[rankings->added.count++] = *method;

@@ -1,6 +1,7 @@
 #include "parser/merge/merged_findings.h"
 
 #include "parser/merge/findings_tree.h"
+#include "parser/merge/trace_times.h"
 
 #define FOR_EACH_CHILD(child, tree, parent)                                                        \
     for (uint32_t child = (parent) + 1; (child) < (tree)->nodes[parent].end;                       \
@@ -9,11 +10,17 @@
 struct reader {
     const struct tree *tree;
     const struct spread *spreads; // By node.
+    const uint64_t *surpluses_ns; // By node, in its self time.
 };
 
 static const struct frame *frame_at(const struct reader *reader, uint32_t node)
 {
     return &reader->tree->frames->items[reader->tree->nodes[node].frame];
+}
+
+static uint64_t self_ns(const struct reader *reader, uint32_t node)
+{
+    return tree_summed_ns(reader->tree, reader->tree->nodes[node].self, reader->surpluses_ns[node]);
 }
 
 // In under a tenth of the traces, or in a minority so small that one hung phone decides its median.
@@ -41,8 +48,8 @@ static void read_shares(const struct reader *reader, uint32_t role, struct merge
 {
     const struct tree *tree = reader->tree;
     FOR_EACH_CHILD (node, tree, role) {
-        const struct merged_share share = {
-            frame_at(reader, node), tree_ns(tree, tree->nodes[node].self), reader->spreads[node]};
+        const struct merged_share share = {frame_at(reader, node), self_ns(reader, node),
+                                           reader->spreads[node]};
         size_t place = shares->count;
         shares->count = min_u64(place + 1, MAX_SHARES);
         for (; place && share_ranks_before(tree, &share, &shares->items[place - 1]); place--)
@@ -76,6 +83,7 @@ static struct merged_finding read_topic(const struct reader *reader, uint32_t to
         const char *role = frame_at(reader, node)->name;
         if (strcmp(role, ROLE_TIME) == 0) {
             finding.time = reader->tree->nodes[node].self;
+            finding.time_ns = self_ns(reader, node);
             finding.calls = reader->tree->nodes[node].calls;
             finding.spread = reader->spreads[node];
         } else if (strcmp(role, ROLE_ADVICE) == 0) {
@@ -129,14 +137,19 @@ bool merged_findings_init(struct merged_findings *findings, const struct merged_
 {
     *findings = (struct merged_findings){0};
     const struct tree *tree = &merged->tree;
-    CLEANUP(free_pointer) uint32_t *group_of = allocate(tree->count, sizeof *group_of, err);
-    for (uint32_t i = 0; group_of && i < tree->count; i++)
-        group_of[i] = i;
+    CLEANUP(free_pointer) uint32_t *group_of = group_each_node(tree, err);
     CLEANUP(free_pointer)
     struct spread *spreads = group_of ? spreads_find(merged, group_of, tree->count, err) : NULL;
-    if (!spreads)
+    CLEANUP(free_pointer)
+    uint64_t *surpluses_ns = spreads ? allocate(tree->count, sizeof *surpluses_ns, err) : NULL;
+    if (surpluses_ns == NULL)
         return false;
-    const struct reader reader = {tree, spreads};
+    CLEANUP(surplus_notes_deinit) struct surplus_notes notes = {.tree = tree};
+    for (uint32_t i = 0; i < tree->count; i++)
+        surplus_notes_add(&notes, &surpluses_ns[i], i, NODE_SELF);
+    if (!surplus_notes_settle(&notes, err))
+        return false;
+    const struct reader reader = {tree, spreads, surpluses_ns};
     FOR_EACH_CHILD (topic, tree, 0) {
         if (!add_topic(findings, &reader, topic, err))
             return false;

@@ -23,7 +23,8 @@ struct merged_finding {
     const char *advice; // The one that most traces have.
     bool is_in_background;
     struct times time;
-    uint64_t calls; // For a phase or the launch, the traces that recorded only a part of it.
+    uint64_t time_ns; // On the tree's clock.
+    uint64_t calls;   // For a phase or the launch, the traces that recorded only a part of it.
     struct spread spread;
     struct merged_shares blame;
     struct merged_shares inside;

@@ -175,8 +175,9 @@ static bool transform(struct merged_tree *merged, struct error *err)
         is_done = (named[i] = frames_named(&merged->frames, transforms->items[i].method, err));
     for (uint32_t i = 0; i < merged->tree.count; i++)
         tree_node_clear_sums(&merged->tree.nodes[i]);
-    is_done = is_done && tree_transform(&merged->tree, &merged->query,
-                                        (struct transform_options){.named_frames = named}, err);
+    is_done = is_done && (tree_sums_waiting(&merged->tree) ? waiting_transform : tree_transform)(
+                             &merged->tree, &merged->query,
+                             (struct transform_options){.named_frames = named}, err);
     for (size_t i = 0; named && i < transforms->count; i++)
         free(named[i]);
     return is_done;
@@ -188,7 +189,5 @@ bool merged_tree_init(struct merged_tree *merged, const struct merged_set *set,
     *merged =
         (struct merged_tree){.tree = {.frames = &merged->frames, .merged = merged}, .set = set};
     return copy_query(merged, query, err) && list_frames(merged, err) && sum_timing(merged, err) &&
-           add_nodes(merged, err) && transform(merged, err) &&
-           (!tree_sums_waiting(&merged->tree) || set->content == SET_FINDINGS ||
-            waiting_sum_total(merged, err));
+           add_nodes(merged, err) && transform(merged, err);
 }

@@ -1,45 +1,19 @@
 #include "parser/merge/spreads.h"
 
 #include "parser/base/cancel.h"
-#include "parser/base/random.h"
+#include "parser/base/sort.h"
+#include "parser/base/statistics.h"
 #include "parser/merge/trace_times.h"
-#include "parser/merge/waiting.h"
 
 // The most times that are held at once, of 8 bytes each.
 enum { MAX_HELD_TIMES = 4 << 20 };
-
-// Moves the value of this rank to its place in sorted order, with none greater before it and none
-// smaller after it (Hoare's quickselect).
-static void select_rank(uint64_t *values, ptrdiff_t count, ptrdiff_t rank)
-{
-    uint64_t seed = (uintptr_t)values;
-    for (ptrdiff_t low = 0, high = count - 1; low < high;) {
-        const uint64_t pivot =
-            values[low + (ptrdiff_t)random_below(&seed, (uint64_t)(high - low + 1))];
-        ptrdiff_t left = low;
-        ptrdiff_t right = high;
-        while (left <= right) {
-            while (values[left] < pivot)
-                left++;
-            while (values[right] > pivot)
-                right--;
-            if (left > right)
-                break;
-            const uint64_t moved = values[left];
-            values[left++] = values[right];
-            values[right--] = moved;
-        }
-        low = right < rank ? left : low;
-        high = rank < left ? right : high;
-    }
-}
 
 // Interpolates between the two nearest values, as Macrobenchmark does, and rounds down.
 static uint64_t percentile_ns(uint64_t *values, size_t count, unsigned percent)
 {
     const size_t below = (count - 1) * percent / 100;
     const size_t hundredths = (count - 1) * percent % 100;
-    select_rank(values, (ptrdiff_t)count, (ptrdiff_t)below);
+    select_rank(values, count, below);
     uint64_t above = UINT64_MAX;
     for (size_t i = below + 1; hundredths && i < count; i++)
         above = min_u64(above, values[i]);
@@ -129,26 +103,9 @@ struct spread *spreads_find(const struct merged_tree *merged, const uint32_t *gr
     return spreads;
 }
 
-// Which calls a table's rows stand for.
-struct row_calls {
-    enum { CALLS_OF_ROW, CALLS_FROM_ROW_TO_NAMED, CALLS_FROM_NAMED_TO_ROW } kind;
-    const bool *is_named; // By frame.
-};
-
-static uint32_t row_frame_of(const struct tree *tree, uint32_t node, struct row_calls calls)
-{
-    const uint32_t frame = tree->nodes[node].frame;
-    if (frame == NO_INDEX || calls.kind == CALLS_OF_ROW)
-        return frame;
-    const uint32_t caller = tree->nodes[tree->nodes[node].parent].frame;
-    if (calls.kind == CALLS_FROM_ROW_TO_NAMED)
-        return calls.is_named[frame] ? caller : NO_INDEX;
-    return caller != NO_INDEX && calls.is_named[caller] ? frame : NO_INDEX;
-}
-
 // By node: its row in the table, or NO_INDEX. The caller frees it.
 static uint32_t *find_rows(const struct method_table *table, const struct tree *tree,
-                           struct row_calls calls, struct error *err)
+                           struct error *err)
 {
     // By frame: its row plus one, or 0.
     CLEANUP(free_pointer) uint32_t *rows = allocate(tree->frames->count, sizeof *rows, err);
@@ -158,7 +115,7 @@ static uint32_t *find_rows(const struct method_table *table, const struct tree *
     for (uint32_t i = 0; i < table->count; i++)
         rows[table->rows[i].frame - tree->frames->items] = i + 1;
     for (uint32_t i = 0; i < tree->count; i++) {
-        const uint32_t frame = row_frame_of(tree, i, calls);
+        const uint32_t frame = tree->nodes[i].frame;
         row_of[i] = frame == NO_INDEX ? NO_INDEX : rows[frame] - 1;
     }
     return row_of;
@@ -178,8 +135,7 @@ static bool add_spreads(struct method_table *table, const struct merged_tree *me
                         struct error *err)
 {
     CLEANUP(free_pointer)
-    uint32_t *row_of =
-        find_rows(table, &merged->tree, (struct row_calls){.kind = CALLS_OF_ROW}, err);
+    uint32_t *row_of = find_rows(table, &merged->tree, err);
     if (!row_of || !(table->spreads = spreads_find(merged, row_of, table->count, err)))
         return false;
     for (size_t i = 0; i < table->count; i++)
@@ -210,62 +166,24 @@ static void cut(struct method_table *table, const struct query *query)
     memmove(table->rows, table->rows + skipped, table->count * sizeof *table->rows);
 }
 
-// The table must be uncut, since its order changes.
-static bool sum_waiting(struct method_table *table, const struct tree *tree, struct row_calls calls,
-                        enum method_order order, struct error *err)
-{
-    CLEANUP(free_pointer) uint32_t *row_of = find_rows(table, tree, calls, err);
-    if (!row_of || !waiting_sum_rows(tree->merged, row_of, table->rows, table->count, err))
-        return false;
-    method_table_sort(table, order, CLOCK_WAITING);
-    return true;
-}
-
 bool method_table_init_spread(struct method_table *table, const struct tree *tree,
                               const struct query *query, struct error *err)
 {
     if (!tree->merged)
         return method_table_init(table, tree, query, err);
-    const bool is_by_spread = order_is_by_spread(query->order);
-    if (!is_by_spread && !tree_sums_waiting(tree))
+    // Only the rows that are shown need their spreads, unless those decide which are shown.
+    enum method_order order = query->order;
+    if (!order_is_by_spread(order))
         return method_table_init(table, tree, query, err) && add_spreads(table, tree->merged, err);
     struct query all_rows = *query;
-    all_rows.order = is_by_spread ? ORDER_TOTAL : query->order;
+    all_rows.order = ORDER_TOTAL;
     all_rows.offset = all_rows.limit = 0;
-    if (!method_table_init(table, tree, &all_rows, err) ||
-        (tree_sums_waiting(tree) &&
-         !sum_waiting(table, tree, (struct row_calls){.kind = CALLS_OF_ROW}, all_rows.order,
-                      err)) ||
-        (is_by_spread && !add_spreads(table, tree->merged, err)))
+    if (!method_table_init(table, tree, &all_rows, err) || !add_spreads(table, tree->merged, err) ||
+        !sort_cancellable(table->rows, table->count, sizeof *table->rows, compare_spread_rows,
+                          &order, err))
         return false;
-    enum method_order order = query->order;
-    if (is_by_spread)
-        qsort_r(table->rows, table->count, sizeof *table->rows, compare_spread_rows, &order);
     locate(table, query);
     cut(table, query);
-    // Only the rows that are shown need their spreads, unless those decide which are shown.
-    return is_by_spread || add_spreads(table, tree->merged, err);
-}
-
-bool neighbours_init_summed(struct neighbours *neighbours, const struct tree *tree,
-                            const struct query *query, struct error *err)
-{
-    if (!tree_sums_waiting(tree))
-        return neighbours_init(neighbours, tree, query, err);
-    struct query all_rows = *query;
-    all_rows.offset = all_rows.limit = 0;
-    if (!neighbours_init(neighbours, tree, &all_rows, err))
-        return false;
-    CLEANUP(free_pointer) bool *is_named = frames_named(tree->frames, query->method, err);
-    CLEANUP(free_pointer) uint32_t *row_of = is_named ? group_named(tree, is_named, err) : NULL;
-    const struct row_calls callers = {CALLS_FROM_ROW_TO_NAMED, is_named};
-    const struct row_calls callees = {CALLS_FROM_NAMED_TO_ROW, is_named};
-    if (!row_of || !waiting_sum_rows(tree->merged, row_of, &neighbours->method, 1, err) ||
-        !sum_waiting(&neighbours->callers, tree, callers, ORDER_TOTAL, err) ||
-        !sum_waiting(&neighbours->callees, tree, callees, ORDER_TOTAL, err))
-        return false;
-    cut(&neighbours->callers, query);
-    cut(&neighbours->callees, query);
     return true;
 }
 

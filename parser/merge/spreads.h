@@ -13,10 +13,6 @@ MUST_CHECK struct spread *spreads_find(const struct merged_tree *merged, const u
 MUST_CHECK bool method_table_init_spread(struct method_table *table, const struct tree *tree,
                                          const struct query *query, struct error *err);
 
-// As neighbours_init(). In a merged tree, waiting time is the sum of each trace's.
-MUST_CHECK bool neighbours_init_summed(struct neighbours *neighbours, const struct tree *tree,
-                                       const struct query *query, struct error *err);
-
 // The traces that have one value of a label.
 struct label_group {
     const char *value; // NULL for those without the label.

@@ -8,6 +8,14 @@ struct timed_node {
     uint32_t is_visited : 1;
 };
 
+uint32_t *group_each_node(const struct tree *tree, struct error *err)
+{
+    uint32_t *group_of = allocate(tree->count, sizeof *group_of, err);
+    for (uint32_t i = 0; group_of && i < tree->count; i++)
+        group_of[i] = i;
+    return group_of;
+}
+
 bool trace_times_init(struct trace_times *times, const struct tree *tree, const uint32_t *group_of,
                       size_t group_count, struct error *err)
 {
@@ -63,6 +71,8 @@ void trace_times_read(struct trace_times *times, const struct set_member *member
         if (!node->is_visited)
             times->visited[visited_count++] = number;
         node->is_visited = true;
+        if (node->parent == NO_INDEX) // What a transform gives to a root has left the tree.
+            continue;
         times_add(&node->total, reader.node.self);
         if (times->sums_self && node->group)
             times_add(&time_of_group(times, node->group - 1U)->self, reader.node.self);

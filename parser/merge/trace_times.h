@@ -21,6 +21,9 @@ struct trace_times {
     uint32_t *position; // By group: its place in `items`, if that holds it.
 };
 
+// A `group_of` that gives each node a group of its own. The caller frees it.
+MUST_CHECK uint32_t *group_each_node(const struct tree *tree, struct error *err);
+
 // See spreads_find() for `group_of`. Call trace_times_deinit() even if this fails.
 MUST_CHECK bool trace_times_init(struct trace_times *times, const struct tree *tree,
                                  const uint32_t *group_of, size_t group_count, struct error *err);

@@ -1,18 +1,10 @@
-// Waiting time is never below zero in any one trace, although samples can give a method more CPU
-// than wall time. So a set's waiting time is not the difference of its sums, but is added up from
-// each trace's own.
+// Prepares a merged set's tree for the waiting clock; see query/surplus.h.
 #pragma once
 #include "parser/merge/merged_tree.h"
-#include "parser/query/methods.h"
+#include "parser/query/transforms.h"
 
-static inline bool tree_sums_waiting(const struct tree *tree)
-{
-    return tree->merged && tree->timing.clock == CLOCK_WAITING;
-}
-
-// Leaves out of the tree's total the CPU time by which a trace exceeds its wall time.
-MUST_CHECK bool waiting_sum_total(struct merged_tree *merged, struct error *err);
-
-// Gives the rows their surpluses. `row_of` goes by node, and has NO_INDEX for one in no row.
-MUST_CHECK bool waiting_sum_rows(const struct merged_tree *merged, const uint32_t *row_of,
-                                 struct method_row *rows, size_t row_count, struct error *err);
+// As tree_transform(), for a tree for which tree_sums_waiting() holds. It also fills the tree's
+// `waits`. The sums over the whole tree, such as `total` and `idle`, lose each trace's surplus of
+// CPU time, so they are right on this clock alone.
+MUST_CHECK bool waiting_transform(struct tree *tree, const struct query *query,
+                                  struct transform_options options, struct error *err);

@@ -1,5 +1,6 @@
 #include "parser/query/app_packages.h"
 
+#include "parser/base/cancel.h"
 #include "parser/base/string_set.h"
 #include "parser/index/system.h"
 #include "parser/model/categories.h"
@@ -93,15 +94,16 @@ static void strengthen(enum evidence *evidence, enum evidence found)
 
 enum role { ROLE_NONE, ROLE_CALLBACK, ROLE_TRACING_SWITCH };
 
-// The evidence that each frame gives. The caller frees it.
-static enum evidence *weigh_frames(const struct index *index, const struct frames *frames,
-                                   struct error *err)
+// Fills in the evidence that each frame gives.
+static bool weigh_frames(const struct index *index, const struct frames *frames,
+                         enum evidence *evidence, struct error *err)
 {
     CLEANUP(free_pointer) enum role *roles = allocate(frames->count, sizeof *roles, err);
-    enum evidence *evidence = roles ? allocate(frames->count, sizeof *evidence, err) : NULL;
-    if (!evidence)
-        return NULL;
+    if (!roles)
+        return false;
     for (uint32_t i = 0; i < frames->count; i++) {
+        if (!cancel_check_step(i, err))
+            return false;
         const struct frame *frame = &frames->items[i];
         if (frame->category == CATEGORY_OTHER && !is_well_known_library(frame_plain_name(frame))) {
             evidence[i] = EVIDENCE_RUNS;
@@ -112,6 +114,8 @@ static enum evidence *weigh_frames(const struct index *index, const struct frame
         }
     }
     for (uint32_t t = 0; t < index->counts[SECTION_THREADS]; t++) {
+        if (!cancel_check(err))
+            return false;
         const struct index_node *nodes = index->nodes + index->threads[t].nodes.first;
         for (uint32_t i = 1; i < index->threads[t].nodes.count; i++) {
             uint32_t frame = nodes[i].method;
@@ -124,7 +128,7 @@ static enum evidence *weigh_frames(const struct index *index, const struct frame
                 strengthen(&evidence[caller], EVIDENCE_ENTRY);
         }
     }
-    return evidence;
+    return true;
 }
 
 static bool ignore_other_sources(const struct index *index, enum evidence *evidence,
@@ -228,11 +232,14 @@ bool frames_infer_app_packages(const struct index *index, struct frames *frames,
     if (index->source == SOURCE_SECTIONS)
         return true;
     CLEANUP(election_deinit) struct election election = {0};
-    CLEANUP(free_pointer) enum evidence *evidence = weigh_frames(index, frames, err);
-    if (!evidence || (index_is_system_trace(index) && !ignore_other_sources(index, evidence, err)))
+    CLEANUP(free_pointer) enum evidence *evidence = allocate(frames->count, sizeof *evidence, err);
+    if (!evidence || !weigh_frames(index, frames, evidence, err) ||
+        (index_is_system_trace(index) && !ignore_other_sources(index, evidence, err)))
         return false;
     // An application id need not be a package name, so it counts only for code that lies below it.
     for (uint32_t i = 0; i < frames->count; i++) {
+        if (!cancel_check_step(i, err))
+            return false;
         if (stated.length && evidence[i] &&
             is_in_package(frame_plain_name(&frames->items[i]), stated))
             evidence[i] = EVIDENCE_ENTRY;

@@ -60,6 +60,8 @@ static void merge_into_block(struct flame_node *block, const struct flame_node *
     block->calls += box->calls;
     times_add(&block->self, box->self);
     times_add(&block->total, box->total);
+    block->self_surplus_ns += box->self_surplus_ns;
+    block->total_surplus_ns += box->total_surplus_ns;
 }
 
 // Decides which of the groups just found are shown, and returns the block that takes the others.
@@ -172,9 +174,9 @@ bool flame_init(struct flame *flame, const struct tree *tree, const struct query
     state.grouping.min_sorted_ns = shows_narrow ? 0 : view.min_ns;
     // A tree table goes only as deep as its open nodes.
     state.grouping.end_row = view.is_table ? 0 : view.top_row + view.row_count;
-    if (!grouping_find_first(&state.grouping, view.has_thread_rows, &top.box.total, err))
+    if (!grouping_find_first(&state.grouping, view.has_thread_rows, &flame->total_ns, err))
         return false;
-    flame->total_ns = top.value_ns = top.box.width_ns = tree_ns(tree, top.box.total);
+    top.value_ns = top.box.width_ns = flame->total_ns;
     top.box.key = state.grouping.is_bottom_up ? BOTTOM_UP_KEY : 0;
     if (!queue_groups(&state, &top, NO_INDEX, 0, err))
         return false;
@@ -196,10 +198,7 @@ bool flame_total(const struct tree *tree, const struct query *query, uint64_t *t
                  struct error *err)
 {
     CLEANUP(grouping_deinit) struct grouping grouping = {0};
-    struct times total = tree->total;
-    if (query->callers_of && (!grouping_init(&grouping, tree, query, true, err) ||
-                              !grouping_find_first(&grouping, false, &total, err)))
-        return false;
-    *total_ns_out = tree_ns(tree, total);
-    return true;
+    *total_ns_out = tree_ns(tree, tree->total);
+    return !query->callers_of || (grouping_init(&grouping, tree, query, true, err) &&
+                                  grouping_find_first(&grouping, false, total_ns_out, err));
 }

@@ -1,6 +1,6 @@
 // Merges a tree into a flame graph, top-down or bottom-up, going only as deep as a view can show.
 #pragma once
-#include "parser/query/tree.h"
+#include "parser/query/surplus.h"
 
 enum flame_node_kind {
     FLAME_METHOD,
@@ -22,7 +22,19 @@ struct flame_node {
     uint64_t calls;
     struct times self;
     struct times total;
+    uint64_t self_surplus_ns; // See surplus.h.
+    uint64_t total_surplus_ns;
 };
+
+static inline uint64_t flame_node_self_ns(const struct tree *tree, const struct flame_node *node)
+{
+    return tree_summed_ns(tree, node->self, node->self_surplus_ns);
+}
+
+static inline uint64_t flame_node_total_ns(const struct tree *tree, const struct flame_node *node)
+{
+    return tree_summed_ns(tree, node->total, node->total_surplus_ns);
+}
 
 struct flame_view {
     uint64_t left_ns;

@@ -1,5 +1,6 @@
 #include "parser/query/frames.h"
 
+#include "parser/base/cancel.h"
 #include "parser/base/table.h"
 #include "parser/index/system.h"
 #include "parser/mapping/section_renaming.h"
@@ -80,6 +81,8 @@ static bool name_frames(struct frames *frames, const struct index *index,
         return false;
     struct sampled_names *sampled = frames->sampled_names;
     for (uint32_t i = 0; i < frames->count; i++) {
+        if (!cancel_check_step(i, err))
+            return false;
         struct symbol symbol = renaming ? renaming->symbols[i] : symbol_of(index, i);
         if (sampled && !sampled_names_unmark(sampled, &symbol.name, err))
             return false;
@@ -108,10 +111,14 @@ bool frames_init(struct frames *frames, const struct index *index, const struct 
     bool is_named = frames->app_packages.count > 0;
     if (!is_named && !frames_infer_app_packages(index, frames, err))
         return false;
-    for (struct frame *frame = frames->items; frame < frames->items + frames->count; frame++)
+    for (uint32_t i = 0; i < frames->count; i++) {
+        if (!cancel_check_step(i, err))
+            return false;
+        struct frame *frame = &frames->items[i];
         if ((is_named || frame->category == CATEGORY_OTHER) &&
             is_in_app(frames, frame_plain_name(frame)))
             frame->category = CATEGORY_APP;
+    }
     return !query->search ||
            frames_mark_matches(frames, query->search, query->search_step_limit, err);
 }

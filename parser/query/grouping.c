@@ -1,6 +1,7 @@
 #include "parser/query/grouping.h"
 
 #include "parser/base/cancel.h"
+#include "parser/base/sort.h"
 
 // Bottom-up, the work can grow with the square of the depth, so it is limited. Top-down work stays
 // far below the limit.
@@ -10,6 +11,9 @@
 // stay together until their stacks end. That tells early whether the work will pass the limit.
 enum { FORECAST_ROWS = 16 };
 
+// Reading so much of a merged tree's `waits` takes about as long as a step.
+enum { WAIT_BYTES_PER_STEP = 16 };
+
 bool grouping_init(struct grouping *grouping, const struct tree *tree, const struct query *query,
                    bool bottom_up, struct error *err)
 {
@@ -17,6 +21,7 @@ bool grouping_init(struct grouping *grouping, const struct tree *tree, const str
         .tree = tree,
         .is_bottom_up = bottom_up,
         .steps_left = MAX_STEPS,
+        .surpluses = {.tree = tree},
     };
     // Each thread's root has a slot after those of the frames.
     size_t slots = tree->frames->count + tree->thread_count;
@@ -34,6 +39,7 @@ void grouping_deinit(struct grouping *grouping)
     free(grouping->group_of_frame);
     free(grouping->is_leaf_frame);
     free(grouping->depths);
+    surplus_notes_deinit(&grouping->surpluses);
 }
 
 static uint32_t *slot_of_node(const struct grouping *grouping, const struct tree_node *node)
@@ -80,14 +86,16 @@ static inline bool add_to_group(struct grouping *grouping, struct member member,
 static inline bool add_member(struct grouping *grouping, struct member member, struct times self,
                               struct error *err)
 {
-    return add_to_group(grouping, member, self, err) && array_push(&grouping->found, err, member);
+    return cancel_check_step(grouping->found.count, err) &&
+           add_to_group(grouping, member, self, err) && array_push(&grouping->found, err, member);
 }
 
 static bool add_subtree(struct grouping *grouping, uint32_t number, struct error *err)
 {
     const struct tree_node *node = &grouping->tree->nodes[number];
-    return add_member(grouping, (struct member){number, node->flags, node->calls, node->total},
-                      node->self, err);
+    return add_member(
+        grouping, (struct member){number, node->flags, .calls = node->calls, .weight = node->total},
+        node->self, err);
 }
 
 static bool add_children(struct grouping *grouping, uint32_t parent, struct error *err)
@@ -118,7 +126,8 @@ static inline bool next_leaf(const struct grouping *grouping, uint32_t *next,
             continue;
         struct times weight = is_named ? node->total : node->self;
         if (weight.wall_ns || weight.cpu_ns || (node->calls && tree_has_calls(grouping->tree))) {
-            *leaf_out = (struct member){i, bottom_up_flags(grouping, node), node->calls, weight};
+            *leaf_out = (struct member){i, bottom_up_flags(grouping, node) & 31U,
+                                        i & MAX_TREE_NODES, node->calls, weight};
             *next = is_named ? node->end : i + 1;
             return true;
         }
@@ -126,22 +135,74 @@ static inline bool next_leaf(const struct grouping *grouping, uint32_t *next,
     return false;
 }
 
-static bool add_leaves(struct grouping *grouping, struct times *total_out, struct error *err)
+static struct flame_node *box_of(const struct grouping *grouping, struct member member)
+{
+    const uint32_t slot = *slot_of_node(grouping, &grouping->tree->nodes[member.node]);
+    return &grouping->groups.items[slot - 1].box;
+}
+
+static enum node_time leaf_time(const struct grouping *grouping)
+{
+    return grouping->is_leaf_frame ? NODE_TOTAL : NODE_SELF;
+}
+
+// Of the groups of the members in `found`, before they are sorted.
+static bool find_surpluses(struct grouping *grouping, struct error *err)
+{
+    struct surplus_notes *notes = &grouping->surpluses;
+    for (size_t i = 0; grouping->tree->waits.starts && i < grouping->found.count; i++) {
+        const struct member member = grouping->found.items[i];
+        struct flame_node *box = box_of(grouping, member);
+        if (grouping->is_bottom_up) {
+            surplus_notes_add(notes, &box->total_surplus_ns, member.leaf, leaf_time(grouping));
+        } else {
+            surplus_notes_add(notes, &box->total_surplus_ns, member.node, NODE_TOTAL);
+            surplus_notes_add(notes, &box->self_surplus_ns, member.node, NODE_SELF);
+        }
+    }
+    return surplus_notes_settle(notes, err);
+}
+
+// The same for the groups of the leaves, and for all of them together.
+static bool find_leaf_surpluses(struct grouping *grouping, uint64_t *surplus_ns_out,
+                                struct error *err)
+{
+    struct surplus_notes *notes = &grouping->surpluses;
+    struct member leaf;
+    for (uint32_t next = 0; next_leaf(grouping, &next, &leaf);) {
+        surplus_notes_add(notes, &box_of(grouping, leaf)->total_surplus_ns, leaf.node,
+                          leaf_time(grouping));
+        surplus_notes_add(notes, surplus_ns_out, leaf.node, leaf_time(grouping));
+    }
+    if (!surplus_notes_settle(notes, err))
+        return false;
+    for (size_t i = 0; i < grouping->groups.count; i++) {
+        struct flame_node *box = &grouping->groups.items[i].box;
+        box->self_surplus_ns = box->total_surplus_ns;
+    }
+    return true;
+}
+
+static bool add_leaves(struct grouping *grouping, uint64_t *total_ns_out, struct error *err)
 {
     struct times total = {0};
     struct member leaf;
-    for (uint32_t next = 0; next_leaf(grouping, &next, &leaf);) {
-        if (!add_to_group(grouping, leaf, leaf.weight, err))
+    for (uint32_t next = 0, count = 0; next_leaf(grouping, &next, &leaf); count++) {
+        if (!cancel_check_step(count, err) || !add_to_group(grouping, leaf, leaf.weight, err))
             return false;
         times_add(&total, leaf.weight);
     }
     grouping->found_leaves = true;
-    *total_out = total;
+    uint64_t surplus_ns = 0;
+    if (grouping->tree->waits.starts && !find_leaf_surpluses(grouping, &surplus_ns, err))
+        return false;
+    *total_ns_out = tree_summed_ns(grouping->tree, total, surplus_ns);
     return true;
 }
 
-static int compare_groups(const void *left, const void *right)
+static int compare_groups(const void *left, const void *right, void *context)
 {
+    (void)context;
     const struct group *a = left;
     const struct group *b = right;
     if (!a->frame)
@@ -150,36 +211,35 @@ static int compare_groups(const void *left, const void *right)
                                       : frame_compare(a->frame, b->frame);
 }
 
-static void sort_groups(struct grouping *grouping)
+static bool sort_groups(struct grouping *grouping, struct error *err)
 {
     struct group *groups = grouping->groups.items;
     size_t sorted_count = 0;
     for (size_t i = 0; i < grouping->groups.count; i++) {
-        groups[i].value_ns = tree_ns(grouping->tree, groups[i].box.total);
+        groups[i].value_ns = flame_node_total_ns(grouping->tree, &groups[i].box);
         if (groups[i].value_ns < grouping->min_sorted_ns)
             continue;
         struct group heavy = groups[i];
         groups[i] = groups[sorted_count];
         groups[sorted_count++] = heavy;
     }
-    if (sorted_count > 1)
-        qsort(groups, sorted_count, sizeof *groups, compare_groups);
+    return sorted_count < 2 ||
+           sort_cancellable(groups, sorted_count, sizeof *groups, compare_groups, NULL, err);
 }
 
-bool grouping_find_first(struct grouping *grouping, bool has_thread_rows, struct times *total_out,
+bool grouping_find_first(struct grouping *grouping, bool has_thread_rows, uint64_t *total_ns_out,
                          struct error *err)
 {
     const struct tree *tree = grouping->tree;
-    *total_out = tree->total;
-    if (grouping->is_bottom_up && !add_leaves(grouping, total_out, err))
+    *total_ns_out = tree_ns(tree, tree->total);
+    if (grouping->is_bottom_up && !add_leaves(grouping, total_ns_out, err))
         return false;
     for (uint32_t root = 0; !grouping->is_bottom_up && root < tree->count;
          root = tree->nodes[root].end)
         if (!(has_thread_rows ? add_subtree(grouping, root, err)
                               : add_children(grouping, root, err)))
             return false;
-    sort_groups(grouping);
-    return true;
+    return find_surpluses(grouping, err) && sort_groups(grouping, err);
 }
 
 static bool add_caller(struct grouping *grouping, struct member member, struct error *err)
@@ -188,8 +248,9 @@ static bool add_caller(struct grouping *grouping, struct member member, struct e
     const struct tree_node *caller = &grouping->tree->nodes[member.node];
     if (caller->frame == NO_INDEX)
         return true;
-    member.flags = (member.flags & ~(uint32_t)FLAG_HOLDS_MATCH) |
-                   (bottom_up_flags(grouping, caller) & FLAG_HOLDS_MATCH);
+    member.flags = ((member.flags & ~(uint32_t)FLAG_HOLDS_MATCH) |
+                    (bottom_up_flags(grouping, caller) & FLAG_HOLDS_MATCH)) &
+                   31U;
     return add_member(grouping, member, (struct times){0}, err);
 }
 
@@ -214,6 +275,8 @@ static bool check_cost(struct grouping *grouping, const struct group *parent, st
         for (size_t i = 0; i < parent->member_count; i++)
             steps += min_u64(grouping->depths[members[i].node], rows_left) - 1;
     }
+    if (grouping->is_bottom_up)
+        steps += grouping->surpluses.read_bytes / WAIT_BYTES_PER_STEP;
     if (steps > grouping->steps_left)
         return error_set(err, ERROR_TOO_LARGE, "query_too_costly",
                          "This bottom-up view is too deep to work out. Fold recursion first, or "
@@ -234,8 +297,13 @@ bool grouping_find_below(struct grouping *grouping, const struct group *parent, 
                                      : add_children(grouping, members[i].node, err)))
             return false;
     grouping->members.count = parent->first_member;
-    sort_groups(grouping);
-    return true;
+    // Along a chain of callers, the walks stay together and so does their time.
+    if (grouping->is_bottom_up && grouping->groups.count == 1 &&
+        grouping->found.count == parent->member_count)
+        grouping->groups.items[0].box.total_surplus_ns = parent->box.total_surplus_ns;
+    else if (!find_surpluses(grouping, err))
+        return false;
+    return sort_groups(grouping, err);
 }
 
 // While this runs, a wanted group's slot holds the index for its next member, plus one.

@@ -3,10 +3,11 @@
 #pragma once
 #include "parser/query/flame.h"
 
-// A tree node in a group. Bottom-up, its weight is that of the node where the walk up began.
+// A tree node in a group. Bottom-up, its weight is that of `leaf`, where the walk up began.
 struct member {
     uint32_t node;
-    uint32_t flags;
+    uint32_t flags : 5;
+    uint32_t leaf : 27;
     uint64_t calls;
     struct times weight;
 };
@@ -36,6 +37,7 @@ struct grouping {
     uint64_t steps_left;
     uint64_t end_row; // The caller sets it: the first row that it does not show.
     uint32_t *depths; // By tree node, once a forecast has needed them.
+    struct surplus_notes surpluses;
 };
 
 // Call grouping_deinit() even if this fails.
@@ -45,7 +47,7 @@ void grouping_deinit(struct grouping *grouping);
 
 // Finds the groups of the first row, and their total.
 MUST_CHECK bool grouping_find_first(struct grouping *grouping, bool has_thread_rows,
-                                    struct times *total_out, struct error *err);
+                                    uint64_t *total_ns_out, struct error *err);
 
 // Finds the groups below `parent`, whose members must be on top of the stack, and pops those.
 MUST_CHECK bool grouping_find_below(struct grouping *grouping, const struct group *parent,

@@ -1,7 +1,7 @@
 // Tables of methods: all of them, or one with its callers and callees.
 #pragma once
 #include "parser/query/spread.h"
-#include "parser/query/tree.h"
+#include "parser/query/surplus.h"
 
 struct method_row {
     const struct frame *frame;
@@ -10,22 +10,18 @@ struct method_row {
     struct times total;          // A method that is on the stack more than once counts once.
     const struct spread *spread; // Of its total in a merged set, or NULL.
 
-    // In a merged set on the waiting clock: by how much CPU time exceeds wall time, summed over the
-    // traces in which it does. That must not cancel the waiting of the other traces.
-    uint64_t self_surplus_ns;
+    uint64_t self_surplus_ns; // See surplus.h.
     uint64_t total_surplus_ns;
 };
 
-static inline uint64_t method_self_ns(enum clock_kind clock, const struct method_row *row)
+static inline uint64_t method_self_ns(const struct tree *tree, const struct method_row *row)
 {
-    return times_on_clock(
-        clock, (struct times){row->self.wall_ns + row->self_surplus_ns, row->self.cpu_ns});
+    return tree_summed_ns(tree, row->self, row->self_surplus_ns);
 }
 
-static inline uint64_t method_total_ns(enum clock_kind clock, const struct method_row *row)
+static inline uint64_t method_total_ns(const struct tree *tree, const struct method_row *row)
 {
-    return times_on_clock(
-        clock, (struct times){row->total.wall_ns + row->total_surplus_ns, row->total.cpu_ns});
+    return tree_summed_ns(tree, row->total, row->total_surplus_ns);
 }
 
 struct method_table {
@@ -43,9 +39,6 @@ MUST_CHECK bool method_table_init(struct method_table *table, const struct tree 
                                   const struct query *query, struct error *err);
 void method_table_deinit(struct method_table *table);
 
-// Sorts the rows anew after their numbers have changed. The order must not be by spread.
-void method_table_sort(struct method_table *table, enum method_order order, enum clock_kind clock);
-
 struct neighbours {
     struct method_row method; // Its frame is NULL if it never ran, and else its first overload.
     bool is_overloaded;
@@ -60,4 +53,4 @@ void neighbours_deinit(struct neighbours *neighbours);
 
 // The number of methods in the tree that match the search, and their time, counted once.
 MUST_CHECK bool tree_sum_matches(const struct tree *tree, uint64_t *method_count_out,
-                                 struct times *total_out, struct error *err);
+                                 uint64_t *total_ns_out, struct error *err);

@@ -1,7 +1,7 @@
 #include "parser/query/paths.h"
 
 #include "parser/base/cancel.h"
-#include "parser/base/search.h"
+#include "parser/base/sort.h"
 
 // A bottom-up key that is in no path is looked for along every stack, which costs the square of the
 // depth. After this many steps it counts as absent.
@@ -22,6 +22,8 @@ static bool mark_ancestors_top_down(const struct tree *tree, struct id_map *mark
 {
     CLEANUP(free_pointer) uint64_t *keys = tree_keys(tree, err);
     for (uint32_t i = tree->count; keys && i--;) {
+        if (!cancel_check_step(i, err))
+            return false;
         uint32_t mark = keys[i] ? id_map_get(marks, keys[i]) : NO_INDEX;
         if (mark != NO_INDEX &&
             !add_mark(marks, keys[tree->nodes[i].parent], mark | MARK_OPEN, err))
@@ -64,6 +66,19 @@ static bool mark_walk(const struct tree *tree, struct walk whole, struct id_map 
     return true;
 }
 
+// One from each call. `*count` counts them.
+static bool start_walks(const struct tree *tree, struct walk *walks, size_t *count,
+                        struct error *err)
+{
+    for (uint32_t i = 0; i < tree->count; i++) {
+        if (!cancel_check_step(i, err))
+            return false;
+        if (tree->nodes[i].frame != NO_INDEX)
+            walks[(*count)++] = walk_start(tree, i);
+    }
+    return true;
+}
+
 // All walks go up together, a row at a time, since the keys that are looked for are mostly near.
 static bool mark_ancestors_bottom_up(const struct tree *tree, struct id_map *marks,
                                      struct error *err)
@@ -74,16 +89,15 @@ static bool mark_ancestors_bottom_up(const struct tree *tree, struct id_map *mar
         if (!id_map_at(&is_missing, marks->entries.items[i].id, true, err))
             return false;
     CLEANUP(free_pointer) struct walk *walks = allocate(tree->count, sizeof *walks, err);
-    if (!walks)
-        return false;
     size_t count = 0;
-    for (uint32_t i = 0; i < tree->count; i++)
-        if (tree->nodes[i].frame != NO_INDEX)
-            walks[count++] = walk_start(tree, i);
+    if (walks == NULL || !start_walks(tree, walks, &count, err))
+        return false;
 
-    for (uint64_t steps = 0; count && missing_count && steps < MAX_STEPS; steps += count) {
+    for (uint64_t steps = 0; count && missing_count && steps < MAX_STEPS;) {
         size_t kept = 0;
         for (size_t i = 0; i < count && missing_count; i++) {
+            if (!cancel_check_step(steps + i, err))
+                return false;
             if (id_map_get(&is_missing, walks[i].key) == true) {
                 uint32_t *missing = id_map_at(&is_missing, walks[i].key, true, err);
                 if (!missing || !mark_walk(tree, walks[i], marks, err))
@@ -94,9 +108,8 @@ static bool mark_ancestors_bottom_up(const struct tree *tree, struct id_map *mar
             if (walk_up(tree, &walks[i]))
                 walks[kept++] = walks[i];
         }
+        steps += count;
         count = kept;
-        if (!cancel_check(err))
-            return false;
     }
     return true;
 }
@@ -170,6 +183,8 @@ static bool list_candidates(const struct tree *tree, const bool *is_named, bool 
     if (!bottom_up && !keys)
         return false;
     for (uint32_t i = 0; i < tree->count; i++) {
+        if (!cancel_check_step(i, err))
+            return false;
         const struct tree_node *node = &tree->nodes[i];
         if (node->frame == NO_INDEX ||
             !(is_named ? is_named[node->frame] : tree->frames->items[node->frame].matches))
@@ -191,8 +206,9 @@ static bool list_candidates(const struct tree *tree, const bool *is_named, bool 
 }
 
 // The heaviest first, and a caller before a callee that is as heavy.
-static int compare_candidates(const void *left, const void *right)
+static int compare_candidates(const void *left, const void *right, void *context)
 {
+    (void)context;
     const struct candidate *a = left;
     const struct candidate *b = right;
     return a->time_ns != b->time_ns ? compare_u64(b->time_ns, a->time_ns)
@@ -216,8 +232,10 @@ bool paths_find(const struct tree *tree, const struct query *query, bool bottom_
     if ((!query->find && !is_named) ||
         !list_candidates(tree, is_named, bottom_up, &candidates, err))
         return false;
-    array_sort(&candidates.list, compare_candidates);
     size_t count = candidates.list.count;
+    if (!sort_cancellable(candidates.list.items, count, sizeof *candidates.list.items,
+                          compare_candidates, NULL, err))
+        return false;
     size_t chosen = query->find == FIND_PREVIOUS ? count - 1 : 0;
     for (size_t i = 0; query->find && i < count; i++)
         if (is_selected(tree, query, bottom_up, &candidates.list.items[i]))

@@ -1,5 +1,6 @@
 #include "parser/query/sampled_names.h"
 
+#include "parser/base/cancel.h"
 #include "parser/base/string_set.h"
 #include "parser/model/categories.h"
 #include "parser/model/java_names.h"
@@ -55,6 +56,8 @@ bool sampled_names_apply(struct sampled_names *names, const struct index *index,
     if (!first_frames || !names->same_as)
         return false;
     for (uint32_t i = 0; i < frames->count; i++) {
+        if (!cancel_check_step(i, err))
+            return false;
         struct frame *frame = &frames->items[i];
         names->same_as[i] = i;
         if (!restore_mark(names, index->text + index->methods[i].name, frame, err))

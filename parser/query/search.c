@@ -110,6 +110,23 @@ static struct span trim_search(const char *search)
     return text.length ? text : span_of(search);
 }
 
+static bool mark_matches(struct frames *frames, const char *text, uint32_t step_limit,
+                         struct error *err)
+{
+    // Dots, dollars and bars are in patterns as often as in names, so they decide nothing.
+    bool has_signs = strpbrk(text, "[]()*+?{\\^") != NULL;
+    bool is_name = false;
+    for (uint32_t i = 0; i < frames->count; i++) {
+        if (!cancel_check_step(i, err))
+            return false;
+        struct frame *frame = &frames->items[i];
+        frame->matches =
+            (has_signs && strcasestr(frame->name, text)) || is_pasted_name(text, frame);
+        is_name |= frame->matches && has_signs;
+    }
+    return is_name || add_pattern_matches(frames, text, step_limit, err);
+}
+
 bool frames_mark_matches(struct frames *frames, const char *search, uint32_t step_limit,
                          struct error *err)
 {
@@ -117,15 +134,7 @@ bool frames_mark_matches(struct frames *frames, const char *search, uint32_t ste
     char *text = strndup(trimmed.start, trimmed.length);
     if (!text)
         return error_no_memory(err);
-    // Dots, dollars and bars are in patterns as often as in names, so they decide nothing.
-    bool has_signs = strpbrk(text, "[]()*+?{\\^") != NULL;
-    bool is_name = false;
-    for (struct frame *frame = frames->items; frame < frames->items + frames->count; frame++) {
-        frame->matches =
-            (has_signs && strcasestr(frame->name, text)) || is_pasted_name(text, frame);
-        is_name |= frame->matches && has_signs;
-    }
-    const bool has_marked = is_name || add_pattern_matches(frames, text, step_limit, err);
+    const bool has_marked = mark_matches(frames, text, step_limit, err);
     free(text);
     return has_marked;
 }

@@ -1,5 +1,6 @@
 #include "parser/query/selection.h"
 
+#include "parser/base/cancel.h"
 #include "parser/base/units.h"
 
 const struct index *index_for_query(const struct index *index, const struct query *query,
@@ -80,7 +81,7 @@ static bool select_threads(struct selection *selection, enum default_threads fal
     if (!is_chosen)
         return false;
     for (size_t i = 0; i < query->threads.count; i++)
-        if (!choose_threads(index, query->threads.items[i], is_chosen, err))
+        if (!cancel_check(err) || !choose_threads(index, query->threads.items[i], is_chosen, err))
             return false;
     if (!query->threads.count && fallback == DEFAULT_ALL_THREADS)
         memset(is_chosen, true, count);

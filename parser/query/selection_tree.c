@@ -1,5 +1,6 @@
 #include "parser/query/selection_tree.h"
 
+#include "parser/base/cancel.h"
 #include "parser/model/limits.h"
 #include "parser/query/transforms.h"
 #include "parser/query/weights.h"
@@ -21,9 +22,9 @@ static void flag_path(struct tree_node *nodes, const struct index_node *shape, u
         nodes[node].flags |= flag & 31U;
 }
 
-// Appends the thread's nodes, without times, and returns the first.
+// Appends the thread's nodes, without times, and returns the first; NULL on failure.
 static struct tree_node *copy_shape(struct tree *tree, const struct selection *selection,
-                                    size_t position)
+                                    size_t position, struct error *err)
 {
     const struct index_thread *thread = selection_thread(selection, position);
     const struct index_node *shape = selection->index->nodes + thread->nodes.first;
@@ -31,10 +32,13 @@ static struct tree_node *copy_shape(struct tree *tree, const struct selection *s
     struct tree_node *nodes = tree->nodes + first;
     nodes[0] = (struct tree_node){
         .parent = NO_INDEX, .frame = NO_INDEX, .origin = position & MAX_TREE_NODES};
-    for (uint32_t i = 1; i < thread->nodes.count; i++)
+    for (uint32_t i = 1; i < thread->nodes.count; i++) {
+        if (!cancel_check_step(first + i, err))
+            return NULL;
         nodes[i] = (struct tree_node){.parent = first + shape[i].parent,
                                       .frame = frame_of_method(&selection->frames, shape[i].method),
                                       .origin = i & MAX_TREE_NODES};
+    }
     tree->count += thread->nodes.count;
     return nodes;
 }
@@ -93,9 +97,9 @@ bool tree_init(struct tree *tree, const struct selection *selection, struct erro
         const struct index_thread *thread = selection_thread(selection, i);
         tree->threads[tree->thread_count++] =
             (struct tree_thread){selection_thread_name(selection, thread), thread->is_main};
-        struct tree_node *nodes = copy_shape(tree, selection, i);
-        if (!weights_add(selection->index, thread, selection->query->from_ns,
-                         selection->query->to_ns, nodes, err))
+        struct tree_node *nodes = copy_shape(tree, selection, i, err);
+        if (nodes == NULL || !weights_add(selection->index, thread, selection->query->from_ns,
+                                          selection->query->to_ns, nodes, err))
             return false;
         add_both_ends(tree, selection, thread, nodes);
     }
@@ -108,9 +112,9 @@ bool tree_init(struct tree *tree, const struct selection *selection, struct erro
 bool tree_init_shape(struct tree *tree, const struct selection *selection, size_t thread,
                      bool keeps_nesting, struct error *err)
 {
-    if (!allocate_nodes(tree, selection, thread, thread + 1, err))
+    if (!allocate_nodes(tree, selection, thread, thread + 1, err) ||
+        !copy_shape(tree, selection, thread, err))
         return false;
-    copy_shape(tree, selection, thread);
     tree->index_node_count = tree->count;
     tree->node_of = allocate(tree->count, sizeof *tree->node_of, err);
     if (!tree->node_of)

@@ -1,5 +1,6 @@
 #include "parser/query/thread_pools.h"
 
+#include "parser/base/cancel.h"
 #include "parser/query/stable_names.h"
 
 // Whether `wanted` is an id, "all" or "main", and so not the name of a pool.
@@ -59,7 +60,8 @@ static bool name_pools(const struct index *index, const text_list *asked, bool n
 {
     for (size_t i = 0; i < asked->count; i++) {
         const char *wanted = asked->items[i];
-        if (!names_no_pool(index, wanted) && !mark_pool(index, &wanted, is_pooled, err))
+        if (!cancel_check(err) ||
+            (!names_no_pool(index, wanted) && !mark_pool(index, &wanted, is_pooled, err)))
             return false;
         const bool is_last_chance = i + 1 == asked->count && !names->count;
         if ((!needs_only_one || is_last_chance || has_thread(index, wanted)) &&

@@ -94,6 +94,8 @@ static bool run_pass(struct tree *tree, struct pass pass, struct error *err)
     struct tree_node *nodes = tree->nodes;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < tree->count; i++) {
+        if (!cancel_check_step(i, err))
+            return false;
         const struct tree_node *node = &nodes[i];
         uint32_t parent = node->parent == NO_INDEX ? NO_INDEX : heirs[node->parent];
         enum fate fate =

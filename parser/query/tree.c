@@ -1,10 +1,14 @@
 #include "parser/query/tree.h"
 
+#include "parser/base/cancel.h"
+
 void tree_deinit(struct tree *tree)
 {
     free(tree->nodes);
     free(tree->threads);
     free(tree->node_of);
+    free(tree->waits.starts);
+    free(tree->waits.packed);
     *tree = (struct tree){0};
 }
 
@@ -52,6 +56,10 @@ bool tree_reorder(struct tree *tree, struct error *err)
     // place.
     uint32_t next_root = 0;
     for (uint32_t i = 0; i < tree->count; i++) {
+        if (!cancel_check_step(i, err)) {
+            free(ordered);
+            return false;
+        }
         struct tree_node node = tree->nodes[i];
         uint32_t size = node.end - i;
         node.parent = node.parent == NO_INDEX ? NO_INDEX : places[node.parent];
@@ -76,6 +84,10 @@ uint64_t *tree_keys(const struct tree *tree, struct error *err)
     CLEANUP(free_pointer) uint64_t *hashes = allocate(frames->count, sizeof *hashes, err);
     uint64_t *keys = hashes ? allocate(tree->count, sizeof *keys, err) : NULL;
     for (uint32_t i = 0; keys && i < tree->count; i++) {
+        if (!cancel_check_step(i, err)) {
+            free(keys);
+            return NULL;
+        }
         const struct tree_node *node = &tree->nodes[i];
         if (node->parent == NO_INDEX)
             continue;

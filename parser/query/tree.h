@@ -63,6 +63,13 @@ struct tree_timing {
     uint64_t end_ns;      // Of the selected range, or of the trace if that comes first.
 };
 
+// Each trace's wall time less its CPU time in each node of a merged set's tree; see surplus.h.
+struct trace_waits {
+    size_t *starts; // By node, and one more: its place in `packed`. NULL if no trace has a surplus.
+    char *packed;
+    size_t trace_count;
+};
+
 struct tree {
     struct tree_node *nodes;
     uint32_t count;
@@ -71,6 +78,7 @@ struct tree {
     uint32_t thread_count;
     struct tree_timing timing;
     const struct merged_tree *merged; // The view of a merged set that it belongs to, or NULL.
+    struct trace_waits waits;         // Owned. Only where tree_sums_waiting().
 
     // Only in a thread's shape and in a merged set's tree. For each of its index nodes or merged
     // paths, the node that took over its time; NO_INDEX if that was dropped.
@@ -112,6 +120,12 @@ MUST_CHECK uint64_t *tree_keys(const struct tree *tree, struct error *err);
 static inline uint64_t tree_ns(const struct tree *tree, struct times times)
 {
     return times_on_clock(tree->timing.clock, times);
+}
+
+// Whether it shows waiting time that is summed over many traces.
+static inline bool tree_sums_waiting(const struct tree *tree)
+{
+    return tree->merged && tree->timing.clock == CLOCK_WAITING;
 }
 
 static inline bool tree_has_calls(const struct tree *tree)

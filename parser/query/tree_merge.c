@@ -1,5 +1,6 @@
 #include "parser/query/tree_merge.h"
 
+#include "parser/base/cancel.h"
 #include "parser/model/limits.h"
 #include "parser/query/stable_names.h"
 
@@ -99,7 +100,7 @@ static uint32_t *match_frames(struct tree_merge *merge, const struct tree *tree,
         frames[i] = node->parent != NO_INDEX ? known[node->frame]
                     : keeps_threads ? tree_merge_add_thread(merge, tree->threads[node->origin], err)
                                     : MERGE_TOP;
-        if (frames[i] == NO_INDEX) {
+        if (frames[i] == NO_INDEX || !cancel_check_step(i, err)) {
             free(frames);
             return NULL;
         }
@@ -124,7 +125,8 @@ uint32_t *tree_merge_add_paths(struct tree_merge *merge, const struct tree *tree
         const uint32_t parent = tree->nodes[i].parent;
         const struct merged_path path = {.parent = parent == NO_INDEX ? MERGE_TOP : numbers[parent],
                                          .frame = numbers[i]};
-        if ((numbers[i] = intern_path(merge, path, err)) == NO_INDEX) {
+        if ((numbers[i] = intern_path(merge, path, err)) == NO_INDEX ||
+            !cancel_check_step(i, err)) {
             free(numbers);
             return NULL;
         }
@@ -177,6 +179,8 @@ static bool add_nodes(struct tree_merge *merge, const struct tree *tree, const u
     // By node; NO_INDEX for one that is too light.
     CLEANUP(free_pointer) uint32_t *paths = allocate(tree->count, sizeof *paths, err);
     for (uint32_t i = 0; paths && i < tree->count; i++) {
+        if (!cancel_check_step(i, err))
+            return false;
         const struct tree_node *node = &tree->nodes[i];
         if (frames[i] == MERGE_TOP)
             continue;

@@ -42,6 +42,8 @@ static bool add_checkpoint(const struct weighing *weighing,
     const struct factors factors = factors_of(index, sign);
     uint64_t offset = checkpoint->offset;
     for (size_t done = 0; done < checkpoint->node_count;) {
+        if (!cancel_check(weighing->err))
+            return false;
         struct triple triples[BLOCK_STEPS];
         size_t count = chunk_read(index->file, index->chunks_end, &offset, triples);
         if (!count || count > checkpoint->node_count - done)

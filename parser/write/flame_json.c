@@ -1,5 +1,6 @@
 #include "parser/write/flame_json.h"
 
+#include "parser/base/sort.h"
 #include "parser/query/flame_page.h"
 #include "parser/query/methods.h"
 #include "parser/query/paths.h"
@@ -19,8 +20,8 @@ static void number_frames(const struct flame *flame, struct used_frames *used)
 }
 
 // Also numbers the frames that the graph uses.
-static size_t estimate_bytes(const struct flame *flame, size_t extra_node_bytes,
-                             struct used_frames *used)
+static size_t estimate_bytes(const struct tree *tree, const struct flame *flame,
+                             size_t extra_node_bytes, struct used_frames *used)
 {
     enum { SMALL_COLUMNS_BYTES = 20 };
     size_t bytes = 0;
@@ -32,6 +33,9 @@ static size_t estimate_bytes(const struct flame *flame, size_t extra_node_bytes,
                                     node->total.wall_ns, node->total.cpu_ns};
         for (size_t n = 0; n < COUNT_OF(numbers); n++)
             bytes += json_number_bytes(numbers[n]);
+        if (tree_sums_waiting(tree))
+            bytes += json_number_bytes(flame_node_self_ns(tree, node)) +
+                     json_number_bytes(flame_node_total_ns(tree, node));
         bytes += SMALL_COLUMNS_BYTES + extra_node_bytes;
     }
     return bytes + used->text_bytes;
@@ -90,6 +94,12 @@ static void put_node_columns(struct json *json, const struct tree *tree, const s
         JSON_COLUMN(json, "self_cpu_ns", flame->nodes, json_put_number, item->self.cpu_ns);
     if (json_has(json, "total_cpu_ns", tree->timing.has_cpu))
         JSON_COLUMN(json, "total_cpu_ns", flame->nodes, json_put_number, item->total.cpu_ns);
+    if (tree->merged && json_has(json, "self_waiting_ns", tree_sums_waiting(tree)))
+        JSON_COLUMN(json, "self_waiting_ns", flame->nodes, json_put_number,
+                    flame_node_self_ns(tree, item));
+    if (tree->merged && json_has(json, "total_waiting_ns", tree_sums_waiting(tree)))
+        JSON_COLUMN(json, "total_waiting_ns", flame->nodes, json_put_number,
+                    flame_node_total_ns(tree, item));
     if (json_has(json, "calls", tree_has_calls(tree)))
         JSON_COLUMN(json, "calls", flame->nodes, json_put_number, item->calls);
 }
@@ -109,12 +119,12 @@ static bool put_sums(struct json *json, const struct tree *tree, const struct qu
     if (!json_has(json, "matches", query->search))
         return true;
     uint64_t method_count;
-    struct times total;
-    if (!tree_sum_matches(tree, &method_count, &total, err))
+    uint64_t total_ns;
+    if (!tree_sum_matches(tree, &method_count, &total_ns, err))
         return false;
     json_open(json, "matches", '{');
     json_put_number(json, "methods", method_count);
-    json_put_number(json, "total_ns", times_on_clock(clock, total));
+    json_put_number(json, "total_ns", total_ns);
     json_close(json, '}');
     return true;
 }
@@ -196,15 +206,17 @@ bool json_put_flame(struct json *json, const char *key, const struct tree *tree,
         if (!lay_out(&flame, tree, &resolved, view, err) ||
             (view.is_table && !flame_page_init(&page, &flame, query->offset, query->limit, err)))
             return false;
-    } while ((estimate_bytes(&flame, extra.node_bytes, &used) > MAX_REPLY_BYTES || flame.is_full) &&
+    } while ((estimate_bytes(tree, &flame, extra.node_bytes, &used) > MAX_REPLY_BYTES ||
+              flame.is_full) &&
              !view.is_table && coarsen(&view));
 
     return put_reply(json, key, tree, query, (struct laid_out){&flame, view, &page, &used}, extra,
                      err);
 }
 
-static int compare_descending(const void *left, const void *right)
+static int compare_descending(const void *left, const void *right, void *context)
 {
+    (void)context;
     return compare_u64(*(const uint64_t *)right, *(const uint64_t *)left);
 }
 
@@ -220,7 +232,8 @@ static bool find_min_time(const struct tree *tree, size_t max_paths, uint64_t *m
         return false;
     for (uint32_t i = 0; i < tree->count; i++)
         times_ns[i] = tree->nodes[i].frame == NO_INDEX ? 0 : tree_ns(tree, tree->nodes[i].total);
-    qsort(times_ns, tree->count, sizeof *times_ns, compare_descending);
+    if (!sort_cancellable(times_ns, tree->count, sizeof *times_ns, compare_descending, NULL, err))
+        return false;
     *min_ns_out = times_ns[max_paths] + 1;
     return true;
 }

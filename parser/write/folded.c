@@ -43,7 +43,7 @@ static bool check_size(const struct tree *tree, const struct flame *flame, struc
         const struct flame_node *node = &flame->nodes.items[i];
         if (!set_frame(stack, node->depth, flame_node_name(tree, node), err))
             return false;
-        bytes += tree_ns(tree, node->self) ? stack->text.count + strlen(" 1\n") : 0;
+        bytes += flame_node_self_ns(tree, node) ? stack->text.count + strlen(" 1\n") : 0;
     }
     return writer_check_room(out, bytes, err);
 }
@@ -60,7 +60,7 @@ bool write_folded(const struct tree *tree, const struct query *query, struct wri
         const struct flame_node *node = &flame.nodes.items[i];
         if (!set_frame(&stack, node->depth, flame_node_name(tree, node), err))
             return false;
-        uint64_t self_ns = tree_ns(tree, node->self);
+        uint64_t self_ns = flame_node_self_ns(tree, node);
         if (!self_ns)
             continue;
         write_bytes(out, stack.text.items, stack.text.count);

@@ -27,7 +27,7 @@ bool write_grafana(const struct tree *tree, const struct query *query, struct wr
         const struct flame_node *node = &flame.nodes.items[i];
         if (node->width_ns)
             put_row(&json, flame_node_name(tree, node), (uint64_t)node->depth + 1, node->width_ns,
-                    min_u64(tree_ns(tree, node->self), node->width_ns));
+                    min_u64(flame_node_self_ns(tree, node), node->width_ns));
     }
     write_unescaped(out, "]\n");
     return true;

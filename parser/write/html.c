@@ -1,5 +1,6 @@
 // A trace or a merged set as a page. It holds the replies that the viewer would ask a server for,
 // whole: once for the selection, and once for each of its busiest threads.
+#include "parser/merge/waiting.h"
 #include "parser/query/selection_tree.h"
 #include "parser/query/transforms.h"
 #include "parser/write/caption.h"
@@ -99,8 +100,8 @@ static bool part_init(struct part *part, const struct tree *tree, uint32_t first
         tree_node_clear_sums(node);
     }
     return (!tree->merged || tie_to_set(part, tree, first, err)) &&
-           tree_transform(copy, &(struct query){.categories = categories},
-                          (struct transform_options){0}, err);
+           (tree_sums_waiting(copy) ? waiting_transform : tree_transform)(
+               copy, &(struct query){.categories = categories}, (struct transform_options){0}, err);
 }
 
 // Leaves the object open.

@@ -15,7 +15,7 @@ static void put_times(struct json *json, const struct tree *tree,
                       const struct merged_finding *finding)
 {
     json_put_text(json, "title", finding->title);
-    json_put_number(json, "time_ns", tree_ns(tree, finding->time));
+    json_put_number(json, "time_ns", finding->time_ns);
     json_put_number_or_null(json, "wall_ns", tree->timing.has_wall, finding->time.wall_ns);
     json_put_number_or_null(json, "cpu_ns", tree->timing.has_cpu, finding->time.cpu_ns);
     json_put_spread(json, &finding->spread);
@@ -69,7 +69,7 @@ bool write_merged_findings_json(const struct tree *tree, const struct query *que
     json_put_text(&json, "source", source_names[tree->merged->set->setup.source]);
     json_put_text(&json, "clock", clock_names[tree->timing.clock]);
     json_put_text(&json, "mode", mode_names[tree->timing.mode]);
-    json_put_number(&json, "busy_ns", tree_ns(tree, findings.busy.time));
+    json_put_number(&json, "busy_ns", findings.busy.time_ns);
     if (json_has(&json, "launch", findings.launch.rule))
         put_phase(&json, "launch", tree, &findings.launch);
     json_open(&json, "startup", '[');
@@ -157,8 +157,7 @@ static void write_finding(const struct page *page, const struct tree *tree,
     write_traces(page, tree, spread);
     start_detail(page);
     write_format(page->out, "P90 %s, %s in all. Slowest: %s in ",
-                 format_duration(spread->p90_ns).text,
-                 format_duration(tree_ns(tree, finding->time)).text,
+                 format_duration(spread->p90_ns).text, format_duration(finding->time_ns).text,
                  format_duration(spread->slowest_ns).text);
     page_write_name(page, spread->slowest_trace);
     write_char(page->out, '\n');

@@ -11,8 +11,8 @@ static void open_row(struct json *json, const char *key, const struct tree *tree
     json_open_method(json, key, row->frame);
     json_put_text(json, "source_file", row->frame->source_file);
     json_put_number_or_null(json, "calls", tree_has_calls(tree), row->calls);
-    json_put_number(json, "self_ns", method_self_ns(tree->timing.clock, row));
-    json_put_number(json, "total_ns", method_total_ns(tree->timing.clock, row));
+    json_put_number(json, "self_ns", method_self_ns(tree, row));
+    json_put_number(json, "total_ns", method_total_ns(tree, row));
     json_put_spread(json, row->spread);
 }
 
@@ -60,6 +60,11 @@ static void put_clock_times(struct json *json, const struct tree *tree,
     json_put_number_or_null(json, "total_wall_ns", tree->timing.has_wall, row->total.wall_ns);
     json_put_number_or_null(json, "self_cpu_ns", tree->timing.has_cpu, row->self.cpu_ns);
     json_put_number_or_null(json, "total_cpu_ns", tree->timing.has_cpu, row->total.cpu_ns);
+    if (!tree->merged)
+        return;
+    const bool is_known = tree_sums_waiting(tree);
+    json_put_number_or_null(json, "self_waiting_ns", is_known, method_self_ns(tree, row));
+    json_put_number_or_null(json, "total_waiting_ns", is_known, method_total_ns(tree, row));
 }
 
 bool json_put_heaviest_methods(struct json *json, const char *key, const struct tree *tree,
@@ -102,7 +107,7 @@ bool write_method_json(const struct tree *tree, const struct query *query, struc
                        struct error *err)
 {
     CLEANUP(neighbours_deinit) struct neighbours neighbours = {0};
-    if (!neighbours_init_summed(&neighbours, tree, query, err))
+    if (!neighbours_init(&neighbours, tree, query, err))
         return false;
     CLEANUP(method_spread_deinit) struct method_spread spread = {0};
     struct json json = {.out = out};
@@ -137,9 +142,9 @@ bool write_methods_csv(const struct tree *tree, const struct query *query, struc
         if (tree_has_calls(tree))
             write_u64(out, row->calls);
         write_char(out, ',');
-        write_u64(out, method_self_ns(tree->timing.clock, row));
+        write_u64(out, method_self_ns(tree, row));
         write_char(out, ',');
-        write_u64(out, method_total_ns(tree->timing.clock, row));
+        write_u64(out, method_total_ns(tree, row));
         if (row->spread)
             write_spread_csv(out, row->spread);
         write_char(out, '\n');

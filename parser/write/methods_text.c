@@ -35,8 +35,8 @@ static void write_time(const struct printer *printer, uint64_t ns)
 static void write_row(const struct printer *printer, const struct method_row *row,
                       bool with_signature)
 {
-    write_time(printer, method_self_ns(printer->tree->timing.clock, row));
-    write_time(printer, method_total_ns(printer->tree->timing.clock, row));
+    write_time(printer, method_self_ns(printer->tree, row));
+    write_time(printer, method_total_ns(printer->tree, row));
     if (tree_has_calls(printer->tree))
         write_cell(printer->out, CALLS_WIDTH, format_count(row->calls).text);
     if (printer->has_spreads)
@@ -101,7 +101,7 @@ bool write_method_text(const struct tree *tree, const struct query *query, struc
                        struct error *err)
 {
     CLEANUP(neighbours_deinit) struct neighbours neighbours = {0};
-    if (!neighbours_init_summed(&neighbours, tree, query, err))
+    if (!neighbours_init(&neighbours, tree, query, err))
         return false;
     if (!neighbours.method.frame)
         return error_set(

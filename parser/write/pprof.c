@@ -80,7 +80,7 @@ static void encoded_stack_deinit(struct encoded_stack *stack)
 static bool is_sample(const struct tree *tree, const struct flame_node *node)
 {
     return node->kind == FLAME_METHOD &&
-           (tree_ns(tree, node->self) || (tree_has_calls(tree) && node->calls));
+           (flame_node_self_ns(tree, node) || (tree_has_calls(tree) && node->calls));
 }
 
 // A frame's location and function both have its number plus one for an id.
@@ -116,7 +116,7 @@ static void write_sample(struct writer *out, const struct tree *tree, const stru
                          struct span stack, uint32_t thread)
 {
     const uint64_t label[] = {THREAD, (uint64_t)FIXED_STRINGS + thread};
-    uint64_t self_ns = tree_ns(tree, leaf->self);
+    uint64_t self_ns = flame_node_self_ns(tree, leaf);
     size_t values_bytes =
         (tree_has_calls(tree) ? varint_bytes(leaf->calls) : 0) + varint_bytes(self_ns);
 

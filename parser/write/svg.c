@@ -137,7 +137,7 @@ static void write_tooltip(const struct picture *picture, const struct flame_node
 {
     struct writer *out = picture->out;
     const struct tree *tree = picture->tree;
-    uint64_t total_ns = tree_ns(tree, node->total);
+    uint64_t total_ns = flame_node_total_ns(tree, node);
     write_unescaped(out, "<title>");
     if (node->kind == FLAME_BLOCK)
         write_format(out, "%s too narrow to show", format_count(node->children).text);
@@ -147,7 +147,7 @@ static void write_tooltip(const struct picture *picture, const struct flame_node
         write_format(out, " and %u folded below it", folded);
     write_format(out, "\n%s (%s), self %s", format_duration(total_ns).text,
                  format_share(total_ns, picture->flame.total_ns).text,
-                 format_duration(tree_ns(tree, node->self)).text);
+                 format_duration(flame_node_self_ns(tree, node)).text);
     if (tree_has_calls(tree) && node->kind != FLAME_THREAD)
         write_format(out, ", %s call%s", format_count(node->calls).text,
                      node->calls == 1 ? "" : "s");
@@ -170,7 +170,7 @@ static void write_label(const struct picture *picture, const struct flame_node *
         is_java ? label_fit_method(name, available_px) : label_fit(name, available_px);
     if (!*label.text)
         return;
-    struct short_text duration = format_duration(tree_ns(picture->tree, node->total));
+    struct short_text duration = format_duration(flame_node_total_ns(picture->tree, node));
     bool has_duration = label_estimate_width_px(label.text) +
                             label_estimate_width_px(duration.text) + 3 * PADDING_PX <=
                         available_px;

@@ -119,6 +119,8 @@
  * @property {number | null} total_wall_ns
  * @property {number | null} self_cpu_ns
  * @property {number | null} total_cpu_ns
+ * @property {number | null} [self_waiting_ns] Only in a set, and null unless that is the clock.
+ * @property {number | null} [total_waiting_ns]
  */
 
 /**
@@ -136,7 +138,7 @@
 
 /**
  * @typedef {Record<"parent" | "depth" | "frame" | "key" | "flags" | "start_ns" | "width_ns" | "children", number[]>
- *   & Record<keyof ClockTimes | 'calls', number[] | null>} FlameNodes
+ *   & { [Name in keyof ClockTimes]: number[] | null } & { calls: number[] | null }} FlameNodes
  */
 
 /** @typedef {Record<"row_count" | "max_depth", number> & Record<"row" | "end_row" | "open_key" | "open_row", number[]>} TablePage */

@@ -56,8 +56,12 @@ export class CallTree {
         total_wall_ns: nodes.total_wall_ns?.[index] ?? null,
         self_cpu_ns: nodes.self_cpu_ns?.[index] ?? null,
         total_cpu_ns: nodes.total_cpu_ns?.[index] ?? null,
+        ...(nodes.total_waiting_ns !== undefined && {
+          self_waiting_ns: nodes.self_waiting_ns?.[index] ?? null,
+          total_waiting_ns: nodes.total_waiting_ns?.[index] ?? null,
+        }),
       },
-      ns: nodes.width_ns[index],
+      ns: this.totalNs(index),
       wholeNs: this.reply.total_ns,
       whole: this.#whole,
       calls: nodes.calls?.[index] ?? null,
@@ -71,9 +75,27 @@ export class CallTree {
    * @param {number} index
    */
   selfNs(index) {
-    const wallNs = this.nodes.self_wall_ns?.[index] ?? 0;
-    const cpuNs = this.nodes.self_cpu_ns?.[index] ?? 0;
-    return { wall: wallNs, cpu: cpuNs, waiting: Math.max(0, wallNs - cpuNs) }[this.reply.clock];
+    return this.#timeNs("self", index);
+  }
+
+  /**
+   * Total time on the reply's clock. Waiting callees can exceed their caller, and are then narrower.
+   * @param {number} index
+   */
+  totalNs(index) {
+    return this.reply.clock === "waiting" ? this.#timeNs("total", index) : this.nodes.width_ns[index];
+  }
+
+  /**
+   * @param {"self" | "total"} time
+   * @param {number} index
+   */
+  #timeNs(time, index) {
+    const { nodes, clock } = this.reply;
+    const wallNs = nodes[`${time}_wall_ns`]?.[index] ?? 0;
+    const cpuNs = nodes[`${time}_cpu_ns`]?.[index] ?? 0;
+    const waitingNs = nodes[`${time}_waiting_ns`]?.[index] ?? Math.max(0, wallNs - cpuNs);
+    return { wall: wallNs, cpu: cpuNs, waiting: waitingNs }[clock];
   }
 
   /**

@@ -60,23 +60,24 @@ export class WholeFlame {
    */
   addUp(groupOf) {
     const { nodes, clock } = this.reply;
-    /** @type {Map<Group, { calls: number, wallNs: number, cpuNs: number, end: number }>} */
+    /** @type {Map<Group, { calls: number, wallNs: number, cpuNs: number, waitingNs: number, end: number }>} */
     const sums = new Map();
     nodes.frame.forEach((frame, index) => {
       const group = frame < 0 ? undefined : groupOf(frame, nodes.frame[nodes.parent[index]] ?? -1);
       if (group === undefined) return;
-      const sum = sums.get(group) ?? { calls: 0, wallNs: 0, cpuNs: 0, end: 0 };
+      const sum = sums.get(group) ?? { calls: 0, wallNs: 0, cpuNs: 0, waitingNs: 0, end: 0 };
       sums.set(group, sum);
       sum.calls += nodes.calls?.[index] ?? 0;
       if (index < sum.end) return;
       sum.wallNs += nodes.total_wall_ns?.[index] ?? 0;
       sum.cpuNs += nodes.total_cpu_ns?.[index] ?? 0;
+      sum.waitingNs += nodes.total_waiting_ns?.[index] ?? 0;
       sum.end = this.#ends[index];
     });
-    return [...sums].map(([group, { calls, wallNs, cpuNs }]) => ({
+    return [...sums].map(([group, { calls, wallNs, cpuNs, waitingNs }]) => ({
       group,
       calls: nodes.calls && calls,
-      totalNs: { wall: wallNs, cpu: cpuNs, waiting: Math.max(0, wallNs - cpuNs) }[clock],
+      totalNs: { wall: wallNs, cpu: cpuNs, waiting: nodes.total_waiting_ns ? waitingNs : Math.max(0, wallNs - cpuNs) }[clock],
     }));
   }
 

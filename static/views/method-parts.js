@@ -91,14 +91,15 @@ export function timeCells(ns, wholeNs) {
 }
 
 /** @param {ClockTimes} times */
-function clockTable({ total_wall_ns, self_wall_ns, total_cpu_ns, self_cpu_ns }) {
-  /** @type {(wallNs: number | null, cpuNs: number | null) => (number | null)[]} */
-  const clocks = (wallNs, cpuNs) => [
-    wallNs,
-    cpuNs,
-    wallNs === null || cpuNs === null ? null : Math.max(0, wallNs - cpuNs),
-  ];
-  const totals = clocks(total_wall_ns, total_cpu_ns);
+function clockTable(times) {
+  /** @param {"self" | "total"} time */
+  const clocks = (time) => {
+    const [wallNs, cpuNs, summedNs] = [times[`${time}_wall_ns`], times[`${time}_cpu_ns`], times[`${time}_waiting_ns`]];
+    // A set's waiting time does not follow from its sums.
+    if (summedNs !== undefined) return [wallNs, cpuNs, summedNs];
+    return [wallNs, cpuNs, wallNs === null || cpuNs === null ? null : Math.max(0, wallNs - cpuNs)];
+  };
+  const totals = clocks("total");
   /** @type {(label: string, values: (number | null)[]) => HTMLElement | null} */
   const row = (label, values) => {
     const cells = values.flatMap((ns) =>
@@ -115,7 +116,7 @@ function clockTable({ total_wall_ns, self_wall_ns, total_cpu_ns, self_cpu_ns }) 
     { class: "clocks" },
     head,
     row("Total", totals),
-    row("Self", clocks(self_wall_ns, self_cpu_ns)),
+    row("Self", clocks("self")),
   );
 }
 

@@ -198,7 +198,7 @@ class TreeView {
         "aria-expanded": row.canOpen ? row.isOpen : null,
         oncontextmenu,
       },
-      timeCells(nodes.width_ns[index], reply.total_ns),
+      timeCells(tree.totalNs(index), reply.total_ns),
       this.#session.state.inverted ? [] : timeCells(tree.selfNs(index), reply.total_ns),
       nodes.calls && element("td", { class: "number calls" }, formatCount(nodes.calls[index])),
       element("td", {}, name),

@@ -1,7 +1,9 @@
 // The foundations in parser/base.
+#include "parser/base/cancel.h"
 #include "parser/base/escape.h"
 #include "parser/base/id_map.h"
 #include "parser/base/random.h"
+#include "parser/base/sort.h"
 #include "parser/base/string_set.h"
 #include "parser/base/units.h"
 #include "parser/index/chunk.h"
@@ -48,6 +50,60 @@ TEST(text_stays_text_in_each_destination)
     expect_text(escaped(write_csv_field, "=1+1"), "\"'=1+1\"");
     expect_text(escaped(write_csv_field, ""), "\"\"");
     expect_text(escaped(write_terminal_text, "\x1b[2J\xc2\x9b é"), "\uFFFD[2J\uFFFD é");
+}
+
+TEST(no_destination_gets_a_bidirectional_control)
+{
+    // An override and an isolate, each with its end, and a narrow space that is no control.
+    const char *text = "a\u202Eb\u202Cc\u2066d\u2069e\u202F";
+    const char *replaced = "a\uFFFDb\uFFFDc\uFFFDd\uFFFDe\u202F";
+    expect_text(escaped(write_terminal_text, text), replaced);
+    expect_text(escaped(write_markup_text, text), replaced);
+    expect_text(escaped(write_json_string, text), "\"a\\u202eb\\u202cc\\u2066d\\u2069e\u202F\"");
+}
+
+struct counted_sort {
+    struct cancel_token token;
+    size_t comparisons;
+    size_t cancels_at;
+};
+
+static int compare_counting(const void *left, const void *right, void *context)
+{
+    struct counted_sort *sort = context;
+    if (++sort->comparisons == sort->cancels_at)
+        sort->token.is_cancelled = true;
+    return compare_u64(*(const uint32_t *)left, *(const uint32_t *)right);
+}
+
+enum { SORTED_COUNT = 150000 };
+
+static bool sort_shuffled(uint32_t *numbers, struct counted_sort *sort)
+{
+    for (uint32_t i = 0; i < SORTED_COUNT; i++)
+        numbers[i] = i * 7919 % SORTED_COUNT;
+    cancel_token_swap(&sort->token);
+    const bool is_done = sort_cancellable(numbers, SORTED_COUNT, sizeof *numbers, compare_counting,
+                                          sort, &last_error);
+    cancel_token_swap(NULL);
+    return is_done;
+}
+
+TEST(a_long_sort_is_right_and_stops_when_it_is_cancelled)
+{
+    static uint32_t numbers[SORTED_COUNT];
+    struct counted_sort whole = {0};
+    must(sort_shuffled(numbers, &whole));
+    size_t misplaced = 0;
+    for (uint32_t i = 0; i < SORTED_COUNT; i++)
+        misplaced += numbers[i] != i;
+    must(!misplaced);
+
+    struct counted_sort early = {.cancels_at = 1};
+    must(!sort_shuffled(numbers, &early) && early.comparisons < whole.comparisons / 4);
+    struct counted_sort late = {.cancels_at = whole.comparisons - 50000};
+    must(!sort_shuffled(numbers, &late) && late.comparisons < late.cancels_at + 5000);
+    must(error_is_cancellation(&last_error));
 }
 
 TEST(numbers_are_written_exactly)

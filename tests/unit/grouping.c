@@ -16,11 +16,11 @@ static uint32_t rows_within(uint64_t max_steps)
     CLEANUP(selection_deinit) struct selection selection = {0};
     CLEANUP(tree_deinit) struct tree tree = {0};
     CLEANUP(grouping_deinit) struct grouping grouping = {0};
-    struct times total;
+    uint64_t total_ns;
     must(selection_init(&selection, load_script(words), &query, DEFAULT_MAIN_THREAD, &last_error) &&
          tree_init(&tree, &selection, &last_error) &&
          grouping_init(&grouping, &tree, &query, true, &last_error) &&
-         grouping_find_first(&grouping, false, &total, &last_error));
+         grouping_find_first(&grouping, false, &total_ns, &last_error));
     grouping.steps_left = max_steps;
     grouping.end_row = ROWS;
     for (uint32_t row = 0; row < ROWS; row++) {

@@ -50,6 +50,17 @@ const nameOf = (box) =>
   box && (box.frame?.name ?? "block") + (box.folded.length ? `+${box.folded.length}` : "");
 const picture = ({ rows }) => rows.map((row) => row.map(nameOf).join(" "));
 
+test("waiting time is a set's own sum or else a difference, however narrow its box is", () => {
+  const times = { self_wall_ns: [10], self_cpu_ns: [15], total_wall_ns: [50], total_cpu_ns: [20] };
+  const read = (more) => {
+    const nodes = { key: [1], width_ns: [25], ...times, ...more };
+    const tree = new CallTree({ clock: "waiting", nodes, frames: frames([]) }, "time");
+    return [tree.selfNs(0), tree.totalNs(0)];
+  };
+  assert.deepEqual(read({}), [0, 30]);
+  assert.deepEqual(read({ self_waiting_ns: [4], total_waiting_ns: [39] }), [4, 39]);
+});
+
 test("a run of framework frames takes one row", () => {
   assert.deepEqual(picture(flame()), ["main+2", "appA appB", "draw block"]);
 });
