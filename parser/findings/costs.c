@@ -41,8 +41,8 @@ static void drop_blamed_sections(struct finding *finding)
 }
 
 // Replaces `*finding` if the rule matches more time in this ledger.
-static bool find_cost(struct ledger *ledger, const struct rule *rule, struct finding *finding,
-                      struct error *err)
+static bool find_cost(const struct findings *findings, struct ledger *ledger,
+                      const struct rule *rule, struct finding *finding, struct error *err)
 {
     const struct selection *selection = &ledger->scope->selection;
     memset(ledger->is_counted, false, ledger->scope->tree.count);
@@ -53,6 +53,8 @@ static bool find_cost(struct ledger *ledger, const struct rule *rule, struct fin
         times_on_clock(selection->clock, finding->time))
         return true;
     *finding = found;
+    if (findings->has_times_only)
+        return true;
     ledger_add_up(ledger);
     const bool has_sections = selection->index->source == SOURCE_SECTIONS;
     if (rule->framework_advice && !has_sections && ledger_is_all_by_framework(ledger))
@@ -77,8 +79,9 @@ static bool thread_has_match(const struct selection *selection, uint32_t thread,
 }
 
 // The cost on whichever other thread has most of it.
-static bool find_background_cost(const struct selection *selection, const struct rule *rule,
-                                 struct finding *finding, struct error *err)
+static bool find_background_cost(const struct findings *findings, const struct selection *selection,
+                                 const struct rule *rule, struct finding *finding,
+                                 struct error *err)
 {
     CLEANUP(free_pointer) bool *is_match = frames_matching(&selection->frames, rule->sections, err);
     if (!is_match)
@@ -92,7 +95,7 @@ static bool find_background_cost(const struct selection *selection, const struct
         CLEANUP(ledger_deinit) struct ledger ledger = {0};
         if (!scope_init_thread(&scope, selection, i, selection->query->from_ns,
                                selection->query->to_ns, err) ||
-            !ledger_init(&ledger, &scope, err) || !find_cost(&ledger, rule, finding, err))
+            !ledger_init(&ledger, &scope, err) || !find_cost(findings, &ledger, rule, finding, err))
             return false;
     }
     return true;
@@ -107,8 +110,8 @@ static bool add_cost(struct findings *findings, struct ledger *ledger, const str
         return true;
     struct finding finding = {.rule = rule};
     if (!(rule->is_in_background && findings->thread->is_main
-              ? find_background_cost(selection, rule, &finding, err)
-              : find_cost(ledger, rule, &finding, err)))
+              ? find_background_cost(findings, selection, rule, &finding, err)
+              : find_cost(findings, ledger, rule, &finding, err)))
         return false;
     findings_insert(findings, selection->clock, &finding);
     return true;
@@ -152,7 +155,7 @@ bool findings_add_unexplained(struct findings *findings, struct ledger *ledger, 
     findings->unexplained_ns = times_on_clock(ledger->scope->selection.clock, finding.time);
     if (findings->unexplained_ns <= scale_u64(findings->busy_ns, MIN_UNEXPLAINED_PERCENT, 100))
         return true;
-    if (!finding_explain(&finding, ledger, err))
+    if (!findings->has_times_only && !finding_explain(&finding, ledger, err))
         return false;
     findings->items[findings->count++] = finding;
     return true;

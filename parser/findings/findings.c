@@ -100,13 +100,13 @@ const struct index *findings_index(const struct index *index, const struct query
     return query->source == SOURCE_DEFAULT && has_milestones && sections ? sections : index;
 }
 
-bool findings_init(struct findings *findings, const struct selection *selection, struct error *err)
+static bool find_all(struct findings *findings, const struct selection *selection,
+                     struct error *err)
 {
     const struct query *query = selection->query;
     if (query->transforms.count || query->categories || query->search)
         return error_set(err, ERROR_USAGE, "bad_parameter",
                          "Findings need whole stacks: leave out transform, category and search.");
-    *findings = (struct findings){0};
     if (!selection->threads.count)
         return true;
 
@@ -121,4 +121,17 @@ bool findings_init(struct findings *findings, const struct selection *selection,
            ledger_init(&ledger, &scope, err) && findings_add_costs(findings, &ledger, err) &&
            findings_add_slow_calls(findings, &scope.selection, err) &&
            findings_add_unexplained(findings, &ledger, err);
+}
+
+bool findings_init(struct findings *findings, const struct selection *selection, struct error *err)
+{
+    *findings = (struct findings){0};
+    return find_all(findings, selection, err);
+}
+
+bool findings_init_times(struct findings *findings, const struct selection *selection,
+                         struct error *err)
+{
+    *findings = (struct findings){.has_times_only = true};
+    return find_all(findings, selection, err);
 }

@@ -32,6 +32,7 @@ struct findings {
     const struct index_thread *thread; // NULL if the trace has no records.
     uint64_t busy_ns;                  // All but idle time, on the selected clock.
     bool has_states;                   // The scheduler's events were recorded.
+    bool has_times_only;               // See findings_init_times().
     uint64_t unexplained_ns;           // Also where it is too little to be a finding.
     struct startup startup;
     struct late_frames frames;
@@ -50,6 +51,10 @@ const struct index *findings_index(const struct index *index, const struct query
 // ERROR_USAGE if the query has a transform, a category or a search.
 MUST_CHECK bool findings_init(struct findings *findings, const struct selection *selection,
                               struct error *err);
+
+// The same findings with the same times, but without the search for the methods to blame.
+MUST_CHECK bool findings_init_times(struct findings *findings, const struct selection *selection,
+                                    struct error *err);
 
 static inline bool finding_is_one_call(const struct finding *finding)
 {

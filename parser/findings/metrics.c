@@ -127,7 +127,7 @@ bool metrics_measure(const struct index *index, const struct query *query, const
     struct findings findings;
     if (!launch_resolve_range(meter.index, &resolved, err) ||
         !selection_init(&selection, meter.index, &resolved, DEFAULT_MAIN_THREAD, err) ||
-        !findings_init(&findings, &selection, err))
+        !findings_init_times(&findings, &selection, err))
         return false;
     return add_launches(&meter, &resolved) && add_frames(&meter, &resolved) &&
            add_time(&meter, "busy", findings.busy_ns) &&

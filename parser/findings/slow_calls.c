@@ -6,9 +6,8 @@
 // Eight million steps for each of the two searches.
 enum { LONGEST_BUDGET_BLOCKS = 16384 };
 
-// Explains all that the thread does in the range, which is one frame or stretch.
-static bool explain_range(struct finding *finding, const struct selection *selection,
-                          uint32_t thread, struct place range, struct error *err)
+static bool blame_range(struct finding *finding, const struct selection *selection, uint32_t thread,
+                        struct place range, struct error *err)
 {
     CLEANUP(scope_deinit) struct scope scope = {0};
     CLEANUP(ledger_deinit) struct ledger ledger = {0};
@@ -17,11 +16,19 @@ static bool explain_range(struct finding *finding, const struct selection *selec
         return false;
     ledger_count_all_work(&ledger);
     ledger_add_up(&ledger);
-    if (!(ledger.totals_ns[0] ? finding_explain(finding, &ledger, err)
-                              : scope_place(&scope, 0, &finding->blame.place, err)))
+    return ledger.totals_ns[0] ? finding_explain(finding, &ledger, err)
+                               : scope_place(&scope, 0, &finding->blame.place, err);
+}
+
+// Explains all that the thread does in the range, which is one frame or stretch.
+static bool explain_range(const struct findings *findings, struct finding *finding,
+                          const struct selection *selection, uint32_t thread, struct place range,
+                          struct error *err)
+{
+    if (!findings->has_times_only && !blame_range(finding, selection, thread, range, err))
         return false;
     finding->calls = 1;
-    finding->thread = selection_thread(&scope.selection, 0);
+    finding->thread = &selection->index->threads[thread];
     finding->states =
         index_state_times(selection->index, finding->thread->id, range.from_ns, range.to_ns);
     finding->blame.place.from_ns = range.from_ns;
@@ -40,8 +47,8 @@ static bool add_latest_frame(struct findings *findings, const struct selection *
     const struct place range = worst->place;
     const struct index_thread *thread = worst->thread ? worst->thread : findings->thread;
     struct finding finding = finding_start(selection, &slow_frame_rule);
-    if (!explain_range(&finding, selection, (uint32_t)(thread - selection->index->threads), range,
-                       err))
+    if (!explain_range(findings, &finding, selection,
+                       (uint32_t)(thread - selection->index->threads), range, err))
         return false;
     finding.time = (struct times){range.to_ns - range.from_ns, finding.states.ns[STATE_RUNNING]};
     finding.longest = (struct longest_calls){{{range.from_ns, range.to_ns, finding.time.cpu_ns}},
@@ -87,7 +94,8 @@ static bool add_longest(struct findings *findings, const struct rule *rule,
             "shorter than it looks.",
             rule->title);
     struct place range = {.from_ns = call.start_ns, .to_ns = call.end_ns};
-    if (!explain_range(&finding, set->selection, set->selection->threads.items[0], range, err))
+    if (!explain_range(findings, &finding, set->selection, set->selection->threads.items[0], range,
+                       err))
         return false;
     findings_insert(findings, set->selection->clock, &finding);
     return true;
