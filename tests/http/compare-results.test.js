@@ -90,3 +90,14 @@ test("with a public address, Markdown links to the very files and keeps the sele
   const replies = await Promise.all(links.map(([, query]) => getJson(server, `${COMPARE}?${query}`)));
   assert.deepEqual(replies.map(({ source }) => source), ["methods", "results"]);
 });
+
+test("a build with more result files than a side can have is refused", async (t) => {
+  const server = await serve(t);
+  const results = (n) => resultsJson({ benchmarks: [{ name: `case${n}`, metrics: { timeToInitialDisplayMs: [n] } }] });
+  const files = Array.from({ length: 1000 }, (_, i) => [`${i}-benchmarkData.json`, results(1 + i)]);
+  await server.upload(zip(Object.fromEntries(files)), { labels: { build: "2" } });
+  await server.upload(results(1001), { labels: { build: "2" } });
+  await server.upload(results(1002), { labels: { build: "1" } });
+  const reply = await get(server, `${COMPARE}?base_label=build=1&head_label=build=2`);
+  assertFailure(reply, 413, "results_too_large", /head's build has 1,001 result files/);
+});

@@ -70,6 +70,12 @@ static bool find_by_label(struct compared_files *results, enum side side, struct
     if (!catalog_list(catalog, &results_kind, &filter, 0, MAX_RESULT_FILES, &results->sides[side],
                       err))
         return false;
+    if (results->sides[side].total > MAX_RESULT_FILES)
+        return error_set(err, ERROR_TOO_LARGE, "results_too_large",
+                         "The %s's build has %s result files, and a side can have at most %s. "
+                         "Narrow it with more labels.",
+                         side_names[side], format_count(results->sides[side].total).text,
+                         format_count(MAX_RESULT_FILES).text);
     keep_branch_of(file, &results->sides[side]);
     return true;
 }
