@@ -38,7 +38,8 @@ export const stores = {
   loseOriginal: (server, id) => rmSync(join(server.dataDir, "originals", id)),
   replaceOriginal: (server, id, bytes) =>
     writeFileSync(join(server.dataDir, "originals", id), bytes),
-  runSql: (server, text) => execFileSync("sqlite3", [join(server.dataDir, "catalog.sqlite"), text]),
+  runSql: (server, text) =>
+    execFileSync("sqlite3", ["-cmd", ".timeout 10000", join(server.dataDir, "catalog.sqlite"), text]),
 };
 
 /** Starts a server that must end cleanly after the test, unless the test has ended it. */

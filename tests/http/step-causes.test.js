@@ -1,13 +1,13 @@
 // From a stored step to its cause: the comparison, one method's chart, retention and the example.
 import assert from "node:assert/strict";
-import { rmSync, writeFileSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { PARSE, launch } from "../support/builds.js";
 import { SLOW_NIGHT, nightFiles, nightTrace, nights } from "../support/nights.js";
 import { call, writeTrace } from "../support/traces.js";
 import { zip } from "../support/zip.js";
-import { TRACES, assertFailure, get, getJson, idOf, send, serve, temporaryFolder, until } from "./client.js";
+import { TRACES, assertFailure, get, getJson, idOf, send, serve, stores, temporaryFolder, until } from "./client.js";
 
 const TRENDS = "/api/v1/trends";
 const traceId = (night) => idOf(nightTrace(night));
@@ -78,9 +78,9 @@ test("a trace whose stored file is damaged or lost is left out of the cause and 
   let server = await serve(t, { dataDir });
   await uploadNights(server, range(8, 21));
   await server.stop();
-  writeFileSync(join(dataDir, "originals", traceId(19)), "cut off");
-  rmSync(join(dataDir, "originals", traceId(18)));
-  rmSync(join(dataDir, "indexes"), { recursive: true });
+  stores.replaceOriginal(server, traceId(19), "cut off");
+  stores.loseOriginal(server, traceId(18));
+  for (const cache of ["indexes", "fetched"]) rmSync(join(dataDir, cache), { recursive: true, force: true });
   server = await serve(t, { dataDir });
   await uploadNights(server, range(22, 27));
   const { builds } = await seriesOf(server, `&method=${PARSE}`);

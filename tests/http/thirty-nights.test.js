@@ -5,7 +5,7 @@ import { PARSE } from "../support/builds.js";
 import { nightFiles, nights, SLOW_NIGHT } from "../support/nights.js";
 import { listen } from "../support/webhook.js";
 import { zip } from "../support/zip.js";
-import { getJson, serve, temporaryFolder, until } from "./client.js";
+import { getJson, serve, stores, temporaryFolder, until } from "./client.js";
 
 test("thirty nights with restarts give one series, one step, one message and the method", async (t) => {
   const { requests, url } = await listen(t);
@@ -20,6 +20,9 @@ test("thirty nights with restarts give one series, one step, one message and the
   for (const night of nights()) {
     announced.push(...(await upload(night, "main")).build.new_steps);
     if (!endings[night]) continue;
+    // An upload ends just after its reply. A crash before then delays a replica's messages by minutes.
+    const running = `SELECT count(*) FROM holds WHERE until_ms > ${Date.now() + 60000}`;
+    await until(() => Number(stores.runSql(server, running)) === 0);
     await server[endings[night]]();
     server = await serve(t, options);
   }

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { zip } from "../support/zip.js";
-import { failToServe, get, getJson, send, serve, temporaryFolder, until } from "./client.js";
+import { failToServe, get, getJson, send, serve, stores, temporaryFolder, until } from "./client.js";
 import {
   BENCHMARK,
   dateOf,
@@ -28,6 +28,20 @@ async function messagesSoFar(server, listener, labels) {
   await until(() => listener.requests.at(-1)?.json.branch === "last");
   return listener.requests.slice(0, -1).map(({ json }) => json);
 }
+
+test("a message waits for an upload to its branch, but not for one that a crash ended minutes ago", async (t) => {
+  const listener = await listen(t);
+  const server = await serve(t, { args: hook(listener) });
+  const labels = { branch: "main" };
+  await server.upload(resultsOf(1, { [METRIC]: 300 }, { model: "Other" }), { labels, recorded_at: dateOf(1) });
+  const dayLaterMs = Date.now() + 24 * 3600e3;
+  stores.runSql(server, `INSERT INTO holds SELECT id, 'crashed', ${dayLaterMs} FROM files`);
+  await uploadSlowdown(server, { labels });
+  assert.deepEqual(await messagesSoFar(server, listener), []);
+
+  stores.runSql(server, `UPDATE holds SET until_ms = ${dayLaterMs - 3 * 60e3} WHERE name = 'crashed'`);
+  await until(() => listener.requests.at(-1).json.branch === "main");
+});
 
 test("a build that got worse gives one message, with the steps of all its files", async (t) => {
   const listener = await listen(t);

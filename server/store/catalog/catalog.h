@@ -103,6 +103,9 @@ MUST_CHECK bool catalog_remove(struct database *catalog, const struct file_kind 
 
 // Retention, in retention.c, which also explains holds.
 
+// How long the hold of a replica that crashed during an upload lasts.
+enum { MAX_HOLD_MS = 24 * 3600 * 1000 };
+
 // Zero turns a rule off.
 struct retention {
     uint64_t max_age_ns;

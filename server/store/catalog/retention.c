@@ -10,9 +10,6 @@
 #include "parser/base/numbers.h"
 #include "server/store/history/step_causes.h"
 
-// How long the hold of a replica that crashed during an upload lasts.
-enum { MAX_HOLD_MS = 24 * 3600 * 1000 };
-
 // How much longer than the age rule allows a trace can stay to explain a recent step.
 #define STEP_GRACE_MS (30LL * 24 * 3600 * 1000)
 

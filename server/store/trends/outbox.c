@@ -1,9 +1,11 @@
 #include "server/store/trends/outbox.h"
 
 #include "parser/base/clock.h"
+#include "server/store/catalog/catalog.h"
 #include "server/store/history/triage.h"
 
-// The longest that an alert waits for uploads. A replica that crashed leaves its holds for a day.
+// The longest that an alert waits for uploads, and for one upload after its latest file. A replica
+// that crashed leaves its holds for a day.
 enum { MAX_WAIT_MS = 2 * 60 * 1000 };
 
 struct content_id outbox_webhook_id(const char *url)
@@ -56,7 +58,7 @@ bool outbox_find_due(const struct outbox *outbox, struct delivery *delivery_out,
             "  AND builds.branch = alerts.branch))"
             " ORDER BY coalesce(due_at_ms, 0), number, place LIMIT 1",
             sql_list_text(&webhooks), now_ms - MAX_ALERT_AGE_MS, now_ms, now_ms - MAX_WAIT_MS,
-            now_ms))
+            now_ms + MAX_HOLD_MS - MAX_WAIT_MS))
         return false;
     delivery_out->alert = rows_number(rows, 0, 0);
     delivery_out->webhook = rows_number(rows, 0, 1);
