@@ -88,6 +88,12 @@ static void save_trace_seeds(enum synth_layout layout, bool gzip)
         CLEANUP(writer_deinit) struct writer trace = {0};
         write_trace(format, gzip, i % 2 * 300, &trace);
         save_seed(trace.memory.items, trace.memory.count);
+        if (!format->android17 || gzip)
+            continue;
+        // The same records in the dialect that has neither a first tick nor a tick rate.
+        enum { FIRST_TICK_AT = 14 };
+        memset(trace.memory.items + FIRST_TICK_AT, 0, 2 * sizeof(uint64_t));
+        save_seed(trace.memory.items, trace.memory.count);
     }
 }
 
