@@ -71,6 +71,7 @@ thread_queues_add(struct thread_queues *queues, struct event event, struct error
             return true;
         }
     }
+    // Passing the address of `event` itself would keep it in memory on the quick path too.
     const struct event copy = {event.wall, event.cpu, event.method_id, event.thread_id,
                                event.action};
     return thread_queues_add_slowly(queues, &copy, err);
