@@ -17,16 +17,16 @@ static inline unsigned count_digits(uint64_t value)
 enum { DIGITS_PER_WORD = 8, WORD_UNIT = 100000000 };
 #define ZERO_CHARACTERS UINT64_C(0x3030303030303030)
 
-// The eight digits of a value below WORD_UNIT, one in each byte, the first in the lowest. It halves
-// the number into 4 + 4 digits, then 2 + 2, then 1 + 1, dividing all parts at once by multiplying.
-// A loop over the digits would branch on the number's length, which no processor predicts.
+// The four digits of each number below GROUP_UNIT, one in each byte, the first in the lowest.
+enum { GROUP_UNIT = 10000 };
+extern const uint32_t digit_groups[GROUP_UNIT];
+
+// The eight digits of a value below WORD_UNIT, in the same way. A loop over the digits would branch
+// on the number's length, which no processor predicts.
 static inline uint64_t spread_digits(uint64_t value)
 {
-    uint64_t fours = value / 10000 | value % 10000 << 32;
-    uint64_t hundreds = fours * 10486 >> 20 & 0x0000007f0000007f;
-    uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
-    uint64_t tens = twos * 103 >> 10 & 0x000f000f000f000f;
-    return tens | (twos - 10 * tens) << 8;
+    uint32_t high = (uint32_t)value / GROUP_UNIT;
+    return digit_groups[high] | (uint64_t)digit_groups[(uint32_t)value - high * GROUP_UNIT] << 32;
 }
 
 // Writes the last `count` digits of `value`, one at a time.

@@ -33,13 +33,13 @@ struct sample_rows {
 static inline char *put_row_times(char *at, struct sample_rows *rows, const struct sample *sample)
 {
     at = put_decimal(at, sample->time_ns, MS_DECIMALS);
-    if (rows->has_cpu && !sample->cpu_ns)
+    if (!rows->has_cpu)
+        return stpcpy(at, "]");
+    if (!sample->cpu_ns)
         return stpcpy(at, ",0,0]");
-    if (rows->has_cpu) {
-        rows->spare_cpu_ns += sample->cpu_ns;
-        at = put_u64(stpcpy(at, ",0,"), rows->spare_cpu_ns / NS_PER_US);
-        rows->spare_cpu_ns %= NS_PER_US;
-    }
+    rows->spare_cpu_ns += sample->cpu_ns;
+    at = put_u64(stpcpy(at, ",0,"), rows->spare_cpu_ns / NS_PER_US);
+    rows->spare_cpu_ns %= NS_PER_US;
     return stpcpy(at, "]");
 }
 
@@ -52,19 +52,10 @@ static char *put_rows(char *at, struct sample_rows *state, const struct sample_b
     for (size_t i = 0; i < count; i++)
         numbers[i] =
             stack_table_add(rows.stacks, rows.stacks->shape.node_of[batch->samples[i].node]);
-    // A thread that waits has long runs of one stack, whose digits are copied from the row before.
-    const char *digits = NULL;
-    size_t digit_count = 0;
     for (size_t i = 0; i < count; i++) {
         at = rows.has_begun ? stpcpy(at, ",[") : stpcpy(at, "[");
         rows.has_begun = true;
-        if (digits && numbers[i] == numbers[i - 1] && digit_count <= DIGITS_PER_WORD) {
-            store_u64((uint8_t *)at, load_u64((const uint8_t *)digits));
-        } else {
-            digits = at;
-            digit_count = (size_t)(put_stack(at, numbers[i]) - at);
-        }
-        at = put_row_times(stpcpy(at + digit_count, ","), &rows, &batch->samples[i]);
+        at = put_row_times(stpcpy(put_stack(at, numbers[i]), ","), &rows, &batch->samples[i]);
     }
     *state = rows;
     return at;
@@ -107,7 +98,7 @@ static void put_stack_table(struct gecko *gecko, struct stack_table *stacks)
     json_open(json, "stackTable", '{');
     json_put_literal(json, "schema", "{\"frame\":0,\"prefix\":1}");
     json_open(json, "data", '[');
-    for (size_t i = 0; i < stacks->nodes.count; i++) {
+    for (size_t i = 0; i < stacks->nodes.count && !writer_failed(json->out); i++) {
         const struct tree_node *node = &stacks->shape.nodes[stacks->nodes.items[i]];
         size_t later = min_u64(i + PREFETCH_ROWS, stacks->nodes.count - 1);
         __builtin_prefetch(&stacks->shape.nodes[stacks->nodes.items[later]]);
