@@ -33,5 +33,13 @@ MUST_CHECK static inline bool cancel_check_step(size_t step, struct error *err)
     return step % 4096 != 4095 || cancel_check(err);
 }
 
+// The same for the condition of a loop that can be left early without harm, other than a wrong
+// result. A token stays cancelled, so one cancel_check() before that result is used is enough.
+static inline bool cancel_allows_step(size_t step)
+{
+    struct error ignored;
+    return cancel_check_step(step, &ignored);
+}
+
 // Whether `err` comes from cancel_check().
 bool error_is_cancellation(const struct error *err);

@@ -2,7 +2,6 @@
 
 #include "parser/base/cancel.h"
 #include "parser/base/numbers.h"
-#include "parser/index/chunk.h"
 
 struct timeline_point index_block_start(const struct index *index,
                                         const struct index_thread *thread, uint32_t block)
@@ -20,35 +19,94 @@ struct timeline_point index_block_start(const struct index *index,
     return start;
 }
 
-bool index_decode_block(const struct index *index, const struct index_thread *thread,
-                        uint32_t block, struct decoded_block *block_out, struct error *err)
+bool block_cursor_open(struct block_cursor *cursor, const struct index *index,
+                       const struct index_thread *thread, uint32_t block,
+                       struct triple exceptions[BLOCK_STEPS], struct error *err)
 {
     if (!cancel_check(err))
         return false;
-    struct triple triples[BLOCK_STEPS];
     uint64_t offset = index->blocks[thread->blocks.first + block].offset;
-    size_t count = chunk_read(index->file, index->chunks_end, &offset, triples);
+    *cursor = (struct block_cursor){
+        .point = index_block_start(index, thread, block),
+        .chunk = chunk_open(index->file, index->chunks_end, &offset, exceptions),
+        .end_ns = index_block_start(index, thread, block + 1).wall_ns,
+        .node_count = thread->nodes.count,
+        .node_numbers = index->node_numbers + thread->nodes.first,
+        .tick_ns = index->metadata.tick_ns,
+        .has_wall = index->metadata.has_wall,
+    };
+    return block_cursor_has_step(cursor) || error_bad_index(err, "timeline");
+}
 
-    const uint32_t *node_numbers = index->node_numbers + thread->nodes.first;
-    const uint32_t node_count = thread->nodes.count;
-    const uint64_t tick_ns = index->metadata.tick_ns;
-    const uint64_t end_ns = index_block_start(index, thread, block + 1).wall_ns;
-    const bool has_wall = index->metadata.has_wall;
-    struct timeline_point now = block_out->points[0] = index_block_start(index, thread, block);
-    uint32_t number = 0;
-    for (size_t i = 0; i < count; i++) {
-        number = node_after_tag(number, triples[i].tag);
-        uint64_t gap_ns = triples[i].wall * tick_ns;
-        if (UNLIKELY(number >= node_count || gap_ns > end_ns - now.wall_ns))
-            return error_bad_index(err, "timeline");
-        now.wall_ns += gap_ns;
-        now.cpu_ns += has_wall ? triples[i].cpu * tick_ns : gap_ns;
-        now.node = node_numbers[number];
-        now.enters = tag_enters(triples[i].tag);
-        block_out->points[i + 1] = now;
+// Moves the point on by the times of `sum`, to the node of the cursor's number. False if that does
+// not fit the block.
+static inline bool move_point(struct block_cursor *cursor, struct triple sum)
+{
+    struct timeline_point *point = &cursor->point;
+    uint64_t gap_ns = sum.wall * cursor->tick_ns;
+    if (UNLIKELY(cursor->number >= cursor->node_count || gap_ns > cursor->end_ns - point->wall_ns))
+        return false;
+    point->wall_ns += gap_ns;
+    point->cpu_ns += cursor->has_wall ? sum.cpu * cursor->tick_ns : gap_ns;
+    point->node = cursor->node_numbers[cursor->number];
+    point->enters = tag_enters(sum.tag);
+    return block_cursor_has_step(cursor) || point->wall_ns == cursor->end_ns;
+}
+
+static inline bool take_step(struct block_cursor *cursor)
+{
+    struct triple step = chunk_take(&cursor->chunk);
+    cursor->number = node_after_tag(cursor->number, step.tag);
+    return move_point(cursor, step);
+}
+
+bool block_cursor_step(struct block_cursor *cursor, struct error *err)
+{
+    return take_step(cursor) || error_bad_index(err, "timeline");
+}
+
+bool block_cursor_skip(struct block_cursor *cursor, uint64_t time_ns, uint64_t *instant_cpu_ns_out,
+                       struct error *err)
+{
+    *instant_cpu_ns_out = 0;
+    if (!block_cursor_has_step(cursor) || time_ns < cursor->point.wall_ns)
+        return true;
+    const uint64_t max_wall = (time_ns - cursor->point.wall_ns) / cursor->tick_ns;
+    struct chunk_cursor chunk = cursor->chunk;
+    uint32_t number = cursor->number;
+    struct triple sum = {0};
+    uint64_t timed_cpu = 0;
+    for (struct chunk_cursor next = chunk; chunk_has_more(&chunk); chunk = next) {
+        struct triple step = chunk_take(&next);
+        if (sum.wall + step.wall > max_wall)
+            break;
+        number = node_after_tag(number, step.tag);
+        sum.wall += step.wall;
+        sum.cpu += step.cpu;
+        timed_cpu = step.wall ? sum.cpu : timed_cpu;
     }
-    block_out->count = count;
-    return (count && now.wall_ns == end_ns) || error_bad_index(err, "timeline");
+    if (chunk.word == cursor->chunk.word)
+        return true;
+    cursor->chunk = chunk;
+    cursor->number = number;
+    *instant_cpu_ns_out = cursor->has_wall ? (sum.cpu - timed_cpu) * cursor->tick_ns : 0;
+    return move_point(cursor, sum) || error_bad_index(err, "timeline");
+}
+
+bool index_decode_block(const struct index *index, const struct index_thread *thread,
+                        uint32_t block, struct decoded_block *block_out, struct error *err)
+{
+    struct triple exceptions[BLOCK_STEPS];
+    struct block_cursor opened;
+    if (!block_cursor_open(&opened, index, thread, block, exceptions, err))
+        return false;
+    struct block_cursor cursor = opened; // A copy can stay in registers.
+    block_out->count = chunk_count_left(&cursor.chunk);
+    struct timeline_point *point = block_out->points;
+    for (*point = cursor.point; block_cursor_has_step(&cursor); *++point = cursor.point)
+        if (!take_step(&cursor))
+            return error_bad_index(err, "timeline");
+    return true;
 }
 
 uint32_t index_find_block(const struct index *index, const struct index_thread *thread,

@@ -1,21 +1,15 @@
 #include "parser/index/chunk.h"
 
-#include "parser/base/numbers.h"
-
 #include <xxhash.h>
 
 // The header is a u32 checksum of all that follows, a u16 with the counts, and the u16 length of
 // the body. The body is either a list of all triples, or a word for each and a list of the
 // exceptions.
-enum { CHECKSUM_BYTES = 4, HEADER_BYTES = 8 };
+enum { CHECKSUM_BYTES = 4 };
 
 // The counts are that of the triples, and above it that of the exceptions plus one, or 0 if there
 // are no words.
 enum { COUNT_BITS = 10, MAX_EXCEPTIONS = 62 };
-
-// A word holds a tag of two bytes and times of one. Its highest value marks an exception.
-enum { WORD_BYTES = 4 };
-#define EXCEPTION_WORD UINT32_MAX
 
 // The checksum includes the offset, so that a valid chunk in the wrong place is noticed.
 static uint32_t checksum_of(const uint8_t *chunk, size_t bytes, uint64_t offset)
@@ -54,40 +48,32 @@ static uint8_t *put_list(uint8_t *lengths, const struct triple *triples, size_t 
     return at;
 }
 
-// Returns the number of exceptions, or stops as soon as there are more than `max_exceptions`.
-static size_t put_words(uint8_t *words, const struct triple *triples, size_t count,
-                        size_t max_exceptions, struct triple *exceptions_out)
+// Puts all triples where the exceptions are. Going backwards overwrites none that is still needed.
+static void make_all_exceptions(struct chunk *chunk, struct chunk_end end, size_t count)
 {
-    size_t exception_count = 0;
-    for (size_t i = 0; i < count; i++) {
-        struct triple triple = triples[i];
-        uint32_t word = (uint32_t)(triple.tag << 16 | triple.wall << 8 | triple.cpu);
-        if (UNLIKELY((triple.tag >> 8 | triple.wall | triple.cpu) >= 0xff)) {
-            if (exception_count == max_exceptions)
-                return exception_count + 1;
-            exceptions_out[exception_count++] = triple;
-            word = EXCEPTION_WORD;
-        }
-        memcpy(words + i * WORD_BYTES, &word, WORD_BYTES);
+    while (chunk->exceptions + count > end.exception) {
+        uint32_t word = *--end.word;
+        chunk->exceptions[--count] =
+            word == EXCEPTION_WORD ? *--end.exception : triple_of_word(word);
     }
-    return exception_count;
 }
 
-void chunk_encode(struct chunk *chunk_out, const struct triple *triples, size_t count)
+void chunk_seal(struct chunk *chunk, struct chunk_end end)
 {
-    uint8_t *chunk = chunk_out->bytes;
-    uint8_t *body = chunk + HEADER_BYTES;
-    struct triple exceptions[MAX_EXCEPTIONS];
-    size_t max_exceptions = count * MAX_EXCEPTIONS / BLOCK_STEPS;
-    size_t exception_count = put_words(body, triples, count, max_exceptions, exceptions);
-    bool has_words = exception_count <= max_exceptions;
-    uint8_t *at = has_words ? put_list(body + count * WORD_BYTES, exceptions, exception_count)
-                            : put_list(body, triples, count);
+    size_t count = (size_t)(end.word - chunk_start(chunk).word);
+    size_t exception_count = (size_t)(end.exception - chunk->exceptions);
+    bool has_words = exception_count <= count * MAX_EXCEPTIONS / BLOCK_STEPS;
+    if (!has_words)
+        make_all_exceptions(chunk, end, count);
+    uint8_t *body = chunk->bytes + CHUNK_HEADER_BYTES;
+    uint8_t *at = has_words
+                      ? put_list(body + count * WORD_BYTES, chunk->exceptions, exception_count)
+                      : put_list(body, chunk->exceptions, count);
     uint64_t counts = count | (has_words ? exception_count + 1 : 0) << COUNT_BITS;
     uint64_t header = counts << 32 | (uint64_t)(at - body) << 48;
-    store_u64(chunk, header);
-    chunk_out->length = (size_t)(at - chunk);
-    store_u64(chunk, header | checksum_of(chunk, chunk_out->length, 0));
+    store_u64(chunk->bytes, header);
+    chunk->length = (size_t)(at - chunk->bytes);
+    store_u64(chunk->bytes, header | checksum_of(chunk->bytes, chunk->length, 0));
 }
 
 void chunk_write(struct writer *out, struct chunk *chunk)
@@ -123,43 +109,36 @@ static bool take_list(const uint8_t *lengths, size_t count, const uint8_t *end,
     return true;
 }
 
-static bool take_words(const uint8_t *words, size_t count, size_t exception_count,
-                       const uint8_t *end, struct triple *triples_out)
+static bool take_exceptions(const uint8_t *words, size_t count, size_t exception_count,
+                            const uint8_t *end, struct triple *exceptions_out)
 {
-    struct triple exceptions[MAX_EXCEPTIONS];
-    if (count * WORD_BYTES > (size_t)(end - words) ||
-        !take_list(words + count * WORD_BYTES, exception_count, end, exceptions))
-        return false;
-    size_t taken = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t word = load_u32(words + i * WORD_BYTES);
-        if (LIKELY(word != EXCEPTION_WORD))
-            triples_out[i] = (struct triple){word >> 16, word >> 8 & 0xff, word & 0xff};
-        else if (taken < exception_count)
-            triples_out[i] = exceptions[taken++];
-        else
-            return false;
-    }
-    return true;
+    return count * WORD_BYTES <= (size_t)(end - words) &&
+           take_list(words + count * WORD_BYTES, exception_count, end, exceptions_out);
 }
 
-size_t chunk_read(const uint8_t *file, uint64_t end, uint64_t *offset,
-                  struct triple triples_out[BLOCK_STEPS])
+struct chunk_cursor chunk_open(const uint8_t *file, uint64_t end, uint64_t *offset,
+                               struct triple exceptions[BLOCK_STEPS])
 {
-    if (saturating_sub(end, *offset) < HEADER_BYTES)
-        return 0;
+    static const uint32_t only_exceptions[BLOCK_STEPS] = {[0 ... BLOCK_STEPS - 1] = EXCEPTION_WORD};
+    const struct chunk_cursor damaged = {0};
+    if (saturating_sub(end, *offset) < CHUNK_HEADER_BYTES)
+        return damaged;
     const uint8_t *chunk = file + *offset;
     size_t counts = load_u16(chunk + CHECKSUM_BYTES);
     size_t count = counts % (1 << COUNT_BITS);
     size_t exceptions_plus_one = counts >> COUNT_BITS;
-    size_t bytes = (size_t)HEADER_BYTES + load_u16(chunk + CHECKSUM_BYTES + 2);
+    size_t bytes = (size_t)CHUNK_HEADER_BYTES + load_u16(chunk + CHECKSUM_BYTES + 2);
     if (count > BLOCK_STEPS || bytes > end - *offset ||
         !checksums_agree(load_u32(chunk), checksum_of(chunk, bytes, *offset)))
-        return 0;
-    const uint8_t *body = chunk + HEADER_BYTES;
-    bool is_whole = exceptions_plus_one ? take_words(body, count, exceptions_plus_one - 1,
-                                                     chunk + bytes, triples_out)
-                                        : take_list(body, count, chunk + bytes, triples_out);
-    *offset += is_whole ? bytes : 0;
-    return is_whole ? count : 0;
+        return damaged;
+    const uint8_t *body = chunk + CHUNK_HEADER_BYTES;
+    if (exceptions_plus_one
+            ? !take_exceptions(body, count, exceptions_plus_one - 1, chunk + bytes, exceptions)
+            : !take_list(body, count, chunk + bytes, exceptions))
+        return damaged;
+    *offset += bytes;
+    const uint8_t *words = exceptions_plus_one ? body : (const uint8_t *)only_exceptions;
+    return (struct chunk_cursor){words, words + count * WORD_BYTES, exceptions,
+                                 exceptions +
+                                     (exceptions_plus_one ? exceptions_plus_one - 1 : count)};
 }

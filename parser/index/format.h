@@ -12,8 +12,15 @@
 
 #include <stdint.h>
 
-enum { INDEX_VERSION = 11 };
+enum { INDEX_VERSION = 12 };
 #define INDEX_MAGIC "artflame"
+
+// How much an index holds. Less is quicker to write, for a command that asks one question.
+enum index_detail {
+    DETAIL_RANGES,   // The timeline, and checkpoints along it. Only such an index is stored.
+    DETAIL_TIMELINE, // It answers the same, but replays the whole of each range.
+    DETAIL_TOTALS,   // No timeline, and so no ranges.
+};
 
 // Strings are offsets into SECTION_TEXT.
 struct index_method {

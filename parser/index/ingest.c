@@ -28,7 +28,7 @@ bool ingest(const struct input *input, const struct ingest_options *options, int
                                   .is_stored = options->is_stored,
                                   .tick_ns = 1};
     CLEANUP(timeline_writer_deinit) struct timeline_writer timeline;
-    timeline_writer_init(&timeline, &out, options->totals_only);
+    timeline_writer_init(&timeline, &out, options->detail);
     CLEANUP(builder_deinit) struct builder builder;
     builder_init(&builder, &recording, timeline_writer_sink(&timeline));
     CLEANUP(sections_deinit) struct sections sections = {0};

@@ -1,13 +1,12 @@
 // Reads a trace once and writes its index.
 #pragma once
+#include "parser/index/format.h"
 #include "parser/model/limits.h"
 #include "parser/read/input.h"
 
 struct ingest_options {
     struct trace_limits limits;
-    // Leaves out the timeline, which saves time. Such an index answers only queries for which
-    // report_needs_timeline() is false, and is not worth storing.
-    bool totals_only;
+    enum index_detail detail;
     // Which app of a system trace to read: packages or process ids, with commas between them. If it
     // is NULL or empty, the trace decides.
     const char *app;

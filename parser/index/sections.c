@@ -1,5 +1,6 @@
 #include "parser/index/sections.h"
 
+#include "parser/base/cancel.h"
 #include "parser/base/search.h"
 #include "parser/index/metadata.h"
 
@@ -7,33 +8,15 @@
 #include <stdio.h>
 #include <xxhash.h>
 
-enum { MIN_RECENT_METHODS = 1 << 8, MAX_RECENT_METHODS = 1 << 15 };
-
 struct section_builder {
     struct sections *sections;
     struct recording *recording;
     struct id_map method_of_id;
     struct id_map method_of_text; // By the offsets of its name and signature.
-    // A cache in front of `method_of_id`, since neighbouring nodes share most methods. A value is
-    // the method's number plus one, or 0 if the slot is empty.
-    struct id_entry *recent;
-    uint32_t recent_mask;
 };
-
-static bool section_builder_init(struct section_builder *tables, struct sections *sections,
-                                 struct recording *recording, struct error *err)
-{
-    uint32_t count = MIN_RECENT_METHODS;
-    while (count < min_u64(2 * recording->methods.entries.count, MAX_RECENT_METHODS))
-        count *= 2;
-    *tables = (struct section_builder){sections, recording, .recent_mask = count - 1};
-    tables->recent = allocate(count, sizeof *tables->recent, err);
-    return tables->recent && table_init(&tables->method_of_id.table, err);
-}
 
 static void section_builder_deinit(struct section_builder *tables)
 {
-    free(tables->recent);
     id_map_deinit(&tables->method_of_id);
     id_map_deinit(&tables->method_of_text);
 }
@@ -69,7 +52,7 @@ static bool add_method_text(struct section_builder *tables, uint64_t id,
 }
 
 // The method for one of the file's ids, or NO_INDEX on failure. Ids with equal text are one method.
-static uint32_t look_up_method(struct section_builder *tables, uint64_t id, struct error *err)
+static uint32_t method_of(struct section_builder *tables, uint64_t id, struct error *err)
 {
     uint32_t *known = id_map_at(&tables->method_of_id, id, NO_INDEX, err);
     if (!known || *known != NO_INDEX)
@@ -87,15 +70,6 @@ static uint32_t look_up_method(struct section_builder *tables, uint64_t id, stru
     return *known = *number;
 }
 
-static uint32_t method_of(struct section_builder *tables, uint64_t id, struct error *err)
-{
-    struct id_entry *recent =
-        &tables->recent[table_hash_pair(&tables->method_of_id.table, id, 0) & tables->recent_mask];
-    if (recent->id != id || !recent->value)
-        *recent = (struct id_entry){id, look_up_method(tables, id, err) + 1};
-    return recent->value - 1;
-}
-
 static bool add_nodes(struct section_builder *tables, const struct call_tree *tree,
                       const uint32_t *positions, struct index_thread *thread, struct error *err)
 {
@@ -108,6 +82,8 @@ static bool add_nodes(struct section_builder *tables, const struct call_tree *tr
     struct index_node *nodes = sections->nodes.items + thread->nodes.first;
     nodes[0] = (struct index_node){NO_INDEX, NO_INDEX};
     for (size_t i = 0; i < count; i++) {
+        if (!cancel_check_step(i, err))
+            return false;
         const struct call_node *node = &tree->nodes.items[i];
         sections->node_numbers.items[sections->node_numbers.count++] = positions[i];
         if (node->parent == NO_INDEX)
@@ -224,11 +200,10 @@ bool sections_init(struct sections *sections, struct builder *builder,
 {
     struct system_tables *system = &builder->recording->system;
     *sections = (struct sections){system->text, .system = system,
-                                  .metadata.has_timeline = !timeline->totals_only};
+                                  .metadata.has_timeline = timeline->detail != DETAIL_TOTALS};
     system->text = (struct string_set){0};
-    CLEANUP(section_builder_deinit) struct section_builder tables;
-    if (!section_builder_init(&tables, sections, builder->recording, err))
-        return false;
+    CLEANUP(section_builder_deinit)
+    struct section_builder tables = {sections, .recording = builder->recording};
     for (size_t i = 0; i < builder->threads.count; i++) {
         if (!add_thread(&tables, builder->threads.items[i], &timeline->threads.items[i], err))
             return false;

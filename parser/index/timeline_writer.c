@@ -7,9 +7,10 @@
 // trees.
 enum { STEPS_PER_NODE = 8, MIN_CHECKPOINT_BLOCKS = 16 };
 
-void timeline_writer_init(struct timeline_writer *timeline, struct writer *out, bool totals_only)
+void timeline_writer_init(struct timeline_writer *timeline, struct writer *out,
+                          enum index_detail detail)
 {
-    *timeline = (struct timeline_writer){totals_only, PTHREAD_MUTEX_INITIALIZER, .out = out};
+    *timeline = (struct timeline_writer){detail, PTHREAD_MUTEX_INITIALIZER, .out = out};
 }
 
 void timeline_writer_deinit(struct timeline_writer *timeline)
@@ -27,14 +28,14 @@ static bool write_checkpoint(struct writer *out, struct thread_chunks *chunks,
 {
     struct index_checkpoint checkpoint = {writer_offset(out), (uint32_t)chunks->blocks.count,
                                           (uint32_t)tree->nodes.count};
-    struct triple triples[BLOCK_STEPS];
     for (size_t first = 0; first < tree->nodes.count; first += BLOCK_STEPS) {
         const struct call_node *nodes = tree->nodes.items + first;
         size_t count = min_u64(BLOCK_STEPS, tree->nodes.count - first);
-        for (size_t i = 0; i < count; i++)
-            triples[i] = (struct triple){nodes[i].calls, nodes[i].self_wall, nodes[i].self_cpu};
         struct chunk chunk;
-        chunk_encode(&chunk, triples, count);
+        struct chunk_end end = chunk_start(&chunk);
+        for (size_t i = 0; i < count; i++)
+            chunk_add(&end, (struct triple){nodes[i].calls, nodes[i].self_wall, nodes[i].self_cpu});
+        chunk_seal(&chunk, end);
         chunk_write(out, &chunk);
     }
     return array_push(&chunks->checkpoints, err, checkpoint);
@@ -44,35 +45,33 @@ static bool write_checkpoint(struct writer *out, struct thread_chunks *chunks,
 static struct index_block encode_block(struct chunk *chunk_out, const struct step_block *block)
 {
     const struct stack_step *steps = block->steps;
-    const size_t count = block->count;
-    // Each step's index is packed below its level or duration, so that plain min and max find the
-    // shallowest and the longest step without branches.
-    enum { INDEX_BITS = 10, INDEX_MASK = (1 << INDEX_BITS) - 1 };
-    _Static_assert((int)BLOCK_STEPS <= (int)INDEX_MASK, "a step's index must fit");
-    uint64_t lowest = (uint64_t)((int64_t)steps[0].level - INT32_MIN) << INDEX_BITS;
-    uint64_t longest = 0;
+    const struct stack_step *last = steps + block->count;
+    const struct stack_step *shallowest = steps;
+    const struct stack_step *heaviest = steps;
+    uint64_t longest_gap = 0;
     uint32_t previous_node = 0;
-    struct triple triples[BLOCK_STEPS];
+    struct chunk_end end = chunk_start(chunk_out);
     const struct record *record = block->records->records;
-    for (size_t i = 0; i < count; i++, record++) {
+    for (const struct stack_step *before = steps; before < last; before++, record++) {
         struct ticks gaps = record_take_gaps(&record);
-        const struct stack_step *before = &steps[i];
-        const struct stack_step *after = &steps[i + 1];
-        triples[i] =
-            (struct triple){step_tag(previous_node, after->node, after->level > before->level),
-                            gaps.wall, gaps.cpu};
-        previous_node = after->node;
-        lowest =
-            min_u64(lowest, (uint64_t)((int64_t)after->level - INT32_MIN) << INDEX_BITS | (i + 1));
-        longest = max_u64(longest, triples[i].wall << INDEX_BITS | i);
+        struct stack_step after = before[1];
+        uint64_t tag = step_tag(previous_node, after.node, after.level > before->level);
+        previous_node = after.node;
+        if (UNLIKELY(after.level < shallowest->level))
+            shallowest = before + 1;
+        if (UNLIKELY(gaps.wall > longest_gap)) {
+            longest_gap = gaps.wall;
+            heaviest = before;
+        }
+        chunk_add(&end, (struct triple){tag, gaps.wall, gaps.cpu});
     }
-    chunk_encode(chunk_out, triples, count);
+    chunk_seal(chunk_out, end);
     return (struct index_block){
         .start_ns = block->records->start.wall,
         .start_cpu_ns = block->records->start.cpu,
-        .start_node = steps[0].node,
-        .shallowest_node = steps[lowest & INDEX_MASK].node,
-        .heaviest_node = steps[longest & INDEX_MASK].node,
+        .start_node = steps->node,
+        .shallowest_node = shallowest->node,
+        .heaviest_node = heaviest->node,
     };
 }
 
@@ -104,14 +103,14 @@ static bool write_block(struct timeline_writer *timeline, const struct step_bloc
         return writer_finish(timeline->out, err);
     size_t due =
         max_u64(MIN_CHECKPOINT_BLOCKS, block->tree->nodes.count * STEPS_PER_NODE / BLOCK_STEPS);
-    return blocks_since_checkpoint(chunks) < due ||
+    return timeline->detail != DETAIL_RANGES || blocks_since_checkpoint(chunks) < due ||
            write_checkpoint(timeline->out, chunks, block->tree, err);
 }
 
 static bool take_block(void *context, const struct step_block *block, struct error *err)
 {
     struct timeline_writer *timeline = context;
-    if (timeline->totals_only)
+    if (timeline->detail == DETAIL_TOTALS)
         return true;
     struct chunk chunk;
     struct index_block summary = encode_block(&chunk, block);

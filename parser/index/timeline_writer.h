@@ -11,13 +11,14 @@ struct thread_chunks {
 };
 
 struct timeline_writer {
-    bool totals_only;
+    enum index_detail detail;
     pthread_mutex_t mutex; // Guards all below.
     struct writer *out;
     ARRAY(struct thread_chunks) threads; // As the builder numbers them.
 };
 
-void timeline_writer_init(struct timeline_writer *timeline, struct writer *out, bool totals_only);
+void timeline_writer_init(struct timeline_writer *timeline, struct writer *out,
+                          enum index_detail detail);
 void timeline_writer_deinit(struct timeline_writer *timeline);
 
 struct block_sink timeline_writer_sink(struct timeline_writer *timeline);

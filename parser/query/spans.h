@@ -14,14 +14,16 @@ struct span_walk {
     const struct selection *selection;
     const struct index_thread *thread;
     uint32_t next_block;
-    size_t next_point;
-    struct decoded_block block;
+    struct block_cursor cursor;
+    struct triple exceptions[BLOCK_STEPS]; // The cursor's.
+    uint64_t carried_cpu_ns;               // Of stacks that took no wall time, for the next span.
     bool has_ended;
     bool includes_instants; // Set it to get the stacks that last no wall time too, each with its
                             // own CPU time.
     struct error error;
 };
 
+// It must not move afterwards.
 void span_walk_init(struct span_walk *walk, const struct selection *selection,
                     const struct index_thread *thread);
 
@@ -29,7 +31,7 @@ void span_walk_init(struct span_walk *walk, const struct selection *selection,
 bool span_walk_next(struct span_walk *walk, struct stack_span *span_out);
 
 // Skips the spans of the current block that end by `time_ns`, and returns their time. That is much
-// quicker than taking each one. The walk must be past its first span.
+// quicker than taking each one. Call it only straight after span_walk_next().
 struct times span_walk_skip(struct span_walk *walk, uint64_t time_ns);
 
 // Call this after the walk has ended. It fails if the walk stopped at damage to the index.

@@ -27,11 +27,10 @@ static struct factors factors_of(const struct index *index, uint64_t sign)
     return (struct factors){sign * index->metadata.tick_ns, index->metadata.has_wall};
 }
 
-static inline void add_self(struct tree_node *node, const struct triple *triple,
-                            struct factors factors)
+static inline void add_self(struct tree_node *node, struct triple triple, struct factors factors)
 {
-    node->self.wall_ns += factors.signed_tick_ns * triple->wall;
-    node->self.cpu_ns += factors.signed_tick_ns * (factors.has_wall ? triple->cpu : triple->wall);
+    node->self.wall_ns += factors.signed_tick_ns * triple.wall;
+    node->self.cpu_ns += factors.signed_tick_ns * (factors.has_wall ? triple.cpu : triple.wall);
 }
 
 static bool add_checkpoint(const struct weighing *weighing,
@@ -44,14 +43,15 @@ static bool add_checkpoint(const struct weighing *weighing,
     for (size_t done = 0; done < checkpoint->node_count;) {
         if (!cancel_check(weighing->err))
             return false;
-        struct triple triples[BLOCK_STEPS];
-        size_t count = chunk_read(index->file, index->chunks_end, &offset, triples);
-        if (!count || count > checkpoint->node_count - done)
+        struct triple exceptions[BLOCK_STEPS];
+        struct chunk_cursor chunk = chunk_open(index->file, index->chunks_end, &offset, exceptions);
+        if (!chunk_has_more(&chunk) || chunk_count_left(&chunk) > checkpoint->node_count - done)
             return error_bad_index(weighing->err, "checkpoint");
-        for (size_t i = 0; i < count; i++) {
+        while (chunk_has_more(&chunk)) {
+            struct triple triple = chunk_take(&chunk);
             struct tree_node *node = &weighing->nodes[node_numbers[done++]];
-            node->calls += sign * triples[i].tag;
-            add_self(node, &triples[i], factors);
+            node->calls += sign * triple.tag;
+            add_self(node, triple, factors);
         }
     }
     return true;
@@ -89,22 +89,25 @@ static bool add_block(const struct weighing *weighing, uint32_t block, uint64_t 
     const uint32_t *node_numbers = index->node_numbers + weighing->thread->nodes.first;
     const uint32_t node_count = weighing->thread->nodes.count;
     const struct factors factors = factors_of(index, sign);
-    struct triple triples[BLOCK_STEPS];
+    struct triple exceptions[BLOCK_STEPS];
     uint64_t offset = stored->offset;
-    size_t count = chunk_read(index->file, index->chunks_end, &offset, triples);
+    struct chunk_cursor chunk = chunk_open(index->file, index->chunks_end, &offset, exceptions);
+    if (!chunk_has_more(&chunk))
+        return error_bad_index(weighing->err, "timeline");
 
     struct tree_node *const nodes = weighing->nodes;
     struct tree_node *top = &nodes[stored->start_node];
     uint32_t number = 0;
-    for (size_t i = 0; i < count; i++) {
-        add_self(top, &triples[i], factors);
-        number = node_after_tag(number, triples[i].tag);
+    while (chunk_has_more(&chunk)) {
+        struct triple triple = chunk_take(&chunk);
+        add_self(top, triple, factors);
+        number = node_after_tag(number, triple.tag);
         if (UNLIKELY(number >= node_count))
             return error_bad_index(weighing->err, "timeline");
         top = &nodes[node_numbers[number]];
-        top->calls += sign * tag_enters(triples[i].tag);
+        top->calls += sign * tag_enters(triple.tag);
     }
-    return count || error_bad_index(weighing->err, "timeline");
+    return true;
 }
 
 // Adds the blocks from `first` up to `end`, or takes away those from `end` up to `first`.

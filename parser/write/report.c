@@ -108,9 +108,11 @@ const struct report *report_find_export(const char *name, struct error *err)
     return NULL;
 }
 
-bool report_needs_timeline(const struct report *report, const struct query *query)
+enum index_detail report_index_detail(const struct report *report, const struct query *query)
 {
-    return report->reads_timeline || query_has_range(query);
+    if (report->uses_findings || report->is_page || query_has_range(query))
+        return DETAIL_RANGES;
+    return report->reads_timeline ? DETAIL_TIMELINE : DETAIL_TOTALS;
 }
 
 static bool write_from_tree(const struct report *report, const struct selection *selection,
@@ -124,7 +126,7 @@ static bool write_from_tree(const struct report *report, const struct selection 
 bool report_write(const struct report *report, const struct index *index, const struct query *query,
                   struct writer *out, struct error *err)
 {
-    if (report_needs_timeline(report, query) && !index->metadata.has_timeline)
+    if (report_index_detail(report, query) != DETAIL_TOTALS && !index->metadata.has_timeline)
         return error_bad_index(err, "no timeline");
     if (query_needs_set(query))
         return error_set(err, ERROR_USAGE, "needs_merged_set",

@@ -52,7 +52,8 @@ extern const struct report method_text_report;
 extern const struct report findings_text_report;
 extern const struct report findings_markdown_report;
 
-bool report_needs_timeline(const struct report *report, const struct query *query);
+// The least that an index must hold to give the report quickly.
+enum index_detail report_index_detail(const struct report *report, const struct query *query);
 
 // Answers `query` from `index`. The caller finishes `out`. A query that does not fit the trace
 // fails before anything is written.

@@ -12,7 +12,7 @@ static bool run(struct invocation *call, struct error *err)
     if (!invocation_option(call, "json"))
         return trace_command_write(call, &info_text_report, 0, err);
     CLEANUP(trace_file_deinit) struct trace_file trace = {0};
-    if (!trace_command_read(call, true, &trace, err))
+    if (!trace_command_read(call, DETAIL_TIMELINE, &trace, err))
         return false;
     json_auto_t *info = report_info(trace.index, &trace.query, err);
     return info && invocation_open_output(call, false, 0, err) &&

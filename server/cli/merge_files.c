@@ -15,7 +15,7 @@
 
 struct file_merge {
     struct invocation *call;
-    bool needs_timeline;
+    enum index_detail detail;
     bool has_mapping;
     struct excerpt mapping;
     struct merged_set set;
@@ -83,7 +83,7 @@ static bool add_trace(struct file_merge *merge, struct trace_inputs *inputs, siz
 {
     const char *entry = inputs->search.inputs.items.items[number].name;
     CLEANUP(trace_file_deinit) struct trace_file trace = {.query = merge->call->query};
-    if (!trace_file_read_quietly(&trace, inputs, number, merge->needs_timeline, err))
+    if (!trace_file_read_quietly(&trace, inputs, number, merge->detail, err))
         return leave_out(merge, inputs->path, entry, *err, err);
     if (merge->has_mapping &&
         !(trace.query.renaming = trace.renaming = index_rename_from(
@@ -169,7 +169,7 @@ bool merge_files_write(struct invocation *call, const struct report *report,
                        struct trace_inputs *first, struct error *err)
 {
     CLEANUP(file_merge_deinit)
-    struct file_merge merge = {call, .needs_timeline = report_needs_timeline(report, &call->query),
+    struct file_merge merge = {call, .detail = report_index_detail(report, &call->query),
                                .has_findings = report->is_page};
     CLEANUP(merged_tree_deinit) struct merged_tree merged = {0};
     enum set_content content;

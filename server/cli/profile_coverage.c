@@ -26,8 +26,8 @@ static bool read_trace(struct trace_file *trace, struct profile_input *input,
         call->query.range = RANGE_STARTUP;
     (void)profile_input_mapping(input);
     if (!trace_file_init(trace, invocation_option(call, "trace"),
-                         report_needs_timeline(&methods_report, &call->query), &input->mapping,
-                         call, err))
+                         report_index_detail(&methods_report, &call->query), &input->mapping, call,
+                         err))
         return false;
     trace_file_print_warnings(trace, NULL);
     return trace_file_warn_of_query(trace, err) &&

@@ -23,23 +23,23 @@ static bool open_first_operand(struct invocation *call, struct trace_inputs *inp
     return trace_inputs_init(inputs, call->path_at_fault, err);
 }
 
-static bool read_one(struct invocation *call, struct trace_inputs *inputs, bool with_timeline,
+static bool read_one(struct invocation *call, struct trace_inputs *inputs, enum index_detail detail,
                      struct trace_file *trace, struct error *err)
 {
     CLEANUP(mapping_file_deinit) struct mapping_file mapping = {0};
     if (!mapping_file_init(&mapping, invocation_option(call, "mapping"), call, err) ||
-        !trace_file_init_from(trace, inputs, with_timeline, &mapping, call, err))
+        !trace_file_init_from(trace, inputs, detail, &mapping, call, err))
         return false;
     trace_file_print_warnings(trace, NULL);
     return trace_file_warn_of_query(trace, err);
 }
 
-bool trace_command_read(struct invocation *call, bool with_timeline, struct trace_file *trace,
+bool trace_command_read(struct invocation *call, enum index_detail detail, struct trace_file *trace,
                         struct error *err)
 {
     CLEANUP(trace_inputs_deinit) struct trace_inputs inputs = {0};
     return check_operands(call, false, err) && open_first_operand(call, &inputs, err) &&
-           read_one(call, &inputs, with_timeline, trace, err);
+           read_one(call, &inputs, detail, trace, err);
 }
 
 static bool write_report(struct invocation *call, const struct report *report, struct error *err)
@@ -52,7 +52,7 @@ static bool write_report(struct invocation *call, const struct report *report, s
     if ((inputs.search.traces.count > 1 || query_needs_set(&call->query)) && takes_several(report))
         return merge_files_write(call, report, &inputs, err);
     CLEANUP(trace_file_deinit) struct trace_file trace = {0};
-    return read_one(call, &inputs, report_needs_timeline(report, &call->query), &trace, err) &&
+    return read_one(call, &inputs, report_index_detail(report, &call->query), &trace, err) &&
            report_write(report, trace.index, &trace.query, &call->output.writer, err);
 }
 

@@ -3,7 +3,7 @@
 #include "server/cli/trace_file.h"
 
 // Reads the file that the operand names and its --mapping, and prints their warnings.
-MUST_CHECK bool trace_command_read(struct invocation *call, bool with_timeline,
+MUST_CHECK bool trace_command_read(struct invocation *call, enum index_detail detail,
                                    struct trace_file *trace, struct error *err);
 
 // Reads the file, or merges many, and writes the report to where --output says, or to standard

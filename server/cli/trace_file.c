@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 
 static bool read_index(struct trace_file *trace, struct input source, const char *name,
-                       uint64_t size_bytes, bool with_timeline, struct error *err)
+                       uint64_t size_bytes, enum index_detail detail, struct error *err)
 {
     CLEANUP(close_descriptor) int index_fd = create_scratch_file(err);
     CLEANUP(free_pointer) char *app = index_fd < 0 ? NULL : query_join_apps(&trace->query, err);
@@ -20,8 +20,7 @@ static bool read_index(struct trace_file *trace, struct input source, const char
         return false;
     struct progress progress;
     struct input input = progress_start(&progress, source, name, size_bytes);
-    struct ingest_options options = {
-        .limits = DEFAULT_TRACE_LIMITS, .totals_only = !with_timeline, .app = app};
+    struct ingest_options options = {.limits = DEFAULT_TRACE_LIMITS, .detail = detail, .app = app};
     const struct index *index =
         ingest(&input, &options, index_fd, err) ? index_open(index_fd, err) : NULL;
     progress_end(&progress);
@@ -32,7 +31,7 @@ static bool read_index(struct trace_file *trace, struct input source, const char
 }
 
 static bool read_only_trace(struct trace_file *trace, struct trace_inputs *inputs,
-                            bool with_timeline, struct error *err)
+                            enum index_detail detail, struct error *err)
 {
     struct trace_search *search = &inputs->search;
     const struct listed_input *items = search->inputs.items.items;
@@ -48,15 +47,15 @@ static bool read_only_trace(struct trace_file *trace, struct trace_inputs *input
     struct input input;
     return input_list_open(&search->inputs, search->traces.items[0], &input, err) &&
            read_index(trace, input, *first->name ? first->name : inputs->path, first->size_bytes,
-                      with_timeline, err);
+                      detail, err);
 }
 
 bool trace_file_read_quietly(struct trace_file *trace, struct trace_inputs *inputs, size_t number,
-                             bool with_timeline, struct error *err)
+                             enum index_detail detail, struct error *err)
 {
     struct input input;
     return input_list_open(&inputs->search.inputs, number, &input, err) &&
-           read_index(trace, input, "", 0, with_timeline, err);
+           read_index(trace, input, "", 0, detail, err);
 }
 
 static bool apply_mapping(struct trace_file *trace, const struct mapping_file *mapping,
@@ -75,25 +74,24 @@ static bool apply_mapping(struct trace_file *trace, const struct mapping_file *m
     return trace->renaming != NULL;
 }
 
-bool trace_file_init_from(struct trace_file *trace, struct trace_inputs *inputs, bool with_timeline,
-                          const struct mapping_file *mapping, struct invocation *call,
-                          struct error *err)
+bool trace_file_init_from(struct trace_file *trace, struct trace_inputs *inputs,
+                          enum index_detail detail, const struct mapping_file *mapping,
+                          struct invocation *call, struct error *err)
 {
     *trace = (struct trace_file){.query = call->query};
     call->path_at_fault = inputs->path;
     tune_heap_for_one_trace();
-    return read_only_trace(trace, inputs, with_timeline, err) &&
-           apply_mapping(trace, mapping, call, err);
+    return read_only_trace(trace, inputs, detail, err) && apply_mapping(trace, mapping, call, err);
 }
 
-bool trace_file_init(struct trace_file *trace, const char *path, bool with_timeline,
+bool trace_file_init(struct trace_file *trace, const char *path, enum index_detail detail,
                      const struct mapping_file *mapping, struct invocation *call, struct error *err)
 {
     CLEANUP(trace_inputs_deinit) struct trace_inputs inputs = {0};
     *trace = (struct trace_file){0};
     call->path_at_fault = path;
     return trace_inputs_init(&inputs, path, err) &&
-           trace_file_init_from(trace, &inputs, with_timeline, mapping, call, err);
+           trace_file_init_from(trace, &inputs, detail, mapping, call, err);
 }
 
 bool trace_file_init_listed(struct trace_file *trace, struct input_list *inputs, size_t number,
@@ -103,7 +101,8 @@ bool trace_file_init_listed(struct trace_file *trace, struct input_list *inputs,
     *trace = (struct trace_file){.query = call->query};
     struct input input;
     return input_list_open(inputs, number, &input, err) &&
-           read_index(trace, input, name, inputs->items.items[number].size_bytes, true, err) &&
+           read_index(trace, input, name, inputs->items.items[number].size_bytes, DETAIL_RANGES,
+                      err) &&
            apply_mapping(trace, mapping, call, err);
 }
 

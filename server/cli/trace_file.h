@@ -26,23 +26,22 @@ struct trace_file {
     struct query query;        // The command's, with that renaming. It borrows from `call`.
 };
 
-// Reads the trace and its mapping, with a progress line if that takes long. Without its timeline
-// it is read faster; see report_needs_timeline().
-MUST_CHECK bool trace_file_init(struct trace_file *trace, const char *path, bool with_timeline,
-                                const struct mapping_file *mapping, struct invocation *call,
-                                struct error *err);
+// Reads the trace and its mapping, with a progress line if that takes long.
+MUST_CHECK bool trace_file_init(struct trace_file *trace, const char *path,
+                                enum index_detail detail, const struct mapping_file *mapping,
+                                struct invocation *call, struct error *err);
 void trace_file_deinit(struct trace_file *trace);
 
 // The same as trace_file_init(), for an operand that has been opened.
 MUST_CHECK bool trace_file_init_from(struct trace_file *trace, struct trace_inputs *inputs,
-                                     bool with_timeline, const struct mapping_file *mapping,
+                                     enum index_detail detail, const struct mapping_file *mapping,
                                      struct invocation *call, struct error *err);
 
 // Reads one of many inputs, without a mapping or a progress line. `trace` has only its query.
 MUST_CHECK bool trace_file_read_quietly(struct trace_file *trace, struct trace_inputs *inputs,
-                                        size_t number, bool with_timeline, struct error *err);
+                                        size_t number, enum index_detail detail, struct error *err);
 
-// Reads one input of a list, with its timeline. If only the mapping fails, `index` is set.
+// Reads one input of a list, in full detail. If only the mapping fails, `index` is set.
 MUST_CHECK bool trace_file_init_listed(struct trace_file *trace, struct input_list *inputs,
                                        size_t number, const char *name,
                                        const struct mapping_file *mapping, struct invocation *call,

@@ -155,15 +155,23 @@ TEST(a_chunk_reads_back_whatever_the_sizes_of_its_numbers)
         }
         CLEANUP(writer_deinit) struct writer out = memory_writer(0);
         struct chunk chunk;
-        chunk_encode(&chunk, triples, count);
+        struct chunk_end filled = chunk_start(&chunk);
+        for (size_t i = 0; i < count; i++)
+            chunk_add(&filled, triples[i]);
+        chunk_seal(&chunk, filled);
         chunk_write(&out, &chunk);
         uint64_t end = writer_offset(&out);
         write_unescaped(&out, "trailing");
         must(writer_finish(&out, &last_error));
-        struct triple read[BLOCK_STEPS];
+        struct triple exceptions[BLOCK_STEPS];
         uint64_t offset = 0;
-        must(chunk_read((const uint8_t *)out.memory.items, end, &offset, read) == count);
-        must(offset == end && memcmp(read, triples, count * sizeof *read) == 0);
+        struct chunk_cursor cursor =
+            chunk_open((const uint8_t *)out.memory.items, end, &offset, exceptions);
+        must(offset == end && chunk_count_left(&cursor) == count);
+        struct triple read[BLOCK_STEPS];
+        for (size_t i = 0; i < count; i++)
+            read[i] = chunk_take(&cursor);
+        must(!chunk_has_more(&cursor) && memcmp(read, triples, count * sizeof *read) == 0);
     }
 }
 

@@ -2,11 +2,13 @@
 #include "parser/base/numbers.h"
 #include "parser/base/random.h"
 #include "parser/base/units.h"
+#include "parser/query/spans.h"
+#include "parser/query/tree.h"
 #include "tests/unit/support/replay.h"
 
 #include <inttypes.h>
 
-// Long enough for a hundred blocks of the timeline and several checkpoints.
+// Long enough for a hundred blocks of the timeline.
 enum { LONG_TRACE_RECORDS = 90000, RANGES_PER_TRACE = 14 };
 
 struct trial {
@@ -188,12 +190,14 @@ static struct replay_filter random_range(const struct replay *replay, uint64_t *
                                   random_below(seed, 2)};
 }
 
-LOOP_TEST(any_range_equals_a_plain_replay, 8)
+LOOP_TEST(any_range_equals_a_plain_replay, 11)
 {
     uint64_t seed = (uint64_t)_i;
+    const enum randomness randomness = _i >= 8 ? REPETITIVE : _i % 2 ? UNBALANCED : BALANCED;
     const struct synth_trace *trace =
-        random_trace(seed, _i < 6 ? LONG_TRACE_RECORDS : 1500, _i % 2 ? UNBALANCED : BALANCED);
+        random_trace(seed, _i == 6 || _i == 7 ? 1500 : LONG_TRACE_RECORDS, randomness);
     const struct index *index = load(encode(trace, _i % 3 ? "regular" : "android16"));
+    must(randomness != REPETITIVE || index->threads[0].checkpoints.count > 3);
     const struct replay *replay = replay_trace(trace, SYNTH_BOTH_CLOCKS);
     for (int i = 0; i < RANGES_PER_TRACE; i++) {
         size_t mark = kept_count();
@@ -296,10 +300,55 @@ LOOP_TEST(filters_account_for_all_time_and_bottom_up_equals_a_plain_replay, 4)
 TEST(an_index_without_a_timeline_has_the_same_totals)
 {
     const struct synth_trace *trace = random_trace(7, 20000, UNBALANCED);
-    struct ingest_options options = {.limits = DEFAULT_TRACE_LIMITS, .totals_only = true};
+    struct ingest_options options = {.limits = DEFAULT_TRACE_LIMITS, .detail = DETAIL_TOTALS};
     const struct index *index = try_open(try_ingest(encode(trace, "regular"), &options));
     must(index);
     check_whole(index, trace, SYNTH_BOTH_CLOCKS);
+}
+
+TEST(an_index_without_checkpoints_is_smaller_and_has_the_same_ranges)
+{
+    uint64_t seed = 8;
+    const struct synth_trace *trace = random_trace(seed, LONG_TRACE_RECORDS, REPETITIVE);
+    struct span bytes = encode(trace, "regular");
+    struct ingest_options options = {.limits = DEFAULT_TRACE_LIMITS, .detail = DETAIL_TIMELINE};
+    const struct index *index = try_open(try_ingest(bytes, &options));
+    must(index && index->file_bytes < load(bytes)->file_bytes);
+    const struct replay *replay = replay_trace(trace, SYNTH_BOTH_CLOCKS);
+    for (int i = 0; i < RANGES_PER_TRACE; i++)
+        check_methods(trial_of(index, replay, random_range(replay, &seed)));
+}
+
+// Many of these records share a wall time, and still differ in CPU time.
+LOOP_TEST(skipping_spans_loses_no_time_and_leads_to_the_same_span, 4)
+{
+    uint64_t seed = 20 + (uint64_t)_i;
+    struct synth_trace *trace = random_trace(seed, 20000, UNBALANCED);
+    for (size_t i = 0; i < trace->records.count; i++)
+        trace->records.items[i].wall_ns -= trace->records.items[i].wall_ns % (50 * NS_PER_US);
+    const struct index *index = load(encode(trace, _i % 2 ? "regular" : "android16"));
+    CLEANUP(query_deinit) struct query query;
+    query_init(&query);
+    query.to_ns = _i < 2 ? query.to_ns : index->metadata.duration_ns / 2 + 1;
+    CLEANUP(selection_deinit) struct selection selection = {0};
+    must(selection_init(&selection, index, &query, DEFAULT_ALL_THREADS, &last_error));
+    struct span_walk stepping;
+    struct span_walk skipping;
+    span_walk_init(&stepping, &selection, selection_thread(&selection, 0));
+    span_walk_init(&skipping, &selection, selection_thread(&selection, 0));
+    struct times skipped = {0};
+    size_t skipped_count = 0;
+    struct stack_span wanted;
+    for (struct stack_span span; span_walk_next(&skipping, &span);) {
+        struct times passed = {0};
+        for (; span_walk_next(&stepping, &wanted) && wanted.end_ns < span.end_ns; skipped_count++)
+            times_add(&passed, (struct times){wanted.end_ns - wanted.start_ns, wanted.cpu_ns});
+        must(passed.wall_ns == skipped.wall_ns && passed.cpu_ns == skipped.cpu_ns);
+        must(span.node == wanted.node && span.start_ns == wanted.start_ns &&
+             span.end_ns == wanted.end_ns && span.cpu_ns == wanted.cpu_ns);
+        skipped = span_walk_skip(&skipping, span.end_ns + random_below(&seed, NS_PER_MS));
+    }
+    must(span_walk_succeeded(&skipping, &last_error) && skipped_count > 100);
 }
 
 // With one thread, a block outgrows the 3 MiB buffer of Android 16.

@@ -66,7 +66,7 @@ struct synth_trace *script(const char *words)
     return trace;
 }
 
-enum { RANDOM_THREADS = 3, RANDOM_METHODS = 12, RANDOM_DEPTH = 14 };
+enum { RANDOM_THREADS = 3, RANDOM_METHODS = 12, RANDOM_DEPTH = 14, REPETITIVE_DEPTH = 4 };
 
 struct random_thread {
     struct synth_record now;
@@ -89,6 +89,7 @@ static void choose_random_action(struct random_thread *thread, uint64_t *seed,
 {
     struct synth_record *now = &thread->now;
     uint64_t caller = thread->depth ? thread->stack[thread->depth - 1] / 4 : 0;
+    uint64_t max_depth = randomness == REPETITIVE ? REPETITIVE_DEPTH : RANDOM_DEPTH;
     if (randomness == UNBALANCED && random_below(seed, thread->depth ? 300 : 20) == 0) {
         now->action = SYNTH_EXIT;
         now->method_id = 4 * (1 + random_below(seed, RANDOM_METHODS));
@@ -97,7 +98,7 @@ static void choose_random_action(struct random_thread *thread, uint64_t *seed,
                 thread->depth = depth;
                 break;
             }
-    } else if (!thread->depth || random_below(seed, RANDOM_DEPTH) >= thread->depth) {
+    } else if (!thread->depth || random_below(seed, max_depth) >= thread->depth) {
         now->action = SYNTH_ENTER;
         now->method_id = 4 * (1 + (caller * 5 + random_below(seed, 3)) % RANDOM_METHODS);
         thread->stack[thread->depth++] = now->method_id;

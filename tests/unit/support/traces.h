@@ -23,8 +23,9 @@ struct synth_trace *empty_trace(void);
 struct synth_trace *script(const char *words);
 
 enum randomness {
-    BALANCED,  // Every exit ends the call on top, so any format can hold it.
-    UNBALANCED // With lost enters and exits.
+    BALANCED,   // Every exit ends the call on top, so any format can hold it.
+    UNBALANCED, // With lost enters and exits.
+    REPETITIVE, // Balanced, and with so few call paths that a long one gets checkpoints.
 };
 
 // Up to three threads, from 1 ("main"), over a dozen methods that also call themselves.
