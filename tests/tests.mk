@@ -57,6 +57,8 @@ asan-program:
 	@$(MAKE) $(PARALLEL) $(ASAN_BUILD) all
 
 $(BUILD)/unit-tests: LIBRARIES += check
+# For tests/unit/cancelling.c.
+$(BUILD)/unit-tests: override LDFLAGS += -Wl,--wrap=cancel_check
 $(BUILD)/unit-tests: $(UNIT_OBJECTS) $(PARSER_OBJECTS) $(FORM_OBJECTS)
 	$(link)
 

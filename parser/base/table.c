@@ -1,5 +1,6 @@
 #include "parser/base/table.h"
 
+#include "parser/base/cancel.h"
 #include "parser/base/memory.h"
 
 #include <sys/random.h>
@@ -38,9 +39,14 @@ static bool grow(struct table *table, struct error *err)
     struct table_slot *slots = allocate((size_t)mask + 1, sizeof *slots, err);
     if (!slots)
         return false;
-    for (uint32_t i = 0; i <= table->mask; i++)
+    for (uint32_t i = 0; i <= table->mask; i++) {
+        if (!cancel_check_step(i, err)) {
+            free(slots);
+            return false;
+        }
         if (table->slots[i].index_plus_one)
             place(slots, mask, table->slots[i]);
+    }
     free(table->slots);
     table->slots = slots;
     table->mask = mask;

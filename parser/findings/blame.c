@@ -33,7 +33,7 @@ static uint32_t skip_pass_throughs(const struct ledger *ledger, uint32_t top)
 static void charge_callees(const struct ledger *ledger, uint32_t top, struct charge *charges)
 {
     const struct tree_node *nodes = ledger->scope->tree.nodes;
-    for (uint32_t i = top; i < nodes[top].end;) {
+    for (uint32_t i = top; i < nodes[top].end && cancel_allows_step(i);) {
         if (i == top || ledger->app_nodes[i] != i) {
             charges[top ? top : i].time_ns += ledger_self_ns(ledger, i);
             i++;
@@ -48,7 +48,8 @@ static void charge_callees(const struct ledger *ledger, uint32_t top, struct cha
 static void charge_callers(const struct ledger *ledger, struct charge *charges)
 {
     const struct tree *tree = &ledger->scope->tree;
-    for (uint32_t i = 1; i < tree->count; i = ledger->is_counted[i] ? tree->nodes[i].end : i + 1) {
+    for (uint32_t i = 1; ledger_reaches(ledger, i);
+         i = ledger->is_counted[i] ? tree->nodes[i].end : i + 1) {
         uint32_t caller = ledger->app_nodes[tree->nodes[i].parent];
         if (ledger->is_counted[i] && caller)
             charges[i] = (struct charge){ledger->totals_ns[i], caller};
@@ -71,7 +72,7 @@ static bool place_charges(const struct ledger *ledger, const struct charge *char
     CLEANUP(call_set_deinit) struct call_set set = {0};
     if (!call_set_init(&set, &scope->selection, err))
         return false;
-    for (uint32_t i = 1; i < scope->tree.count; i++)
+    for (uint32_t i = 1; ledger_reaches(ledger, i); i++)
         if (have_same_blame(ledger, charges[i], charges[node]))
             call_set_add(&set, scope->tree.nodes[i].origin);
     call_set_finish(&set);
@@ -94,7 +95,7 @@ static bool find_inner_method(struct ledger *ledger, const struct charge *charge
 {
     const struct tree *tree = &ledger->scope->tree;
     ledger_clear_accounts(ledger);
-    for (uint32_t top = 1; top < tree->count; top++)
+    for (uint32_t top = 1; ledger_reaches(ledger, top); top++)
         if (charges[top].blamed == top && have_same_blame(ledger, charges[top], charges[node]))
             for (uint32_t i = top + 1; i < tree->nodes[top].end; i++)
                 if (ledger->app_nodes[i] == i && tree->nodes[i].frame != tree->nodes[top].frame)
@@ -124,7 +125,7 @@ static bool may_be_shared_caller(const struct ledger *ledger, uint32_t node)
 static bool find_shared_caller(struct blame *blame, struct ledger *ledger, struct error *err)
 {
     ledger_clear_accounts(ledger);
-    for (uint32_t i = 1; i < ledger->scope->tree.count; i++)
+    for (uint32_t i = 1; ledger_reaches(ledger, i); i++)
         if (ledger->totals_ns[i] && !ledger->is_counted[i] && may_be_shared_caller(ledger, i))
             ledger_add_total(ledger, i);
     uint64_t floor_ns = max_u64(ledger->totals_ns[0] / 2, blame->methods[0].share.time_ns);
@@ -137,7 +138,7 @@ static void choose_methods(struct blame *blame, struct ledger *ledger, const str
                            uint32_t *nodes_out)
 {
     ledger_clear_accounts(ledger);
-    for (uint32_t i = 1; i < ledger->scope->tree.count; i++)
+    for (uint32_t i = 1; ledger_reaches(ledger, i); i++)
         if (charges[i].blamed)
             account_add(ledger_account(ledger, charges[i].blamed), i, charges[i].time_ns);
     uint64_t floor_ns = scale_u64(ledger->totals_ns[0], MIN_CALLEE_PERCENT, 100);
@@ -155,7 +156,7 @@ static void choose_methods(struct blame *blame, struct ledger *ledger, const str
 static uint32_t heaviest_charge(const struct ledger *ledger, const struct charge *charges)
 {
     uint32_t heaviest = 0;
-    for (uint32_t i = 1; i < ledger->scope->tree.count; i++)
+    for (uint32_t i = 1; ledger_reaches(ledger, i); i++)
         if (charges[i].time_ns > charges[heaviest].time_ns)
             heaviest = i;
     return heaviest;

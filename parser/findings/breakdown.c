@@ -103,7 +103,7 @@ static bool charge_innermost(struct ledger *ledger, const bool *is_listed, bool 
     if (!owners)
         return false;
     ledger_clear_accounts(ledger);
-    for (uint32_t i = 1; i < tree->count; i++) {
+    for (uint32_t i = 1; ledger_reaches(ledger, i); i++) {
         if (!stops_at_app || ledger->app_nodes[i] != i)
             owners[i] = is_listed[tree->nodes[i].frame] ? i : owners[tree->nodes[i].parent];
         if (owners[i])
@@ -115,7 +115,7 @@ static bool charge_innermost(struct ledger *ledger, const bool *is_listed, bool 
 static void add_all_totals(struct ledger *ledger)
 {
     ledger_clear_accounts(ledger);
-    for (uint32_t i = 1; i < ledger->scope->tree.count; i++)
+    for (uint32_t i = 1; ledger_reaches(ledger, i); i++)
         ledger_add_total(ledger, i);
 }
 
@@ -154,7 +154,7 @@ static bool list_sections(struct breakdown *breakdown, struct ledger *ledger,
     if (!owners)
         return false;
     ledger_clear_accounts(ledger);
-    for (uint32_t i = 1; i < scope->tree.count; i++) {
+    for (uint32_t i = 1; ledger_reaches(ledger, i); i++) {
         const uint32_t parent = scope->tree.nodes[i].parent;
         if (!ledger->is_counted[i])
             continue;
@@ -180,7 +180,8 @@ bool breakdown_init_rule(struct breakdown *breakdown, struct ledger *ledger,
         return list_inside(breakdown, ledger, rule->lists_inside, err);
     const struct tree *tree = &ledger->scope->tree;
     ledger_clear_accounts(ledger);
-    for (uint32_t i = 1; i < tree->count; i = ledger->is_counted[i] ? tree->nodes[i].end : i + 1) {
+    for (uint32_t i = 1; ledger_reaches(ledger, i);
+         i = ledger->is_counted[i] ? tree->nodes[i].end : i + 1) {
         if (!ledger->is_counted[i])
             continue;
         uint32_t listed = rule->lists_callers ? caller_of(ledger->scope, i) : i;

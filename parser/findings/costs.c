@@ -1,5 +1,4 @@
 // Findings that add up many calls: those of each rule, and the time that no rule explains.
-#include "parser/base/cancel.h"
 #include "parser/findings/finding_steps.h"
 
 // Less of the busy time than this is not worth a finding of its own.
@@ -14,7 +13,7 @@ static struct finding sum_counted(const struct ledger *ledger, const struct rule
     const struct tree *tree = &ledger->scope->tree;
     struct finding finding = finding_start(&ledger->scope->selection, rule);
     finding.is_sum = true;
-    for (uint32_t i = 1; i < tree->count; i++) {
+    for (uint32_t i = 1; ledger_reaches(ledger, i); i++) {
         if (!ledger->is_counted[i])
             continue;
         times_add(&finding.time, tree->nodes[i].self);
@@ -143,8 +142,6 @@ bool findings_add_costs(struct findings *findings, struct ledger *ledger, struct
 
 bool findings_add_unexplained(struct findings *findings, struct ledger *ledger, struct error *err)
 {
-    if (!cancel_check(err))
-        return false;
     ledger_count_all_work(ledger);
     for (size_t i = 0; i < COST_RULE_COUNT; i++)
         if (!ledger_mark_methods(

@@ -120,7 +120,7 @@ static bool find_all(struct findings *findings, const struct selection *selectio
     return startup_init(&findings->startup, &scope.selection, err) &&
            ledger_init(&ledger, &scope, err) && findings_add_costs(findings, &ledger, err) &&
            findings_add_slow_calls(findings, &scope.selection, err) &&
-           findings_add_unexplained(findings, &ledger, err);
+           findings_add_unexplained(findings, &ledger, err) && cancel_check(err);
 }
 
 bool findings_init(struct findings *findings, const struct selection *selection, struct error *err)

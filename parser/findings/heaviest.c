@@ -23,7 +23,7 @@ static bool describe_section(const struct ledger *ledger, struct account account
     *section = (struct heavy_section){
         .share = {scope_frame(scope, account.node), .time_ns = account.time_ns}};
     uint64_t callers_ns = 0;
-    for (uint32_t i = 1; i < scope->tree.count; i++) {
+    for (uint32_t i = 1; ledger_reaches(ledger, i); i++) {
         const struct tree_node *owner = &nodes[owner_of(scope, i)];
         if (!ledger->is_counted[i] || owner->frame != nodes[account.node].frame)
             continue;
@@ -70,7 +70,7 @@ bool heaviest_init(struct heaviest *heaviest, const struct scope *scope,
     ledger_count_all_work(&ledger);
     if (!ledger_mark_methods(&ledger, left_out, false, err))
         return false;
-    for (uint32_t i = 1; i < scope->tree.count; i++) {
+    for (uint32_t i = 1; ledger_reaches(&ledger, i); i++) {
         uint32_t owner = owner_of(scope, i);
         account_add(ledger_account(&ledger, owner), owner, ledger_self_ns(&ledger, i));
         heaviest->total_ns += ledger_self_ns(&ledger, i);
@@ -82,5 +82,6 @@ bool heaviest_init(struct heaviest *heaviest, const struct scope *scope,
         if (!describe_section(&ledger, account, &heaviest->items[heaviest->count++], err))
             return false;
     }
-    return !selection_thread(&scope->selection, 0)->is_main || add_untraced(heaviest, &ledger, err);
+    return cancel_check(err) && (!selection_thread(&scope->selection, 0)->is_main ||
+                                 add_untraced(heaviest, &ledger, err));
 }

@@ -1,6 +1,5 @@
 #include "parser/findings/ledger.h"
 
-#include "parser/base/cancel.h"
 #include "parser/findings/rules.h"
 #include "parser/model/categories.h"
 #include "parser/query/spans.h"
@@ -64,6 +63,8 @@ bool ledger_init(struct ledger *ledger, const struct scope *scope, struct error 
         !ledger->accounts)
         return false;
     for (uint32_t i = 1; i < tree->count; i++) {
+        if (!cancel_check_step(i, err))
+            return false;
         uint32_t parent = tree->nodes[i].parent;
         ledger->depths[i] = ledger->depths[parent] + 1;
         ledger->app_nodes[i] = is_of_app(scope, i) ? i : ledger->app_nodes[parent];
@@ -91,7 +92,7 @@ bool ledger_mark_methods(struct ledger *ledger, const char *const *patterns, boo
         return false;
     if (!memchr(is_match, true, ledger->scope->selection.frames.count))
         return true;
-    for (uint32_t i = 1; i < tree->count;) {
+    for (uint32_t i = 1; ledger_reaches(ledger, i);) {
         bool matches = is_match[tree->nodes[i].frame];
         if (matches)
             memset(ledger->is_counted + i, is_counted, tree->nodes[i].end - i);
@@ -103,7 +104,7 @@ bool ledger_mark_methods(struct ledger *ledger, const char *const *patterns, boo
 void ledger_count_all_work(struct ledger *ledger)
 {
     const struct tree *tree = &ledger->scope->tree;
-    for (uint32_t i = 1; i < tree->count; i++) {
+    for (uint32_t i = 1; ledger_reaches(ledger, i); i++) {
         uint32_t parent = tree->nodes[i].parent;
         ledger->is_counted[i] = !category_is_idle(scope_frame(ledger->scope, i)->category,
                                                   parent && !ledger->is_counted[parent]);
@@ -114,7 +115,7 @@ void ledger_add_up(struct ledger *ledger)
 {
     const struct tree *tree = &ledger->scope->tree;
     memset(ledger->totals_ns, 0, tree->count * sizeof *ledger->totals_ns);
-    for (uint32_t i = tree->count; i-- > 1;) {
+    for (uint32_t i = tree->count; i-- > 1 && cancel_allows_step(i);) {
         ledger->totals_ns[i] += ledger_self_ns(ledger, i);
         ledger->totals_ns[tree->nodes[i].parent] += ledger->totals_ns[i];
     }

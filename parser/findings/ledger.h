@@ -1,5 +1,6 @@
 // The time of one finding, laid over the call tree, and its sums by method.
 #pragma once
+#include "parser/base/cancel.h"
 #include "parser/findings/scope.h"
 
 // A method's part of the finding's time.
@@ -26,6 +27,13 @@ struct ledger {
 // Counts nothing at first. Call ledger_deinit() even if this fails.
 MUST_CHECK bool ledger_init(struct ledger *ledger, const struct scope *scope, struct error *err);
 void ledger_deinit(struct ledger *ledger);
+
+// The condition of a pass over the nodes, which ends early if the work is cancelled. The sums are
+// then wrong, so whoever makes a ledger calls cancel_check() before using what came of it.
+static inline bool ledger_reaches(const struct ledger *ledger, uint32_t node)
+{
+    return node < ledger->scope->tree.count && cancel_allows_step(node);
+}
 
 // Sets `is_counted` for each call of the methods and all that it calls.
 MUST_CHECK bool ledger_mark_methods(struct ledger *ledger, const char *const *patterns,

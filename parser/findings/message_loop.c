@@ -1,5 +1,6 @@
 #include "parser/findings/message_loop.h"
 
+#include "parser/base/cancel.h"
 #include "parser/findings/rules.h"
 #include "parser/model/categories.h"
 
@@ -19,6 +20,8 @@ static bool find_roles(const struct selection *selection, uint8_t *roles, struct
     if (!is_loop || !is_dispatch || !is_frame)
         return false;
     for (uint32_t i = 1; i < slice.count; i++) {
+        if (!cancel_check_step(i, err))
+            return false;
         uint32_t frame = frame_of_method(frames, nodes[i].method);
         enum category category = frames->items[frame].category;
         enum role above = roles[nodes[i].parent];

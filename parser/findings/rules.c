@@ -1,5 +1,6 @@
 #include "parser/findings/rules.h"
 
+#include "parser/base/cancel.h"
 #include "parser/model/categories.h"
 
 #define METHODS(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -271,7 +272,12 @@ bool name_matches_any(const char *name, const char *const *patterns)
 bool *frames_matching(const struct frames *frames, const char *const *patterns, struct error *err)
 {
     bool *is_match = allocate(frames->count, sizeof *is_match, err);
-    for (uint32_t i = 0; is_match && i < frames->count; i++)
+    for (uint32_t i = 0; is_match && i < frames->count; i++) {
+        if (!cancel_check_step(i, err)) {
+            free(is_match);
+            return NULL;
+        }
         is_match[i] = name_matches_any(frame_plain_name(&frames->items[i]), patterns);
+    }
     return is_match;
 }

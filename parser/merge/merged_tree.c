@@ -162,8 +162,7 @@ static bool add_nodes(struct merged_tree *merged, struct error *err)
                                                         .calls = sums->calls,
                                                         .self = sums->self};
     }
-    tree_sum_up(tree);
-    return tree_reorder(tree, err);
+    return tree_sum_up(tree, err) && tree_reorder(tree, err);
 }
 
 static bool transform(struct merged_tree *merged, struct error *err)

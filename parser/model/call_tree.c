@@ -1,5 +1,7 @@
 #include "parser/model/call_tree.h"
 
+#include "parser/base/cancel.h"
+
 bool call_tree_init(struct call_tree *tree, struct error *err)
 {
     *tree = (struct call_tree){0};
@@ -131,12 +133,15 @@ uint32_t *call_tree_preorder(const struct call_tree *tree, struct error *err)
     uint32_t count = (uint32_t)tree->nodes.count;
     CLEANUP(free_pointer) uint32_t *parents = allocate(count, sizeof *parents, err);
     CLEANUP(free_pointer) uint32_t *sizes = allocate(count, sizeof *sizes, err);
+    CLEANUP(free_pointer)
     uint32_t *positions = parents && sizes ? allocate(count, sizeof *positions, err) : NULL;
     if (!positions)
         return NULL;
 
     // Only a node that once was the root comes before its parent.
     for (uint32_t node = count; node--;) {
+        if (!cancel_check_step(node, err))
+            return NULL;
         parents[node] = tree->nodes.items[node].parent;
         sizes[node]++;
         if (parents[node] < node)
@@ -148,8 +153,13 @@ uint32_t *call_tree_preorder(const struct call_tree *tree, struct error *err)
     for (uint32_t node = count; node--;)
         if (parents[node] > node)
             place_node(node, parents[node], sizes, positions);
-    for (uint32_t node = 0; node < count; node++)
+    for (uint32_t node = 0; node < count; node++) {
+        if (!cancel_check_step(node, err))
+            return NULL;
         if (parents[node] < node)
             place_node(node, parents[node], sizes, positions);
-    return positions;
+    }
+    uint32_t *finished = positions;
+    positions = NULL;
+    return finished;
 }

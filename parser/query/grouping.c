@@ -328,11 +328,13 @@ bool grouping_keep_wanted(struct grouping *grouping, struct error *err)
     grouping->members.count = end;
 
     struct member leaf;
-    for (uint32_t next = 0; grouping->found_leaves && next_leaf(grouping, &next, &leaf);)
+    for (uint32_t next = 0, count = 0;
+         grouping->found_leaves && cancel_allows_step(count) && next_leaf(grouping, &next, &leaf);
+         count++)
         keep_if_wanted(grouping, leaf);
-    for (size_t i = 0; i < grouping->found.count; i++)
+    for (size_t i = 0; i < grouping->found.count && cancel_allows_step(i); i++)
         keep_if_wanted(grouping, grouping->found.items[i]);
     for (size_t i = 0; i < grouping->groups.count; i++)
         *slot_of_group(grouping, &groups[i]) = 0;
-    return true;
+    return cancel_check(err);
 }

@@ -187,6 +187,8 @@ bool tree_sum_matches(const struct tree *tree, uint64_t *method_count_out, uint6
     struct tally all = {0};
     *method_count_out = 0;
     for (uint32_t i = 0; i < tree->count; i++) {
+        if (!cancel_check_step(i, err))
+            return false;
         uint32_t frame = tree->nodes[i].frame;
         if (frame == NO_INDEX || !tree->frames->items[frame].matches)
             continue;

@@ -1,5 +1,7 @@
 #include "parser/query/timeline_rows.h"
 
+#include "parser/base/cancel.h"
+
 // A block of this many pixels ends where the category changes, which gives dense rows their
 // texture.
 enum { MIN_BLOCK_PIXELS = 4 };
@@ -19,6 +21,8 @@ static bool place_nodes(struct timeline_rows *rows, const struct selection *sele
         selection->index->nodes + selection_thread(selection, 0)->nodes.first;
     rows->nodes[0] = (struct placed_node){.row = NO_INDEX};
     for (uint32_t i = 1; i < shape->index_node_count; i++) {
+        if (!cancel_check_step(i, err))
+            return false;
         uint32_t heir = shape->node_of[i];
         bool is_shown = heir != NO_INDEX && heir && shape->nodes[heir].origin == i;
         const struct frame *frame = &selection->frames.items[stored[i].method];

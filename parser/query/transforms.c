@@ -57,11 +57,12 @@ static bool is_present(const struct tree_node *node)
     return node->end | node->calls | node->self.wall_ns | node->self.cpu_ns;
 }
 
-static void mark_callers(struct tree *tree)
+static bool mark_callers(struct tree *tree, struct error *err)
 {
-    for (uint32_t i = tree->count; i--;)
+    for (uint32_t i = tree->count; i-- && cancel_allows_step(i);)
         if (tree->nodes[i].parent != NO_INDEX)
             tree->nodes[tree->nodes[i].parent].end |= is_present(&tree->nodes[i]);
+    return cancel_check(err);
 }
 
 static enum fate fate_of(struct pass *pass, const struct tree_node *node, uint32_t number)
@@ -119,8 +120,7 @@ static bool run_pass(struct tree *tree, struct pass pass, struct error *err)
         heirs[i] = pass.is_idle[i] ? NO_INDEX : heirs[i];
     tree->count = kept;
     tree_renumber_index_nodes(tree, heirs);
-    tree_sum_up(tree);
-    return true;
+    return tree_sum_up(tree, err);
 }
 
 // Absent nodes have no time, so one pass can drop both them and the idle ones, and count all the
@@ -128,12 +128,10 @@ static bool run_pass(struct tree *tree, struct pass pass, struct error *err)
 static bool prune(struct tree *tree, const struct query *query, bool drops_absent,
                   struct error *err)
 {
-    if (!drops_absent && !query->hide_idle) {
-        tree_sum_up(tree);
-        return true;
-    }
-    if (drops_absent)
-        mark_callers(tree);
+    if (!drops_absent && !query->hide_idle)
+        return tree_sum_up(tree, err);
+    if (drops_absent && !mark_callers(tree, err))
+        return false;
     CLEANUP(free_pointer) bool *is_idle = NULL;
     if (query->hide_idle && !(is_idle = allocate(tree->count, sizeof *is_idle, err)))
         return false;

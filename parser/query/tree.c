@@ -13,11 +13,13 @@ void tree_deinit(struct tree *tree)
 }
 
 // The loop goes backwards. Until it reaches a node, that node's `end` counts its descendants.
-void tree_sum_up(struct tree *tree)
+bool tree_sum_up(struct tree *tree, struct error *err)
 {
     memset(tree->by_category, 0, sizeof tree->by_category);
     tree->total = (struct times){0};
     for (uint32_t i = tree->count; i--;) {
+        if (!cancel_check_step(i, err))
+            return false;
         struct tree_node *node = &tree->nodes[i];
         uint32_t size = node->end + 1;
         node->end = i + size;
@@ -37,6 +39,7 @@ void tree_sum_up(struct tree *tree)
             parent->flags |= FLAG_HOLDS_MATCH;
         }
     }
+    return true;
 }
 
 void tree_renumber_index_nodes(struct tree *tree, const uint32_t *new_numbers)
@@ -72,10 +75,9 @@ bool tree_reorder(struct tree *tree, struct error *err)
     free(tree->nodes);
     tree->nodes = ordered;
     tree_renumber_index_nodes(tree, places);
-    for (uint32_t i = 0; i < tree->count; i++)
+    for (uint32_t i = 0; i < tree->count && cancel_allows_step(i); i++)
         tree_node_clear_sums(&ordered[i]);
-    tree_sum_up(tree);
-    return true;
+    return cancel_check(err) && tree_sum_up(tree, err);
 }
 
 uint64_t *tree_keys(const struct tree *tree, struct error *err)

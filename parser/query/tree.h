@@ -105,7 +105,7 @@ static inline void tree_node_clear_sums(struct tree_node *node)
 
 // Gives each node its `end`, its total and FLAG_HOLDS_MATCH, which must all be clear, and the tree
 // its `total` and `by_category`.
-void tree_sum_up(struct tree *tree);
+MUST_CHECK bool tree_sum_up(struct tree *tree, struct error *err);
 
 // Puts a summed-up tree into depth-first order. Its parents must come before their children.
 MUST_CHECK bool tree_reorder(struct tree *tree, struct error *err);

@@ -262,6 +262,5 @@ bool tree_merge_fill_tree(const struct tree_merge *merge, size_t column, uint64_
                 .calls = sums->calls / divisor,
                 .self = {sums->self.wall_ns / divisor, sums->self.cpu_ns / divisor}};
     }
-    tree_sum_up(tree);
-    return tree_reorder(tree, err);
+    return tree_sum_up(tree, err) && tree_reorder(tree, err);
 }

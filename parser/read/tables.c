@@ -1,5 +1,6 @@
 #include "parser/read/tables.h"
 
+#include "parser/base/cancel.h"
 #include "parser/base/cursor.h"
 #include "parser/base/units.h"
 
@@ -98,7 +99,9 @@ static void apply_properties(struct recording *recording)
 bool read_text_part(struct recording *recording, struct span text, struct error *err)
 {
     struct span section = span_of("");
-    while (text.length) {
+    for (size_t count = 0; text.length; count++) {
+        if (!cancel_check_step(count, err))
+            return false;
         struct span line = without_line_ending(span_split(&text, '\n'));
         if (line.length && line.start[0] == '*')
             section = line;

@@ -10,6 +10,8 @@
 #include "parser/write/set_parts.h"
 #include "parser/write/writers.h"
 
+#include "parser/base/cancel.h"
+
 enum { MAX_THREAD_VIEWS = 32 };
 
 struct page {
@@ -94,6 +96,8 @@ static bool part_init(struct part *part, const struct tree *tree, uint32_t first
     if (!(copy->nodes = allocate(copy->count, sizeof *copy->nodes, err)))
         return false;
     for (uint32_t i = 0; i < copy->count; i++) {
+        if (!cancel_check_step(i, err))
+            return false;
         struct tree_node *node = &copy->nodes[i];
         *node = tree->nodes[first + i];
         node->parent -= node->parent == NO_INDEX ? 0 : first;

@@ -4,6 +4,8 @@
 #include "parser/write/used_frames.h"
 #include "parser/write/writers.h"
 
+#include "parser/base/cancel.h"
+
 enum wire_type { VARINT = 0, BYTES = 2 };
 enum profile_field {
     SAMPLE_TYPE = 1,
@@ -100,6 +102,8 @@ static bool encoded_stack_init(struct encoded_stack *stack, const struct tree *t
         return false;
     uint64_t total_bytes = 0;
     for (size_t i = 0; i < flame->nodes.count; i++) {
+        if (!cancel_check_step(i, err))
+            return false;
         const struct flame_node *node = &flame->nodes.items[i];
         if (node->kind != FLAME_METHOD)
             continue;
