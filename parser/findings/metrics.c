@@ -116,11 +116,21 @@ static bool add_rules(const struct meter *meter, const struct findings *findings
            add_time(meter, unexplained_rule.name, findings->unexplained_ns);
 }
 
-bool metrics_measure(const struct index *index, const struct query *query, const char *benchmark,
-                     struct measurements *list, struct error *err)
+// A recording that failed would otherwise enter its series as a build that took no time.
+static bool check_has_times(const struct index *index, struct error *err)
 {
     if (index->metadata.warnings[WARNING_NO_TIMES])
         return error_set(err, ERROR_NO_MATCH, "no_records", "The trace has no records with times.");
+    return index->metadata.record_count || index->counts[SECTION_LAUNCHES] ||
+           index->counts[SECTION_FRAMES] ||
+           error_set(err, ERROR_NO_MATCH, "no_records", "The trace has no records.");
+}
+
+bool metrics_measure(const struct index *index, const struct query *query, const char *benchmark,
+                     struct measurements *list, struct error *err)
+{
+    if (!check_has_times(index, err))
+        return false;
     const struct meter meter = {findings_index(index, query), benchmark, list, err};
     struct query resolved = *query;
     CLEANUP(selection_deinit) struct selection selection = {0};

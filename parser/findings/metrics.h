@@ -10,6 +10,12 @@ MUST_CHECK bool metrics_measure(const struct index *index, const struct query *q
                                 const char *benchmark, struct measurements *list,
                                 struct error *err);
 
+// Whether metrics_measure() failed because the trace recorded nothing.
+static inline bool error_is_empty_trace(const struct error *err)
+{
+    return err->kind == ERROR_NO_MATCH && strcmp(err->code, "no_records") == 0;
+}
+
 // A value in milliseconds for each frame that starts in the query's range.
 struct frame_samples {
     ARRAY(double) durations_ms; // Macrobenchmark's frameDurationCpuMs.

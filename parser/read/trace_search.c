@@ -49,7 +49,7 @@ bool trace_search_skip(struct trace_search *search, size_t number, struct error 
     const struct error reason = *err;
     const char *name = search->inputs.items.items[number].name;
     if (reason.kind != ERROR_UNSUPPORTED && reason.kind != ERROR_DAMAGED &&
-        strcmp(reason.code, "trace_too_complex") != 0)
+        strcmp(reason.code, "trace_too_complex") != 0 && strcmp(reason.code, "no_records") != 0)
         return false;
     if (strcmp(reason.code, "not_a_method_trace") != 0 && strcmp(reason.code, "empty_file") != 0)
         error_set(&search->refusal, reason.kind, reason.code, "%.100s: %s", name, reason.message);

@@ -32,3 +32,11 @@ MUST_CHECK bool benchmark_files_read_trace(struct benchmark_files *files, size_t
                                            const struct mapping_file *mapping,
                                            struct invocation *call, struct trace_file *trace_out,
                                            struct error *err);
+
+// Leaves out the trace that failed with `err`, with a warning. False if there is nothing else.
+MUST_CHECK static inline bool benchmark_files_skip(struct benchmark_files *files, size_t input,
+                                                   struct error *err)
+{
+    return files->output.files.count + files->output.traces.count > 1 &&
+           trace_search_skip(&files->output.search, input, err);
+}

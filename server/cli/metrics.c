@@ -72,8 +72,8 @@ static bool add_trace_metrics(struct job *job, const struct output_trace *trace,
     return true;
 }
 
-// A trace that cannot be read is skipped, unless it is all that there is. Beside results, so is one
-// that lacks what the selection asks for.
+// A trace that is unreadable or empty is skipped, unless it is all that there is. Beside results,
+// so is one that lacks what the selection asks for.
 static bool add_trace(struct job *job, struct benchmark_files *files,
                       const struct output_trace *listed, size_t *read_count, struct error *err)
 {
@@ -83,16 +83,18 @@ static bool add_trace(struct job *job, struct benchmark_files *files,
         job->call->arguments.operands.count == 1 && output->search.inputs.kind == INPUTS_FILE;
     CLEANUP(trace_file_deinit) struct trace_file trace = {0};
     if (!benchmark_files_read_trace(files, listed->input, &job->mapping, job->call, &trace, err))
-        return !trace.index && output->files.count + output->traces.count > 1 &&
-               trace_search_skip(&output->search, listed->input, err);
-    ++*read_count;
+        return !trace.index && benchmark_files_skip(files, listed->input, err);
     // Method tracing leaves a system trace of its extra iteration too.
     if (listed->benchmark && listed->is_profiled && trace.index->source == SOURCE_SECTIONS)
         return true;
     trace_file_print_warnings(&trace, is_alone ? NULL : name);
     CLEANUP(measurements_deinit) struct measurements measured = {0};
-    if (metrics_measure(trace.index, &trace.query, "", &measured, err))
+    if (metrics_measure(trace.index, &trace.query, "", &measured, err)) {
+        ++*read_count;
         return add_trace_metrics(job, listed, trace.index, &measured, is_alone ? "" : name, err);
+    }
+    if (error_is_empty_trace(err))
+        return benchmark_files_skip(files, listed->input, err);
     if (!output->files.count || err->kind != ERROR_NO_MATCH)
         return false;
     print_warning(name, "Skipped. %s", err->message);

@@ -185,10 +185,10 @@ static bool add_lone_trace(struct reading *reading, size_t input, struct error *
     if (!open_mapping(reading->builds, reading->number, &mapping, err))
         return false;
     if (!benchmark_files_read_trace(files, input, &mapping, reading->builds->call, &trace, err))
-        return !trace.index && files->output.files.count + files->output.traces.count > 1 &&
-               trace_search_skip(&files->output.search, input, err);
+        return !trace.index && benchmark_files_skip(files, input, err);
     trace_file_print_warnings(&trace, benchmark_files_name(files, input));
-    return measure_trace(reading, input, &trace, err);
+    return measure_trace(reading, input, &trace, err) ||
+           (error_is_empty_trace(err) && benchmark_files_skip(files, input, err));
 }
 
 static bool add_series(struct trend_builds *builds, struct measurement_key key, const char *unit,

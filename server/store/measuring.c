@@ -24,14 +24,6 @@ const char *profiler_of_trace(const struct index *index)
     return index_has_trait(index, TRAIT_SYSTEM) ? NULL : mode_names[index->metadata.mode];
 }
 
-// A recording that failed would otherwise enter its series as a build that took no time.
-static bool check_not_empty(const struct index *index, struct error *err)
-{
-    return index->metadata.record_count || index->counts[SECTION_LAUNCHES] ||
-           index->counts[SECTION_FRAMES] ||
-           error_set(err, ERROR_NO_MATCH, "no_records", "The trace has no records.");
-}
-
 static bool measure_index(const struct cached_index *cached, const struct renaming *renaming,
                           void *context, struct error *err)
 {
@@ -45,8 +37,7 @@ static bool measure_index(const struct cached_index *cached, const struct renami
     if (job->trace->app && !query_set(&query, "app", job->trace->app, err))
         return false;
     const struct index *index = index_for_query(cached->index, &query, err);
-    if (!index || !check_not_empty(index, err) ||
-        !slots_take_patiently(&job->store->ingests, steady_now_ns(), err))
+    if (!index || !slots_take_patiently(&job->store->ingests, steady_now_ns(), err))
         return false;
     job->has_only_sections = index->source == SOURCE_SECTIONS;
     bool is_measured = metrics_measure(index, &query, "", &job->list, err);

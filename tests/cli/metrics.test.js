@@ -5,7 +5,9 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { launch } from "../support/builds.js";
 import { directory, file, json, output, run } from "../support/cli.js";
+import { writeFolder } from "../support/results.js";
 import { MAIN, SystemTrace, coldLaunch } from "../support/system-traces.js";
+import { call, writeTrace } from "../support/traces.js";
 
 const cold = file("cold.perfetto-trace", coldLaunch().perfetto());
 const runsOf = (...args) =>
@@ -121,4 +123,20 @@ test("wrong usage and unreadable files are refused", () => {
   const { status, stdout, stderr } = run(["metrics", cold, file("notes.txt", "Not a trace.")]);
   assert.deepEqual([status, stdout], [1, ""]);
   assert.match(stderr, /notes\.txt/);
+});
+
+test("a recording that holds nothing is no run of zero", () => {
+  const empty = writeTrace({ threads: [{ name: "main", steps: [] }] });
+  const good = writeTrace({ threads: [{ name: "main", steps: [call("a.B.c", 5000)] }] });
+  for (const command of [["metrics"], ["trends", file("good.trace", good)]]) {
+    const alone = run([...command, file("empty.trace", empty)]);
+    assert.deepEqual([alone.status, alone.stdout], [1, ""]);
+    assert.match(alone.stderr, /empty\.trace: The trace has no records/);
+  }
+  writeFolder(join(directory, "half-empty"), { "a.trace": good, "b.trace": empty });
+  const mixed = run(["metrics", "half-empty", "--json"]);
+  assert.match(mixed.stderr, /b\.trace.*no records/);
+  assert.deepEqual(JSON.parse(mixed.stdout).metrics.filter(({ name }) => name === "busyMs").map(({ runs }) => runs), [[5]]);
+  const { series } = JSON.parse(run(["trends", "good.trace", "half-empty", "--json"]).stdout);
+  assert.equal(series.filter(({ metric }) => metric === "busyMs").length, 1);
 });
