@@ -1,5 +1,6 @@
 #include "parser/findings/launch.h"
 
+#include "parser/base/cancel.h"
 #include "parser/base/units.h"
 #include "parser/findings/rules.h"
 #include "parser/query/selection_tree.h"
@@ -189,7 +190,7 @@ static bool search_thread(const struct selection *selection, struct launch *laun
 // Most traces hold no launch, and their method table shows that at once.
 static bool names_a_phase(const struct index *index)
 {
-    for (uint32_t i = 0; i < index->counts[SECTION_METHODS]; i++)
+    for (uint32_t i = 0; i < index->counts[SECTION_METHODS] && cancel_allows_step(i); i++)
         for (size_t phase = 0; phase < PHASE_FIRST_FRAME; phase++)
             if (name_matches_any(index->text + index->methods[i].name,
                                  rule_patterns(&phase_rules[phase], index)))
@@ -240,7 +241,7 @@ bool launch_find(const struct index *index, const struct query *query, struct la
                  struct error *err)
 {
     struct launch launch = {.system = choose_system_launch(index, query->from_ns)};
-    if (names_a_phase(index) && !find_phases(index, query, &launch, err))
+    if ((names_a_phase(index) && !find_phases(index, query, &launch, err)) || !cancel_check(err))
         return false;
     if (launch.system)
         take_system_times(index, &launch);

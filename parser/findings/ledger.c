@@ -111,10 +111,19 @@ void ledger_count_all_work(struct ledger *ledger)
     }
 }
 
+// The first write to so much memory as the limits allow can take half a second.
+static void clear(void *items, size_t bytes)
+{
+    enum { PART_BYTES = 1 << 20 };
+    struct error ignored;
+    for (size_t done = 0; done < bytes && cancel_check(&ignored); done += PART_BYTES)
+        memset((char *)items + done, 0, min_u64(PART_BYTES, bytes - done));
+}
+
 void ledger_add_up(struct ledger *ledger)
 {
     const struct tree *tree = &ledger->scope->tree;
-    memset(ledger->totals_ns, 0, tree->count * sizeof *ledger->totals_ns);
+    clear(ledger->totals_ns, tree->count * sizeof *ledger->totals_ns);
     for (uint32_t i = tree->count; i-- > 1 && cancel_allows_step(i);) {
         ledger->totals_ns[i] += ledger_self_ns(ledger, i);
         ledger->totals_ns[tree->nodes[i].parent] += ledger->totals_ns[i];
@@ -156,7 +165,7 @@ void ledger_add_total(struct ledger *ledger, uint32_t node)
 
 void ledger_clear_accounts(struct ledger *ledger)
 {
-    memset(ledger->accounts, 0, ledger->scope->selection.frames.count * sizeof *ledger->accounts);
+    clear(ledger->accounts, ledger->scope->selection.frames.count * sizeof *ledger->accounts);
 }
 
 struct account ledger_take_largest(struct ledger *ledger)

@@ -1,5 +1,6 @@
 #include "parser/index/index.h"
 
+#include "parser/base/cancel.h"
 #include "parser/base/numbers.h"
 #include "parser/base/search.h"
 #include "parser/base/text.h"
@@ -126,7 +127,7 @@ static bool are_nodes_valid(const struct index *index, const struct index_thread
     if (thread->start_node >= count || thread->first_stack >= count || thread->end_node >= count ||
         nodes[0].parent != NO_INDEX)
         return false;
-    for (uint32_t node = 1; node < count; node++) {
+    for (uint32_t node = 1; node < count && cancel_allows_step(node); node++) {
         // Depth first: the parent is on the path to the node before. Each node is passed only once.
         uint32_t above = node - 1;
         while (above > nodes[node].parent)
@@ -176,6 +177,14 @@ static bool are_threads_valid(const struct index *index)
             return false;
     }
     return true;
+}
+
+// Cancelling cuts the check of the nodes short.
+static bool check_tables(const struct index *index, struct error *err)
+{
+    bool is_valid = is_metadata_valid(&index->metadata) && are_strings_valid(index) &&
+                    are_threads_valid(index) && index_system_tables_are_valid(index);
+    return cancel_check(err) && (is_valid || error_bad_index(err, "tables"));
 }
 
 static bool map_file(struct index *index, int fd, struct error *err)
@@ -228,13 +237,10 @@ struct index *index_open(int fd, struct error *err)
     struct index *index = allocate(SOURCE_COUNT, sizeof *index, err);
     if (index)
         index->by_source = index;
-    if (index && map_file(index, fd, err) && find_sections(index, err)) {
-        if (is_metadata_valid(&index->metadata) && are_strings_valid(index) &&
-            are_threads_valid(index) && index_system_tables_are_valid(index)) {
-            split_by_source(index);
-            return index;
-        }
-        error_bad_index(err, "tables");
+    if (index && map_file(index, fd, err) && find_sections(index, err) &&
+        check_tables(index, err)) {
+        split_by_source(index);
+        return index;
     }
     index_close(index);
     return NULL;

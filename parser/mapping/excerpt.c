@@ -1,5 +1,6 @@
 #include "parser/mapping/excerpt.h"
 
+#include "parser/base/cancel.h"
 #include "parser/base/text_buffer.h"
 #include "parser/mapping/mapping_lines.h"
 
@@ -305,7 +306,7 @@ bool excerpt_init(struct excerpt *excerpt, struct input mapping, uint64_t max_un
     *excerpt = (struct excerpt){0};
     CLEANUP(collector_deinit) struct collector collector = {.excerpt = excerpt, .err = err};
     for (size_t i = 0; i < count; i++)
-        if (!want_symbol(&collector, &symbols[i]))
+        if (!cancel_check_step(i, err) || !want_symbol(&collector, &symbols[i]))
             return false;
     return collect(&collector, mapping, max_unpacked_bytes);
 }

@@ -1,5 +1,6 @@
 #include "parser/mapping/renaming.h"
 
+#include "parser/base/cancel.h"
 #include "parser/base/id_map.h"
 #include "parser/base/text_buffer.h"
 #include "parser/base/units.h"
@@ -249,7 +250,7 @@ static bool resolve_all(struct renaming *renaming, struct resolver *resolver,
     if (!numbers)
         return false;
     for (uint32_t i = 0; i < renaming->count; i++) {
-        if (!resolve(resolver, &symbols[i], err) ||
+        if (!cancel_check_step(i, err) || !resolve(resolver, &symbols[i], err) ||
             !add_result(renaming, &resolver->name, &numbers[i][0], err) ||
             !add_result(renaming, &resolver->signature, &numbers[i][1], err) ||
             !resolve_source_file(resolver, &symbols[i], err) ||

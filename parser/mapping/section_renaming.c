@@ -1,5 +1,6 @@
 #include "parser/mapping/section_renaming.h"
 
+#include "parser/base/cancel.h"
 #include "parser/base/text_buffer.h"
 
 #include <ctype.h>
@@ -100,7 +101,8 @@ static bool restore_sections(struct renaming *renaming, const struct symbol *sym
         size_t known_count = renaming->sections.starts.count;
         if (!is_section[i])
             continue;
-        if (!restore_section(renaming, span_of(symbols[i].name), &texts[i], err))
+        if (!cancel_check(err) ||
+            !restore_section(renaming, span_of(symbols[i].name), &texts[i], err))
             return false;
         if (texts[i] == known_count)
             first_with_text[texts[i]] = i;
@@ -129,7 +131,8 @@ static bool list_symbols(struct symbol_list *list, const struct symbol *symbols,
                          const bool *is_section, size_t count, struct error *err)
 {
     for (size_t i = 0; i < count; i++) {
-        if (!array_push(&list->symbols, err,
+        if (!cancel_check_step(i, err) ||
+            !array_push(&list->symbols, err,
                         is_section[i] ? (struct symbol){"", "", NULL} : symbols[i]))
             return false;
         struct span section = span_of(is_section[i] ? symbols[i].name : "");

@@ -1,5 +1,6 @@
 #include "parser/profile/coverage.h"
 
+#include "parser/base/cancel.h"
 #include "parser/base/search.h"
 #include "parser/model/categories.h"
 #include "parser/model/java_names.h"
@@ -139,7 +140,7 @@ static bool look_up_own_names(struct classifier *classifier, struct error *err)
         struct symbol own = {index->text + index->methods[i].name,
                              index->text + index->methods[i].signature, NULL};
         struct span text;
-        if (!describe(classifier, own, &text, err))
+        if (!cancel_check_step(i, err) || !describe(classifier, own, &text, err))
             return false;
         classifier->frame_bits[frame_of_method(frames, i)] |=
             descriptor_bits_get(&classifier->known->bits, text);
@@ -218,7 +219,8 @@ static bool classify_methods(struct coverage *coverage, struct classifier *class
         struct executed_method method = {.frame = row->frame,
                                          .self_ns = times_on_clock(selection->clock, row->self),
                                          .total_ns = times_on_clock(selection->clock, row->total)};
-        if (!classify_frame(classifier, row->frame, bits, &method.status, err))
+        if (!cancel_check(err) ||
+            !classify_frame(classifier, row->frame, bits, &method.status, err))
             return false;
         add_to_total(&coverage->totals[method.status], &method);
         if (method.status > COVERAGE_MISSING)
@@ -251,6 +253,8 @@ static bool sum_packages(struct coverage *coverage, struct error *err)
 {
     struct string_set *names = &coverage->package_names;
     for (size_t i = 0; i < coverage->methods.count; i++) {
+        if (!cancel_check_step(i, err))
+            return false;
         const struct executed_method *method = &coverage->methods.items[i];
         uint32_t number = string_set_add(names, package_of(frame_plain_name(method->frame)), err);
         if (number == NO_INDEX ||

@@ -118,6 +118,8 @@ static bool weigh_frames(const struct index *index, const struct frames *frames,
             return false;
         const struct index_node *nodes = index->nodes + index->threads[t].nodes.first;
         for (uint32_t i = 1; i < index->threads[t].nodes.count; i++) {
+            if (!cancel_check_step(i, err))
+                return false;
             uint32_t frame = nodes[i].method;
             if (roles[frame] == ROLE_NONE || !nodes[i].parent)
                 continue;

@@ -14,8 +14,11 @@ static bool place_nodes(struct timeline_rows *rows, const struct selection *sele
     if (!shape_rows)
         return false;
     shape_rows[0] = NO_INDEX; // So that the row below it is 0.
-    for (uint32_t i = 1; i < shape->count; i++)
+    for (uint32_t i = 1; i < shape->count; i++) {
+        if (!cancel_check_step(i, err))
+            return false;
         shape_rows[i] = shape_rows[shape->nodes[i].parent] + 1;
+    }
 
     const struct index_node *stored =
         selection->index->nodes + selection_thread(selection, 0)->nodes.first;

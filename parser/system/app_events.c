@@ -1,6 +1,7 @@
 #include "parser/system/app_events.h"
 
 #include "parser/base/search.h"
+#include "parser/base/sort.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -305,8 +306,9 @@ bool app_events_add(struct app_events *kept, const struct system_event *event, s
     }
 }
 
-static int compare_events(const void *left, const void *right)
+static int compare_events(const void *left, const void *right, void *context)
 {
+    (void)context;
     const struct app_event *a = left;
     const struct app_event *b = right;
     if (a->time_ns != b->time_ns)
@@ -322,7 +324,9 @@ bool app_events_finish(struct app_events *kept, struct error *err)
         return error_set(err, ERROR_DAMAGED, "impossible_time",
                          "The file is damaged: its events lie more than two years apart. Pull the "
                          "file again with 'adb pull'.");
-    array_sort(&kept->events, compare_events);
+    if (!sort_cancellable(kept->events.items, kept->events.count, sizeof *kept->events.items,
+                          compare_events, NULL, err))
+        return false;
     for (size_t i = 0; i < kept->events.count; i++)
         kept->events.items[i].time_ns -= kept->first_ns;
     return true;

@@ -1,6 +1,8 @@
 #include "parser/system/replay.h"
 
+#include "parser/base/cancel.h"
 #include "parser/base/search.h"
+#include "parser/base/sort.h"
 #include "parser/model/java_names.h"
 #include "parser/system/milestones.h"
 #include "parser/system/section_names.h"
@@ -367,8 +369,9 @@ static bool take_event(struct replay *replay, const struct app_event *event, str
     return true;
 }
 
-static int compare_waits(const void *left, const void *right)
+static int compare_waits(const void *left, const void *right, void *context)
 {
+    (void)context;
     const struct system_wait *a = left;
     const struct system_wait *b = right;
     int order = compare_u64(a->thread, b->thread);
@@ -384,7 +387,7 @@ bool replay_app_events(struct app_events *kept, struct thread_queues *queues, st
     if (!replay_init(&replay, kept, queues, err))
         return false;
     for (size_t i = 0; i < kept->events.count; i++)
-        if (!take_event(&replay, &kept->events.items[i], err))
+        if (!cancel_check_step(i, err) || !take_event(&replay, &kept->events.items[i], err))
             return false;
 
     replay.now_ns = kept->recording->stated_duration_ns;
@@ -394,6 +397,7 @@ bool replay_app_events(struct app_events *kept, struct thread_queues *queues, st
     for (uint32_t i = 0; i < kept->app->threads.count; i++)
         if (!thread_states_finish(&replay.threads[i].states, i, tables, err))
             return false;
-    array_sort(&tables->waits, compare_waits);
-    return milestones_resolve(&replay.milestones, kept, err);
+    return sort_cancellable(tables->waits.items, tables->waits.count, sizeof *tables->waits.items,
+                            compare_waits, NULL, err) &&
+           milestones_resolve(&replay.milestones, kept, err);
 }

@@ -89,7 +89,7 @@ static void close_table(struct json *json, size_t length, const struct constant_
 {
     for (; columns->key; columns++) {
         json_open(json, columns->key, '[');
-        for (size_t row = 0; row < length; row++) {
+        for (size_t row = 0; row < length && !writer_failed(json->out); row++) {
             if (columns->literal)
                 json_put_literal(json, NULL, columns->literal);
             else
@@ -112,7 +112,7 @@ static void put_stack_table(struct thread_export *export)
     JSON_COLUMN(json, "category", stacks->nodes, json_put_number,
                 export->selection->frames.items[nodes[*item].frame].category);
     json_open(json, "prefix", '[');
-    for (size_t i = 0; i < stacks->nodes.count; i++) {
+    for (size_t i = 0; i < stacks->nodes.count && !writer_failed(json->out); i++) {
         json_key(json, NULL);
         write_stack(json->out, stacks, nodes[stacks->nodes.items[i]].parent);
     }

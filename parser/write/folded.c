@@ -2,6 +2,8 @@
 #include "parser/query/flame.h"
 #include "parser/write/writers.h"
 
+#include "parser/base/cancel.h"
+
 #include <assert.h>
 
 // The stack of the node last visited, as text.
@@ -41,7 +43,8 @@ static bool check_size(const struct tree *tree, const struct flame *flame, struc
     uint64_t bytes = 0;
     for (size_t i = 0; i < flame->nodes.count; i++) {
         const struct flame_node *node = &flame->nodes.items[i];
-        if (!set_frame(stack, node->depth, flame_node_name(tree, node), err))
+        if (!cancel_check_step(i, err) ||
+            !set_frame(stack, node->depth, flame_node_name(tree, node), err))
             return false;
         bytes += flame_node_self_ns(tree, node) ? stack->text.count + strlen(" 1\n") : 0;
     }

@@ -1,5 +1,6 @@
 // The Gecko profile format, version 11, in the shape that the Firefox Profiler's own ART importer
 // gives it. The profiler upgrades it on loading.
+#include "parser/base/cancel.h"
 #include "parser/base/units.h"
 #include "parser/query/sample_feed.h"
 #include "parser/write/profiler_categories.h"
@@ -120,7 +121,7 @@ static void put_frame_table(struct json *json, const struct used_frames *used)
         json, "schema",
         "{\"location\":0,\"implementation\":1,\"optimizations\":2,\"line\":3,\"category\":4}");
     json_open(json, "data", '[');
-    for (size_t i = 0; i < used->list.count; i++) {
+    for (size_t i = 0; i < used->list.count && !writer_failed(json->out); i++) {
         json_open(json, NULL, '[');
         json_put_number(json, NULL, i);
         json_put_literal(json, NULL, "null,null,null");
@@ -153,8 +154,11 @@ static bool put_thread(struct gecko *gecko, size_t position, struct error *err)
     put_stack_table(gecko, &stacks);
     // As in the output of the profiler's own importer, the table also has the methods that no
     // sample hit.
-    for (uint32_t node = 1; node < stacks.shape.count; node++)
+    for (uint32_t node = 1; node < stacks.shape.count; node++) {
+        if (!cancel_check_step(node, err))
+            return false;
         used_frames_add(&gecko->used, stacks.shape.nodes[node].frame);
+    }
     put_frame_table(json, &gecko->used);
     json_close(json, '}');
     return true;

@@ -121,7 +121,7 @@ static inline void json_put_warning(struct json *json, const char *code, uint64_
 #define JSON_COLUMN(json, key, array, put, value)                                                  \
     do {                                                                                           \
         json_open(json, key, '[');                                                                 \
-        for (size_t row_ = 0; row_ < (array).count; row_++) {                                      \
+        for (size_t row_ = 0; row_ < (array).count && !writer_failed((json)->out); row_++) {       \
             const __typeof__(*(array).items) *item = &(array).items[row_];                         \
             put(json, NULL, value);                                                                \
         }                                                                                          \

@@ -161,8 +161,8 @@ static void write_tables(struct writer *out, const struct tree *tree,
         write_string(out, fixed[i], "");
     for (size_t i = 0; i < tree->thread_count; i++)
         write_string(out, tree->threads[i].name, "");
-    for (uint64_t id = 1, name = FIXED_STRINGS + tree->thread_count; id <= used->list.count;
-         id++, name += 2) {
+    for (uint64_t id = 1, name = FIXED_STRINGS + tree->thread_count;
+         id <= used->list.count && !writer_failed(out); id++, name += 2) {
         const struct frame *frame = &used->list.items[id - 1];
         write_string(out, frame->name, "");
         // If the system name equals the name, pprof treats it as C++ and strips "<…>" and "(…)".

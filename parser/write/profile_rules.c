@@ -51,7 +51,7 @@ bool write_missing_rules(const struct coverage *coverage, struct writer *out, st
         write_unescaped(out, "\n# Methods that a trace ran, the costliest first.\n");
     CLEANUP(text_buffer_deinit) struct text_buffer buffer = {0};
     CLEANUP(text_buffer_deinit) struct text_buffer scratch = {0};
-    for (size_t i = 0; i < coverage->methods.count; i++) {
+    for (size_t i = 0; i < coverage->methods.count && !writer_failed(out); i++) {
         const struct executed_method *method = &coverage->methods.items[i];
         if (method->status != COVERAGE_MISSING)
             continue;

@@ -52,7 +52,7 @@ bool write_speedscope(const struct selection *selection, struct writer *out, str
 
     json_open(&json, "shared", '{');
     json_open(&json, "frames", '[');
-    for (size_t i = 0; i < used.list.count; i++) {
+    for (size_t i = 0; i < used.list.count && !writer_failed(out); i++) {
         json_open(&json, NULL, '{');
         json_put_text(&json, "name", used.list.items[i].name);
         json_close(&json, '}');

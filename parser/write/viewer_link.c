@@ -1,5 +1,6 @@
 #include "parser/write/viewer_link.h"
 
+#include "parser/base/cancel.h"
 #include "parser/base/escape.h"
 
 #include <inttypes.h>
@@ -26,10 +27,11 @@ void write_viewer_query(struct writer *out, const struct selection *selection, s
     }
 }
 
+// It gives up if the work is cancelled, and the writer then fails.
 static bool matches_a_frame(const struct frames *frames, const char *pattern)
 {
     const char *const patterns[] = {pattern, NULL};
-    for (uint32_t i = 0; i < frames->count; i++)
+    for (uint32_t i = 0; i < frames->count && cancel_allows_step(i); i++)
         if (name_matches_any(frame_plain_name(&frames->items[i]), patterns))
             return true;
     return false;
