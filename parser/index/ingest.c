@@ -34,7 +34,6 @@ bool ingest(const struct input *input, const struct ingest_options *options, int
     CLEANUP(sections_deinit) struct sections sections = {0};
 
     return writer_init(&out, (struct writer_options){.fd = index_fd, .writes_behind = true}, err) &&
-           build(*input, &builder, err) && timeline_writer_finish(&timeline, &builder, err) &&
-           sections_init(&sections, &builder, &timeline, err) &&
+           build(*input, &builder, err) && sections_init(&sections, &builder, &timeline, err) &&
            sections_write(&sections, &out, err);
 }

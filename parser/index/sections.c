@@ -1,5 +1,6 @@
 #include "parser/index/sections.h"
 
+#include "parser/base/beside.h"
 #include "parser/base/cancel.h"
 #include "parser/base/search.h"
 #include "parser/index/metadata.h"
@@ -8,15 +9,22 @@
 #include <stdio.h>
 #include <xxhash.h>
 
+// One thread names the methods, and writes only the text and what follows here. Another lays out
+// the trace's threads meanwhile.
 struct section_builder {
     struct sections *sections;
     struct recording *recording;
+    const struct builder *builder;
+    struct timeline_writer *timeline;
+
+    uint32_t *node_methods; // In the order of the sections' `node_numbers`.
     struct id_map method_of_id;
     struct id_map method_of_text; // By the offsets of its name and signature.
 };
 
 static void section_builder_deinit(struct section_builder *tables)
 {
+    free(tables->node_methods);
     id_map_deinit(&tables->method_of_id);
     id_map_deinit(&tables->method_of_text);
 }
@@ -70,32 +78,47 @@ static uint32_t method_of(struct section_builder *tables, uint64_t id, struct er
     return *known = *number;
 }
 
+static bool name_methods(void *context, struct error *err)
+{
+    struct section_builder *tables = context;
+    uint32_t *method = tables->node_methods;
+    for (size_t thread = 0; thread < tables->builder->threads.count; thread++) {
+        const struct call_tree *tree = &tables->builder->threads.items[thread]->tree;
+        for (size_t i = 0; i < tree->nodes.count; i++, method++) {
+            const struct call_node *node = &tree->nodes.items[i];
+            *method = NO_INDEX;
+            if (!cancel_check_step((size_t)(method - tables->node_methods), err) ||
+                (node->parent != NO_INDEX &&
+                 (*method = method_of(tables, node->method_id, err)) == NO_INDEX))
+                return false;
+        }
+    }
+    return true;
+}
+
+// Leaves out their methods.
 static bool add_nodes(struct section_builder *tables, const struct call_tree *tree,
                       const uint32_t *positions, struct index_thread *thread, struct error *err)
 {
     struct sections *sections = tables->sections;
     size_t count = tree->nodes.count;
-    if (!array_reserve(&sections->nodes, count, err) ||
-        !array_reserve(&sections->node_numbers, count, err))
-        return false;
     thread->nodes = (struct index_slice){(uint32_t)sections->nodes.count, (uint32_t)count};
     struct index_node *nodes = sections->nodes.items + thread->nodes.first;
-    nodes[0] = (struct index_node){NO_INDEX, NO_INDEX};
+    nodes[0].parent = NO_INDEX;
+    struct ticks busy = {0};
     for (size_t i = 0; i < count; i++) {
-        if (!cancel_check_step(i, err))
+        if (!cancel_check_step(thread->nodes.first + i, err))
             return false;
         const struct call_node *node = &tree->nodes.items[i];
-        sections->node_numbers.items[sections->node_numbers.count++] = positions[i];
         if (node->parent == NO_INDEX)
             continue;
-        nodes[positions[i]] =
-            (struct index_node){positions[node->parent], method_of(tables, node->method_id, err)};
-        if (nodes[positions[i]].method == NO_INDEX)
-            return false;
-        thread->busy_ns += node->self_wall * tables->recording->tick_ns;
-        thread->busy_cpu_ns += node->self_cpu * tables->recording->tick_ns;
+        nodes[positions[i]].parent = positions[node->parent];
+        busy.wall += node->self_wall;
+        busy.cpu += node->self_cpu;
     }
-    sections->nodes.count += count;
+    thread->busy_ns = busy.wall * tables->recording->tick_ns;
+    thread->busy_cpu_ns = busy.cpu * tables->recording->tick_ns;
+    sections->nodes.count = sections->node_numbers.count += count;
     return true;
 }
 
@@ -150,8 +173,8 @@ static void set_source(const struct recording *recording, struct index_thread *t
 static bool add_thread(struct section_builder *tables, const struct thread_state *state,
                        const struct thread_chunks *chunks, struct error *err)
 {
-    CLEANUP(free_pointer) uint32_t *positions = call_tree_preorder(&state->tree, err);
-    if (!positions)
+    uint32_t *positions = tables->sections->node_numbers.items + tables->sections->nodes.count;
+    if (!call_tree_preorder(&state->tree, positions, err))
         return false;
     uint32_t tick_ns = tables->recording->tick_ns;
     uint32_t whole_id = id_map_get(&tables->recording->whole_thread_ids, state->id);
@@ -167,10 +190,41 @@ static bool add_thread(struct section_builder *tables, const struct thread_state
         .end_node = positions[state->now.node],
     };
     set_source(tables->recording, &thread);
-    return name_thread(tables, &thread, err) &&
-           add_nodes(tables, &state->tree, positions, &thread, err) &&
+    return add_nodes(tables, &state->tree, positions, &thread, err) &&
            add_chunks(tables, chunks, positions, &thread, err) &&
            array_push(&tables->sections->threads, err, thread);
+}
+
+static bool add_threads(void *context, struct error *err)
+{
+    struct section_builder *tables = context;
+    const struct builder *builder = tables->builder;
+    if (!timeline_writer_finish(tables->timeline, builder, err))
+        return false;
+    for (size_t i = 0; i < builder->threads.count; i++)
+        if (!add_thread(tables, builder->threads.items[i], &tables->timeline->threads.items[i],
+                        err))
+            return false;
+    return true;
+}
+
+static bool give_names(struct section_builder *tables, struct index_thread *thread,
+                       struct error *err)
+{
+    struct sections *sections = tables->sections;
+    const struct index_slice slice = thread->nodes;
+    for (uint32_t i = slice.first; i < slice.first + slice.count; i++)
+        sections->nodes.items[slice.first + sections->node_numbers.items[i]].method =
+            tables->node_methods[i];
+    return cancel_check(err) && name_thread(tables, thread, err);
+}
+
+static bool reserve_nodes(struct section_builder *tables, struct error *err)
+{
+    size_t count = tables->builder->path_count + tables->builder->threads.count; // With the roots.
+    tables->node_methods = allocate_unzeroed(count, sizeof *tables->node_methods, err);
+    return tables->node_methods && array_reserve(&tables->sections->nodes, count, err) &&
+           array_reserve(&tables->sections->node_numbers, count, err);
 }
 
 static bool add_properties(struct sections *sections, const struct recording *recording,
@@ -196,18 +250,20 @@ static int compare_threads(const void *left, const void *right)
 }
 
 bool sections_init(struct sections *sections, struct builder *builder,
-                   const struct timeline_writer *timeline, struct error *err)
+                   struct timeline_writer *timeline, struct error *err)
 {
     struct system_tables *system = &builder->recording->system;
     *sections = (struct sections){system->text, .system = system,
                                   .metadata.has_timeline = timeline->detail != DETAIL_TOTALS};
     system->text = (struct string_set){0};
     CLEANUP(section_builder_deinit)
-    struct section_builder tables = {sections, .recording = builder->recording};
+    struct section_builder tables = {sections, builder->recording, builder, .timeline = timeline};
+    if (!reserve_nodes(&tables, err) || !run_beside(name_methods, add_threads, &tables, err))
+        return false;
     for (size_t i = 0; i < builder->threads.count; i++) {
-        if (!add_thread(&tables, builder->threads.items[i], &timeline->threads.items[i], err))
-            return false;
         call_tree_deinit(&builder->threads.items[i]->tree);
+        if (!give_names(&tables, &sections->threads.items[i], err))
+            return false;
     }
     array_sort(&sections->threads, compare_threads);
     struct mode_verdict verdict = sections_fill_metadata(sections, builder);

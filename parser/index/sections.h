@@ -15,10 +15,10 @@ struct sections {
     struct index_metadata metadata;
 };
 
-// Names the methods and threads that were used, orders the nodes and fills in the metadata. It
-// frees each of the builder's trees when done with it. Call sections_deinit() even if this fails.
+// Finishes the timeline, names the methods and threads that were used, orders the nodes and fills
+// in the metadata. It frees the builder's trees. Call sections_deinit() even if this fails.
 MUST_CHECK bool sections_init(struct sections *sections, struct builder *builder,
-                              const struct timeline_writer *timeline, struct error *err);
+                              struct timeline_writer *timeline, struct error *err);
 void sections_deinit(struct sections *sections);
 
 // Writes the sections and the footer, after the chunks.

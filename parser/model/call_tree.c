@@ -128,20 +128,18 @@ static void place_node(uint32_t node, uint32_t parent, uint32_t *sizes, uint32_t
     sizes[node] = positions[node] + 1;
 }
 
-uint32_t *call_tree_preorder(const struct call_tree *tree, struct error *err)
+bool call_tree_preorder(const struct call_tree *tree, uint32_t *positions_out, struct error *err)
 {
     uint32_t count = (uint32_t)tree->nodes.count;
     CLEANUP(free_pointer) uint32_t *parents = allocate(count, sizeof *parents, err);
     CLEANUP(free_pointer) uint32_t *sizes = allocate(count, sizeof *sizes, err);
-    CLEANUP(free_pointer)
-    uint32_t *positions = parents && sizes ? allocate(count, sizeof *positions, err) : NULL;
-    if (!positions)
-        return NULL;
+    if (!parents || !sizes)
+        return false;
 
     // Only a node that once was the root comes before its parent.
     for (uint32_t node = count; node--;) {
         if (!cancel_check_step(node, err))
-            return NULL;
+            return false;
         parents[node] = tree->nodes.items[node].parent;
         sizes[node]++;
         if (parents[node] < node)
@@ -152,14 +150,12 @@ uint32_t *call_tree_preorder(const struct call_tree *tree, struct error *err)
 
     for (uint32_t node = count; node--;)
         if (parents[node] > node)
-            place_node(node, parents[node], sizes, positions);
+            place_node(node, parents[node], sizes, positions_out);
     for (uint32_t node = 0; node < count; node++) {
         if (!cancel_check_step(node, err))
-            return NULL;
+            return false;
         if (parents[node] < node)
-            place_node(node, parents[node], sizes, positions);
+            place_node(node, parents[node], sizes, positions_out);
     }
-    uint32_t *finished = positions;
-    positions = NULL;
-    return finished;
+    return true;
 }

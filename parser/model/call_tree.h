@@ -52,6 +52,7 @@ MUST_CHECK bool call_tree_add_root(struct call_tree *tree, uint32_t root, uint64
 MUST_CHECK bool call_tree_is_open(struct call_tree *tree, uint32_t node, uint64_t method_id,
                                   bool *answer_out, struct error *err);
 
-// Each node's position in a depth-first walk in which the nodes that once were the root come first.
-// The caller frees it.
-MUST_CHECK uint32_t *call_tree_preorder(const struct call_tree *tree, struct error *err);
+// Gives each node's position in a depth-first walk in which the nodes that once were the root come
+// first.
+MUST_CHECK bool call_tree_preorder(const struct call_tree *tree, uint32_t *positions_out,
+                                   struct error *err);

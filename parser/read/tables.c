@@ -98,6 +98,9 @@ static void apply_properties(struct recording *recording)
 
 bool read_text_part(struct recording *recording, struct span text, struct error *err)
 {
+    // Nearly all of it is kept, so one allocation will do.
+    if (!array_reserve(&recording->text, text.length, err))
+        return false;
     struct span section = span_of("");
     for (size_t count = 0; text.length; count++) {
         if (!cancel_check_step(count, err))
