@@ -12,6 +12,7 @@ import { load } from "./parts/load.js";
 import { mapping } from "./parts/mapping.js";
 import { merge } from "./parts/merge.js";
 import { server } from "./parts/server.js";
+import { stopping } from "./parts/stopping.js";
 import { system } from "./parts/system.js";
 import { trends } from "./parts/trends.js";
 import { viewer } from "./parts/viewer.js";
@@ -19,7 +20,7 @@ import { size } from "./report.js";
 
 const PARTS = {
   ...{ commands, firefox, formats, growth, awkward, system },
-  ...{ mapping, merge, server, viewer, trends, load },
+  ...{ mapping, merge, server, viewer, trends, load, stopping },
 };
 const PARTS_FOR_ANY_TRACE = ["commands", "firefox", "server", "viewer"];
 

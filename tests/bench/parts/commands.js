@@ -36,9 +36,12 @@ async function gzipped(bench, traces) {
   for (const trace of traces) {
     progress(`gzipped: ${trace.name}`);
     const packed = bench.gzip(trace);
-    const [plain, result] = await measureInTurn([top(trace), top(packed)], bench.runs);
-    const ratio = result.failure || plain.failure ? "" : times(result.ms / plain.ms);
-    rows.push([trace.name, size(packed.bytes), ...costCells(result), ratio]);
+    // Nothing that uses ISA-L on one thread can be quicker than its own command.
+    const all = [top(trace), top(packed), ["igzip", "--test", packed.path]];
+    const [plain, result, unpacking] = await measureInTurn(all, bench.runs);
+    const ratio = ({ ms, failure }) => (failure || plain.failure ? "" : times(ms / plain.ms));
+    rows.push([trace.name, size(packed.bytes), ...costCells(result), ratio(result)]);
+    rows.push(["Only unpacking it", "", costCells(unpacking)[0], "", ratio(unpacking)]);
   }
   printTable(
     "`top --thread all` on a gzipped trace",
