@@ -221,7 +221,9 @@ static bool give_names(struct section_builder *tables, struct index_thread *thre
 
 static bool reserve_nodes(struct section_builder *tables, struct error *err)
 {
-    size_t count = tables->builder->path_count + tables->builder->threads.count; // With the roots.
+    size_t count = 0;
+    for (size_t i = 0; i < tables->builder->threads.count; i++)
+        count += tables->builder->threads.items[i]->tree.nodes.count;
     tables->node_methods = allocate_unzeroed(count, sizeof *tables->node_methods, err);
     return tables->node_methods && array_reserve(&tables->sections->nodes, count, err) &&
            array_reserve(&tables->sections->node_numbers, count, err);

@@ -94,6 +94,27 @@ static void strengthen(enum evidence *evidence, enum evidence found)
 
 enum role { ROLE_NONE, ROLE_CALLBACK, ROLE_TRACING_SWITCH };
 
+// Adds the evidence that lies in who calls whom, among one thread's nodes.
+static bool weigh_calls(const struct index *index, struct index_slice slice,
+                        const struct frames *frames, const enum role *roles,
+                        enum evidence *evidence, struct error *err)
+{
+    const struct index_node *nodes = index->nodes + slice.first;
+    for (uint32_t i = 1; i < slice.count; i++) {
+        if (!cancel_check_step(i, err))
+            return false;
+        uint32_t frame = nodes[i].method;
+        if (roles[frame] == ROLE_NONE || !nodes[i].parent)
+            continue;
+        uint32_t caller = nodes[nodes[i].parent].method;
+        if (roles[frame] == ROLE_CALLBACK)
+            strengthen(&evidence[frame], evidence_from_caller(&frames->items[caller]));
+        else
+            strengthen(&evidence[caller], EVIDENCE_ENTRY);
+    }
+    return true;
+}
+
 // Fills in the evidence that each frame gives.
 static bool weigh_frames(const struct index *index, const struct frames *frames,
                          enum evidence *evidence, struct error *err)
@@ -113,23 +134,10 @@ static bool weigh_frames(const struct index *index, const struct frames *frames,
             roles[i] = ROLE_TRACING_SWITCH;
         }
     }
-    for (uint32_t t = 0; t < index->counts[SECTION_THREADS]; t++) {
-        if (!cancel_check(err))
+    for (uint32_t t = 0; t < index->counts[SECTION_THREADS]; t++)
+        if (!cancel_check(err) ||
+            !weigh_calls(index, index->threads[t].nodes, frames, roles, evidence, err))
             return false;
-        const struct index_node *nodes = index->nodes + index->threads[t].nodes.first;
-        for (uint32_t i = 1; i < index->threads[t].nodes.count; i++) {
-            if (!cancel_check_step(i, err))
-                return false;
-            uint32_t frame = nodes[i].method;
-            if (roles[frame] == ROLE_NONE || !nodes[i].parent)
-                continue;
-            uint32_t caller = nodes[nodes[i].parent].method;
-            if (roles[frame] == ROLE_CALLBACK)
-                strengthen(&evidence[frame], evidence_from_caller(&frames->items[caller]));
-            else
-                strengthen(&evidence[caller], EVIDENCE_ENTRY);
-        }
-    }
     return true;
 }
 
