@@ -28,7 +28,7 @@ bool run_beside(work_function *own, work_function *other, void *context, struct 
     errno = pthread_create(&thread, NULL, run_other, &work);
     if (errno)
         return error_from_errno(err, "Cannot start a thread");
-    bool is_done = own(context, err);
+    bool is_done = !own || own(context, err);
     pthread_join(thread, NULL);
     if (is_done && !work.is_done)
         *err = work.error;

@@ -9,8 +9,8 @@
 #include <stdio.h>
 #include <xxhash.h>
 
-// One thread names the methods, and writes only the text and what follows here. Another lays out
-// the trace's threads meanwhile.
+// One thread names the methods. It writes the last three members, the sections' text and methods,
+// and warnings. Another meanwhile lays out the trace's threads, and touches none of those.
 struct section_builder {
     struct sections *sections;
     struct recording *recording;

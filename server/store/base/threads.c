@@ -1,9 +1,9 @@
 #include "server/store/base/threads.h"
 
+#include "parser/base/beside.h"
 #include "parser/base/cancel.h"
 #include "parser/base/clock.h"
 
-#include <errno.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -35,30 +35,19 @@ void lower_thread_priority(void)
 }
 
 struct bulk_work {
-    bool (*work)(void *context, struct error *err);
+    work_function *work;
     void *context;
-    struct error *err;
-    struct cancel_token *token;
-    bool is_done;
 };
 
-static void *run_bulk_work(void *context)
+static bool run_bulk_work(void *context, struct error *err)
 {
-    struct bulk_work *bulk = context;
+    const struct bulk_work *bulk = context;
     lower_thread_priority();
-    cancel_token_swap(bulk->token);
-    bulk->is_done = bulk->work(bulk->context, bulk->err);
-    return NULL;
+    return bulk->work(bulk->context, err);
 }
 
 bool run_at_low_priority(bool (*work)(void *context, struct error *err), void *context,
                          struct error *err)
 {
-    struct bulk_work bulk = {work, context, err, cancel_token_current(), false};
-    pthread_t thread;
-    errno = pthread_create(&thread, NULL, run_bulk_work, &bulk);
-    if (errno)
-        return error_from_errno(err, "Cannot start a thread");
-    pthread_join(thread, NULL);
-    return bulk.is_done;
+    return run_beside(NULL, run_bulk_work, &(struct bulk_work){work, context}, err);
 }
